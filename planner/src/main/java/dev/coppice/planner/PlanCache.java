@@ -19,6 +19,7 @@ import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ final class PlanCache {
   private static final long FEW_ROWS = 16;
 
   /** A statement, and the context that it is read in. */
-  record Text(String sql, SessionContext session) {}
+  private record Text(String sql, SessionContext session) {}
 
   /** Everything that a plan depends on, but for the tables and views. */
   record Key(String sql, SessionContext session, @Nullable List<DataType> parameterTypes) {}
@@ -169,12 +170,14 @@ final class PlanCache {
     return tokens;
   }
 
-  Optional<ParsedStatement> findStatement(Text text) {
-    return Optional.ofNullable(statements.getIfPresent(text));
-  }
-
-  void putStatement(Text text, ParsedStatement statement) {
-    statements.put(text, statement);
+  ParsedStatement statementOf(String sql, SessionContext session, Supplier<ParsedStatement> parse) {
+    Text text = new Text(sql, session);
+    ParsedStatement statement = statements.getIfPresent(text);
+    if (statement == null) {
+      statement = parse.get();
+      statements.put(text, statement);
+    }
+    return statement;
   }
 
   Optional<PlannedQuery> findPlan(Key key, Snapshot snapshot) {

@@ -61,14 +61,8 @@ public final class Planner {
 
   /** Parses one statement. A text that was seen lately in an equal context is not parsed again. */
   public ParsedStatement parse(String sql, SessionContext session) {
-    PlanCache.Text text = new PlanCache.Text(sql, session);
-    return cache.findStatement(text).orElseGet(() -> guarded(() -> parseAnew(text)));
-  }
-
-  private ParsedStatement parseAnew(PlanCache.Text text) {
-    ParsedStatement parsed = StatementParser.parse(text.sql(), text.session());
-    cache.putStatement(text, parsed);
-    return parsed;
+    return cache.statementOf(
+        sql, session, () -> guarded(() -> StatementParser.parse(sql, session)));
   }
 
   /**
@@ -134,18 +128,13 @@ public final class Planner {
         };
     BoundQuery bound = binder.bind(source, snapshot, watched, key.parameterTypes());
     PlanningBudget.descend(PlanSize.of(bound.root()).depth() / 6);
-    PlanOptions options = query.withHints(key.session().options());
+    PlanOptions options = query.text().withHints(key.session().options());
     trace.accept(Binder.class.getSimpleName(), bound.root());
     ViewRewriter.Result rewritten = views.rewrite(bound, snapshot, options);
     trace.accept(ViewRewriter.class.getSimpleName(), rewritten.root());
+    List<QueryPlan.ResultColumn> columns = Lineage.trace(bound.root(), bound.columns(), snapshot);
     QueryPlan plan =
-        Optimizer.optimize(
-                rewritten.root(),
-                Lineage.trace(bound.root(), bound.columns(), snapshot),
-                snapshot,
-                options,
-                functions,
-                trace)
+        Optimizer.optimize(rewritten.root(), columns, snapshot, options, functions, trace)
             .withNotes(rewritten.notes());
     PlanSize size = PlanSize.of(plan.root());
     ProductLimit.PLAN_DEPTH.check(size.depth());
@@ -164,11 +153,8 @@ public final class Planner {
 
   /** The value of an INTERVAL clause on a table with these columns. */
   public PartitionInterval intervalOf(Query width, List<Column> columns, PartitionScheme scheme) {
-    return guarded(
-        () ->
-            binder
-                .partitions()
-                .intervalOf(width, scheme.columns().stream().map(columns::get).toList()));
+    List<Column> key = scheme.columns().stream().map(columns::get).toList();
+    return guarded(() -> binder.partitions().intervalOf(width, key));
   }
 
   /** An argument of a procedure, for binds of these types. */

@@ -139,11 +139,10 @@ public final class Binder {
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */
   public Expression checkOf(Table table, String text, Snapshot snapshot) {
+    Check key = new Check(table.name(), table.columns(), text);
     return checks
         .asMap()
-        .computeIfAbsent(
-            new Check(table.name(), table.columns(), text),
-            absent -> withoutStatement(snapshot).check(table, text));
+        .computeIfAbsent(key, absent -> withoutStatement(snapshot).check(table, text));
   }
 
   /** One row with the defaults of the columns at these positions. */

@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -22,6 +23,11 @@ public record BoundQuery(
   /** The keys of the tables and views that it names, also through views. */
   public Set<String> names() {
     return lookups.stream().map(Lookup::table).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** The variable of each column. */
+  public List<Variable> results() {
+    return columns.stream().map(QueryPlan.ResultColumn::variable).toList();
   }
 
   /** A name that was looked for among the user's tables, whether or not it was found there. */

@@ -63,10 +63,8 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
         // One key of several columns needs no brackets of its own.
         boolean bare =
             key.size() > 1
-                && bound.keys().stream()
-                    .map(List::size)
-                    .toList()
-                    .equals(Collections.nCopies(key.size(), 1));
+                && bound.keys().size() == key.size()
+                && bound.keys().stream().allMatch(each -> each.size() == 1);
         List<List<Query>> keys =
             bare ? List.of(bound.keys().stream().flatMap(List::stream).toList()) : bound.keys();
         yield new PartitionBound.Among(
@@ -205,10 +203,8 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
 
   private @Nullable Object exactValue(
       Expression constant, DataType keyType, TypeChecker typing, boolean mayBeNull) {
-    Expression comparable =
-        typing
-            .compare(Comparison.Operator.LESS, new Variable(-1, "KEY", keyType), constant)
-            .right();
+    Variable key = new Variable(-1, "KEY", keyType);
+    Expression comparable = typing.compare(Comparison.Operator.LESS, key, constant).right();
     Object value = functions.fold(comparable);
     if (value == null && mayBeNull) {
       return null;
@@ -224,11 +220,9 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
 
   private static CoppiceException unsuitable(
       ErrorCode code, String subject, Query value, DataType type, CoppiceException reason) {
-    return ((ParsedQuery) value)
-        .position()
-        .error(
-            code,
-            "%s does not suit a key of type %s: %s".formatted(subject, type, reason.getMessage()));
+    String message =
+        "%s does not suit a key of type %s: %s".formatted(subject, type, reason.getMessage());
+    return ((ParsedQuery) value).position().error(code, message);
   }
 
   private static CoppiceException invalid(String reason) {

@@ -3,7 +3,6 @@ package dev.coppice.planner.bind;
 import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
@@ -31,9 +30,6 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
 import dev.coppice.storage.core.type.DataType;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,23 +104,20 @@ record SnapshotCatalog(
 
   @Override
   public Optional<TableSource> storedRows(View view) {
-    return snapshot
-        .materialized()
-        .find(view.name())
-        .map(MaterializedView::layout)
-        .filter(
-            layout ->
-                readsStoredRows
-                    && layout.fact() == null
-                    && layout.columns().stream().map(Column::type).noneMatch(typing::lacksDigits)
-                    // The rewrite decides whether an earlier release's rows still serve.
-                    && layout.revision() == ViewLayout.REVISION
-                    && snapshot.viewFreshnessOf(view.name()).isFresh())
-        .map(
-            layout ->
-                new TableSource(
-                    layout.columns(),
-                    outputs -> Scan.ofView(ViewSplit.ofWhole(view.name(), true), null, outputs)));
+    ViewLayout layout =
+        snapshot.materialized().find(view.name()).map(MaterializedView::layout).orElse(null);
+    if (layout == null
+        || !readsStoredRows
+        || layout.fact() != null
+        || layout.columns().stream().map(Column::type).anyMatch(typing::lacksDigits)
+        // The rewrite decides whether an earlier release's rows still serve.
+        || layout.revision() != ViewLayout.REVISION
+        || !snapshot.viewFreshnessOf(view.name()).isFresh()) {
+      return Optional.empty();
+    }
+    ViewSplit whole = ViewSplit.ofWhole(view.name(), true);
+    return Optional.of(
+        new TableSource(layout.columns(), outputs -> Scan.ofView(whole, null, outputs)));
   }
 
   @Override
@@ -138,19 +131,13 @@ record SnapshotCatalog(
           ErrorCode.NOT_PERMITTED,
           "%s is a %s, and can only be read whole; name its table instead"
               .formatted(name, snapshot.kindOf(name).orElseThrow()));
+    } else if (systemTable(name).isPresent()) {
+      return new CoppiceException(
+          ErrorCode.NOT_PERMITTED, name + " belongs to the system, and can only be read whole");
     }
-    return systemTable(name).isPresent()
-        ? new CoppiceException(
-            ErrorCode.NOT_PERMITTED, name + " belongs to the system, and can only be read whole")
-        : new CoppiceException(
-            ErrorCode.NO_SUCH_TABLE,
-            "there is no table "
-                + name
-                + NameSuggestions.suggestion(
-                    name,
-                    Sets.union(
-                        Sets.union(snapshot.tables().keySet(), snapshot.views().keySet()),
-                        systemTables.viewNames())));
+    Set<String> own = Sets.union(snapshot.tables().keySet(), snapshot.views().keySet());
+    String advice = NameSuggestions.suggestion(name, Sets.union(own, systemTables.viewNames()));
+    return new CoppiceException(ErrorCode.NO_SUCH_TABLE, "there is no table " + name + advice);
   }
 
   @Override
@@ -163,21 +150,14 @@ record SnapshotCatalog(
     PartitionRef ref = partitionOf(table, partition);
     List<Column> columns = table.columns();
     List<String> only = shown.get(name);
-    List<Integer> visible = new ArrayList<>();
-    for (int at = 0; at < columns.size(); at++) {
-      if (only == null || only.contains(columns.get(at).name())) {
-        visible.add(at);
-      }
-    }
+    List<Integer> visible =
+        IntStream.range(0, columns.size())
+            .filter(at -> only == null || only.contains(columns.get(at).name()))
+            .boxed()
+            .toList();
     return new TableSource(
         only == null ? columns : visible.stream().map(columns::get).toList(),
-        outputs -> Scan.full(ScanSource.ofTable(name, alias, ref), positionsOf(outputs, visible)));
-  }
-
-  private static Map<Variable, Integer> positionsOf(List<Variable> columns, List<Integer> inTable) {
-    Map<Variable, Integer> positions = new LinkedHashMap<>();
-    columns.forEach(column -> positions.put(column, inTable.get(positions.size())));
-    return Collections.unmodifiableMap(positions);
+        outputs -> Scan.full(ScanSource.ofTable(name, alias, ref), outputs, visible::get));
   }
 
   /** Every schema has the system's tables. */
@@ -225,7 +205,7 @@ record SnapshotCatalog(
         arguments.stream()
             .map(each -> typing.wholeNumber(each, "an argument of " + SERIES))
             .toList();
-    Expression step = numbers.size() == 3 ? numbers.get(2) : new Literal(1L, DataType.BIGINT);
+    Expression step = numbers.size() == 3 ? numbers.get(2) : Literal.bigint(1);
     return new TableSource(
         List.of(new Column(alias, DataType.BIGINT, true)),
         outputs -> new Series(outputs.get(0), numbers.get(0), numbers.get(1), step));

@@ -32,6 +32,7 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.CallTypes;
@@ -163,18 +164,15 @@ final class WrittenText {
 
     @Override
     public WithTexts visitProject(Project project) {
-      List<Variable> outputs = new ArrayList<>(project.outputs());
-      List<Expression> expressions = new ArrayList<>(project.expressions());
-
+      Map<Variable, Expression> values = project.assignments();
       Map<Variable, Variable> texts = new LinkedHashMap<>();
-      for (int at = 0; at < project.outputs().size(); at++) {
-        Expression text = textOf(expressions.get(at), below);
+      for (Variable output : project.outputs()) {
+        Expression text = textOf(requireNonNull(values.get(output)), below);
         if (text != null) {
-          expressions.add(text);
-          outputs.add(texts.computeIfAbsent(outputs.get(at), WrittenText.this::textFor));
+          values.put(texts.computeIfAbsent(output, WrittenText.this::textFor), text);
         }
       }
-      return new WithTexts(new Project(project.input(), outputs, expressions), texts);
+      return new WithTexts(Project.of(project.input(), values), texts);
     }
 
     @Override
@@ -197,26 +195,22 @@ final class WrittenText {
     public WithTexts visitWindow(Window window) {
       Map<Variable, Variable> texts = new LinkedHashMap<>(below);
       List<WindowCall> calls = new ArrayList<>();
-      List<Variable> outputs = new ArrayList<>(window.input().outputs());
-      List<Expression> expressions = new ArrayList<>(outputs);
+      Map<Variable, Expression> defaults = new LinkedHashMap<>();
       for (WindowCall each : window.calls()) {
         Consumer<AggregateCall> add =
             call -> calls.add(new WindowCall(call, each.frame(), each.ignoresNulls()));
         AggregateCall call = each.call();
         if (CallTypes.hasDefault(call.function(), call.arguments())
-            && below.containsKey(call.arguments().get(0))) {
+            && below.containsKey(call.arguments().get(0))
+            && !below.containsKey(call.arguments().get(2))) {
           // The default needs a text too.
-          below.computeIfAbsent(
-              call.arguments().get(2),
-              fallback -> {
-                outputs.add(textFor(fallback));
-                expressions.add(new Cast(fallback, DataType.TEXT, null));
-                return outputs.get(outputs.size() - 1);
-              });
+          Variable fallback = call.arguments().get(2);
+          defaults.put(
+              below.computeIfAbsent(fallback, WrittenText.this::textFor), asText(fallback));
         }
         add.accept(through(call, below, texts, add));
       }
-      Plan input = new Project(window.input(), outputs, expressions);
+      Plan input = Plans.extend(window.input(), defaults);
       return new WithTexts(new Window(input, window.partitionBy(), window.order(), calls), texts);
     }
 
@@ -224,23 +218,21 @@ final class WrittenText {
     public WithTexts visitGroupingSets(GroupingSets grouping) {
       List<AggregateCall> calls = new ArrayList<>(grouping.calls());
       Map<Variable, Variable> least = leastOfEach(grouping.keys(), below, calls);
-      List<Variable> outputs = new ArrayList<>(grouping.outputs());
-      List<Expression> expressions = new ArrayList<>(outputs);
+
       Map<Variable, Variable> texts = new LinkedHashMap<>();
       for (int at = 0; at < grouping.calls().size(); at++) {
         calls.set(at, through(calls.get(at), below, texts, calls::add));
       }
-      outputs.addAll(texts.values());
-      expressions.addAll(texts.values());
+      Map<Variable, Expression> values = new LinkedHashMap<>();
+      Plans.concat(grouping.outputs(), texts.values()).forEach(each -> values.put(each, each));
       least.forEach(
           (key, text) -> {
             Variable shown = grouping.keyOutputs().get(grouping.keys().indexOf(key));
-            Case.When leftOut = new Case.When(new IsNull(shown), new Literal(null, DataType.TEXT));
-            expressions.add(new Case(List.of(leftOut), text, DataType.TEXT));
-            outputs.add(texts.computeIfAbsent(shown, WrittenText.this::textFor));
+            values.put(
+                texts.computeIfAbsent(shown, WrittenText.this::textFor),
+                Case.of(new IsNull(shown), new Literal(null, DataType.TEXT), text, DataType.TEXT));
           });
-      Plan grouped = grouping.with(grouping.input(), calls);
-      return new WithTexts(new Project(grouped, outputs, expressions), texts);
+      return new WithTexts(Project.of(grouping.with(grouping.input(), calls), values), texts);
     }
 
     /** An input that has no text for a column casts its value. */
@@ -257,28 +249,27 @@ final class WrittenText {
           }
         }
       }
-      List<Plan> plans = new ArrayList<>();
-      List<List<Variable>> columns = new ArrayList<>();
+      List<BoundRelation> branches = new ArrayList<>();
       for (WithTexts input : inputs) {
-        List<Variable> own = new ArrayList<>(union.columns().get(plans.size()));
-        List<Variable> given = new ArrayList<>(input.plan().outputs());
-        List<Expression> expressions = new ArrayList<>(given);
+        List<Variable> own = union.columns().get(branches.size());
+        Map<Variable, Expression> added = new LinkedHashMap<>();
         for (int at : carried) {
-          Variable text = textFor(own.get(at));
           Variable written = input.texts().get(own.get(at));
-          expressions.add(written == null ? new Cast(own.get(at), DataType.TEXT, null) : written);
-          given.add(text);
-          own.add(text);
+          added.put(textFor(own.get(at)), written == null ? asText(own.get(at)) : written);
         }
-        plans.add(new Project(input.plan(), given, expressions));
-        columns.add(own);
+        Plan plan = Plans.extend(input.plan(), added);
+        branches.add(new BoundRelation(plan, Plans.concat(own, added.keySet())));
       }
-      return new WithTexts(new Union(plans, columns, outputs), texts);
+      return new WithTexts(BoundRelation.union(branches, outputs), texts);
     }
   }
 
   private Variable textFor(Variable column) {
     return variables.create(column.name(), DataType.TEXT);
+  }
+
+  private static Expression asText(Expression value) {
+    return new Cast(value, DataType.TEXT, null);
   }
 
   private Expression using(Map<Variable, Variable> texts, Expression expression) {
@@ -301,28 +292,24 @@ final class WrittenText {
     if (value instanceof Call call && call.function().is(FunctionTrait.RETURNS_ARGUMENT)) {
       List<Case.When> branches =
           call.operands().stream()
-              .map(
-                  each ->
-                      new Case.When(new Comparison(Comparison.Operator.EQUAL, call, each), each))
+              .map(each -> new Case.When(Comparison.equal(call, each), each))
               .toList();
       return textOf(new Case(branches, new Literal(null, call.type()), call.type()), texts);
     }
     if (!(value instanceof Case choice)) {
       return value instanceof Variable column ? texts.get(column) : null;
     }
-    UnaryOperator<Expression> asText =
-        result ->
-            Objects.requireNonNullElse(
-                textOf(result, texts), new Cast(result, DataType.TEXT, null));
+    UnaryOperator<Expression> toText =
+        result -> Objects.requireNonNullElse(textOf(result, texts), asText(result));
     boolean hasText =
         choice.results().stream()
             .anyMatch(result -> result instanceof Variable column && texts.containsKey(column));
     return hasText
         ? new Case(
             choice.branches().stream()
-                .map(when -> new Case.When(when.condition(), asText.apply(when.result())))
+                .map(when -> new Case.When(when.condition(), toText.apply(when.result())))
                 .toList(),
-            asText.apply(choice.otherwise()),
+            toText.apply(choice.otherwise()),
             DataType.TEXT)
         : null;
   }

@@ -59,6 +59,6 @@ public final class CalciteBinder {
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */
   public Expression check(Table table, String text) {
-    return StoredExpressions.checkOf(table, text, context);
+    return new StoredExpressions(table, context).checkOf(text);
   }
 }

@@ -259,11 +259,9 @@ public final class ClausePlanner {
     if (!FailureAnalysis.canFail(value)) {
       return value;
     }
-    return columns.of(
-        guard == null
-            ? value
-            : new Case(List.of(new Case.When(guard, value)), Literal.of(null), value.type()),
-        "OPERAND");
+    Expression guarded =
+        guard == null ? value : Case.of(guard, value, Literal.of(null), value.type());
+    return columns.of(guarded, "OPERAND");
   }
 
   /** For {@code x < ANY}, the greatest value and one NULL can stand for all the rows. */
@@ -338,13 +336,9 @@ public final class ClausePlanner {
     List<Variable> partition = Plans.concat(group, Stream.ofNullable(filter).toList());
     columns.add(plan -> Plans.number(plan, rank, AnalyticFunction.RANK, partition, order));
     Expression kept =
-        Logical.and(List.of(Expressions.isFirst(rank), filter == null ? Literal.TRUE : filter));
+        Logical.and(Expressions.isFirst(rank), filter == null ? Literal.TRUE : filter);
+    Variable keeps = columns.of(kept, "KEEP");
     return new AggregateCall(
-        call.output(),
-        call.function(),
-        call.arguments(),
-        call.distinct(),
-        columns.of(kept, "KEEP"),
-        call.order());
+        call.output(), call.function(), call.arguments(), call.distinct(), keeps, call.order());
   }
 }

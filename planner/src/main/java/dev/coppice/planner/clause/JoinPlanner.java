@@ -19,6 +19,7 @@ import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.join.JoinKind;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.BindContext;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -45,22 +46,15 @@ public record JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext cont
         subqueries.stream().filter(each -> reads(each, ofLeft) && reads(each, ofRight)).findFirst();
     boolean canFail = !DeferredCall.find(subqueries, deferred, DeferredCall::needsGuard).isEmpty();
     if (kind == JoinKind.FULL && ofBoth.isPresent()) {
-      throw requireNonNull(deferred.get(ofBoth.get()))
-          .position()
+      throw positionOf(ofBoth.get())
           .unsupported("a subquery that reads both sides of a FULL JOIN in its ON");
     } else if (kind != JoinKind.FULL && (ofBoth.isPresent() || canFail)) {
       // The matches of each kept row are a lateral subquery over the other side.
       boolean keepsLeft = kind != JoinKind.RIGHT;
+      Plan kept = keepsLeft ? left : right;
       Plan matches = filter(keepsLeft ? right : left, Logical.conjuncts(condition));
-      return requireNonNull(deferred.get(ofBoth.orElse(subqueries.get(0))))
-          .position()
-          .locate(
-              () ->
-                  plain(
-                      keepsLeft ? kind : JoinKind.LEFT,
-                      keepsLeft ? left : right,
-                      matches,
-                      Literal.TRUE));
+      return positionOf(ofBoth.orElse(subqueries.get(0)))
+          .locate(() -> plain(keepsLeft ? kind : JoinKind.LEFT, kept, matches, Literal.TRUE));
     }
     List<UnaryOperator<Plan>> definitions = new ArrayList<>();
     ClausePlanner leftSide = new ClausePlanner(left, deferred, context);
@@ -70,16 +64,16 @@ public record JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext cont
     Map<Variable, Expression> values = new HashMap<>();
     subqueries.forEach(
         each -> values.put(each, (reads(each, ofLeft) ? leftSide : rightSide).resolve(each)));
-    Plan joined =
-        plain(
-            kind,
-            leftSide.columns().plan(),
-            rightSide.columns().plan(),
-            Expressions.substitute(condition, values));
+    Expression on = Expressions.substitute(condition, values);
+    Plan joined = plain(kind, leftSide.columns().plan(), rightSide.columns().plan(), on);
     for (UnaryOperator<Plan> definition : Lists.reverse(definitions)) {
       joined = definition.apply(joined);
     }
     return joined;
+  }
+
+  private SourcePosition positionOf(Variable call) {
+    return requireNonNull(deferred.get(call)).position();
   }
 
   private Plan plain(JoinKind kind, Plan left, Plan right, Expression condition) {
@@ -126,16 +120,14 @@ public record JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext cont
     }
     for (Expression term : counting) {
       Variable rownum = rownumIn(term).orElseThrow();
-      plan =
-          new RowLimits(context)
-              .whileTrue(plan, term, rownum)
-              .orElseThrow(
-                  () ->
-                      requireNonNull(deferred.get(rownum))
-                          .position()
-                          .error(
-                              ErrorCode.UNSUPPORTED,
-                              "this condition on ROWNUM is not supported; compare it with a constant, or select it in a subquery and test it outside"));
+      Optional<Plan> limited = new RowLimits(context).whileTrue(plan, term, rownum);
+      if (limited.isEmpty()) {
+        throw positionOf(rownum)
+            .error(
+                ErrorCode.UNSUPPORTED,
+                "this condition on ROWNUM is not supported; compare it with a constant, or select it in a subquery and test it outside");
+      }
+      plan = limited.get();
     }
     return plan;
   }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -121,17 +122,14 @@ public final class OuterJoinMarks {
   public Plan joined() {
     List<Integer> waiting = new ArrayList<>(IntStream.range(0, tables.size()).boxed().toList());
     Set<Integer> done = new HashSet<>();
+    Predicate<Integer> canFollow = table -> done.containsAll(tablesBefore(table));
     Plan plan = null;
     while (!waiting.isEmpty()) {
       Optional<Integer> ready =
           waiting.stream()
               .filter(each -> !conditions.containsKey(each))
               .findFirst()
-              .or(
-                  () ->
-                      waiting.stream()
-                          .filter(each -> done.containsAll(tablesBefore(each)))
-                          .findFirst());
+              .or(() -> waiting.stream().filter(canFollow).findFirst());
       require(ready.isPresent(), "two tables cannot be outer-joined to each other with (+)");
       Integer next = ready.orElseThrow();
       List<Expression> on = conditions.getOrDefault(next, List.of());

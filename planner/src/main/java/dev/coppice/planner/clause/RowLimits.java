@@ -34,7 +34,7 @@ public record RowLimits(BindContext context) {
    */
   public record RowCount(Expression value, boolean isPercent, boolean withTies) {}
 
-  private static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
+  private static final Literal NO_OFFSET = Literal.bigint(0);
 
   public Plan firstOfEach(Plan input, List<Variable> group, List<Sort.Key> order) {
     Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
@@ -60,11 +60,8 @@ public record RowLimits(BindContext context) {
     Variable number = context.counter(function.sqlName());
     Plan plan = Plans.number(input, number, function, List.of(), order);
     Expression offset = SpecialForm.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
-    Expression ahead =
-        context.call(
-            StandardFunction.MINUS,
-            context.call(StandardFunction.MINUS, number, offset),
-            Literal.of(1L));
+    Expression place = context.call(StandardFunction.MINUS, number, offset);
+    Expression ahead = context.call(StandardFunction.MINUS, place, Literal.of(1L));
     Expression wanted = count.value();
     if (count.isPercent()) {
       Variable total = context.counter("COUNT(*)");
@@ -101,17 +98,13 @@ public record RowLimits(BindContext context) {
     if (passing == null) {
       return Optional.empty();
     }
-    Case.When firstPasses =
-        new Case.When(
-            new Comparison(test.operator(), one, bound), new Cast(passing, DataType.BIGINT, null));
-    Expression count = new Case(List.of(firstPasses), NO_OFFSET, DataType.BIGINT);
-    return Optional.of(
-        new Limit(
-            input,
-            NO_OFFSET,
-            bound instanceof Literal
-                ? new Literal(context.typing().library().fold(count), DataType.BIGINT)
-                : count));
+    Expression firstPasses = new Comparison(test.operator(), one, bound);
+    Expression count =
+        Case.of(firstPasses, new Cast(passing, DataType.BIGINT, null), NO_OFFSET, DataType.BIGINT);
+    if (bound instanceof Literal) {
+      count = new Literal(context.typing().library().fold(count), DataType.BIGINT);
+    }
+    return Optional.of(new Limit(input, NO_OFFSET, count));
   }
 
   private Expression rounded(ResolvedFunction function, Expression number) {

@@ -78,8 +78,7 @@ public record SetOperations(BindContext context, List<List<DataType>> inputTypes
         fields.add(value);
       } else {
         Variable least = context.variables().create(value.name(), value.type());
-        calls.add(
-            new AggregateCall(least, StandardFunction.MIN, List.of(value), false, null, List.of()));
+        calls.add(AggregateCall.of(least, StandardFunction.MIN, List.of(value)));
         fields.add(least);
       }
     }

@@ -108,22 +108,17 @@ final class SubqueryGuards {
     } else if (node instanceof InList list && list.items().stream().anyMatch(this::hasNonScalar)) {
       List<Expression> equalities =
           list.items().stream()
-              .<Expression>map(
-                  item -> new Comparison(Comparison.Operator.EQUAL, list.value(), item))
+              .<Expression>map(item -> Comparison.equal(list.value(), item))
               .toList();
       add(Logical.or(equalities), path, isTest);
     } else if (node instanceof Let let) {
-      addLet(let, path, isTest);
+      add(let.value(), path, false);
+      // The value is inlined only for a body with subqueries, or nested expressions would double.
+      if (hasNonScalar(let.body())) {
+        add(let.bodyOver(let.value()), path, isTest);
+      }
     } else {
       node.operands().forEach(operand -> add(operand, path, false));
-    }
-  }
-
-  /** The value is inlined only for a body with subqueries, or nested expressions would double. */
-  private void addLet(Let let, @Nullable Path path, boolean isTest) {
-    add(let.value(), path, false);
-    if (hasNonScalar(let.body())) {
-      add(let.bodyOver(let.value()), path, isTest);
     }
   }
 

@@ -19,7 +19,6 @@ import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.typing.BindContext;
 import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
-import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +28,7 @@ import java.util.Objects;
  * each outer row can be counted apart. Its sorts then have nothing left to do.
  */
 record CorrelatedLimits(Correlation outer, BindContext context) {
-  private static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
+  private static final Literal NO_OFFSET = Literal.bigint(0);
 
   Plan asWindows(Plan subquery) {
     return outer.isReadBy(subquery) ? rewrite(subquery).plan() : subquery;
@@ -81,7 +80,7 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
     }
     if (count != null) {
       Expression kept = new Comparison(Comparison.Operator.LESS_OR_EQUAL, place, count);
-      terms.add(Logical.or(List.of(new IsNull(count), kept)));
+      terms.add(Logical.or(new IsNull(count), kept));
     }
     return terms;
   }

@@ -2,7 +2,6 @@ package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
@@ -66,6 +65,8 @@ public final class DependentJoin {
 
   /** How each outer row meets the subquery's rows for its values. */
   private record Match(JoinKind kind, Expression condition, @Nullable Variable mark) {
+    static final Match OPTIONAL = new Match(JoinKind.LEFT, Literal.TRUE, null);
+
     Plan join(Plan left, List<Variable> values, DomainDecorrelator.Rows right) {
       List<Expression> terms =
           Plans.concat(Expressions.same(values, right.keys()), List.of(condition));
@@ -107,10 +108,7 @@ public final class DependentJoin {
     Unprojected right =
         kind == JoinKind.LEFT ? new Unprojected(unordered, Map.of()) : Unprojected.of(unordered);
     Plan joined = joinUnprojected(kind, right.plan(), right.inline(condition), mark);
-    return kind == JoinKind.INNER
-        ? Plans.extend(
-            joined, List.copyOf(right.values().keySet()), List.copyOf(right.values().values()))
-        : joined;
+    return kind == JoinKind.INNER ? Plans.extend(joined, right.values()) : joined;
   }
 
   private Plan joinUnprojected(
@@ -130,7 +128,7 @@ public final class DependentJoin {
   /** With the guard first, an error in the build side is raised only for a row that passes it. */
   private Expression guarded(Expression condition, Plan right) {
     return guard != null && (FailureAnalysis.canFail(right) || FailureAnalysis.canFail(condition))
-        ? Logical.and(List.of(guard, condition))
+        ? Logical.and(guard, condition)
         : condition;
   }
 
@@ -144,9 +142,7 @@ public final class DependentJoin {
   /** A row for which the subquery's WHERE is unknown is not in it, and cannot make IN unknown. */
   private static Expression neverUnknown(Expression term) {
     return term instanceof Comparison equal && equal.operator() == Comparison.Operator.EQUAL
-        ? Logical.and(
-            List.of(
-                Expressions.same(equal.left(), equal.right()), new Not(new IsNull(equal.left()))))
+        ? Logical.and(Expressions.same(equal.left(), equal.right()), Not.isNull(equal.left()))
         : Expressions.same(term, Literal.TRUE);
   }
 
@@ -163,20 +159,18 @@ public final class DependentJoin {
     } else if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
       return ofTotal(total, values);
     } else if (outer.isReadBy(unordered) && isFirstRow(right.plan())) {
-      Match match = new Match(JoinKind.LEFT, Literal.TRUE, null);
+
       return new PendingProjection(
           guard != null && FailureAnalysis.canFail(unordered)
-              ? throughDomain(unordered, domain -> domain.rowsOf(unordered), match)
+              ? throughDomain(unordered, domain -> domain.rowsOf(unordered), Match.OPTIONAL)
               : join(JoinKind.LEFT, unordered, Literal.TRUE, null),
           List.copyOf(subquery.fields()));
     }
-    List<AggregateCall> calls =
-        subquery.fields().stream()
-            .map(
-                column ->
-                    AggregateCall.of(
-                        variables.copyOf(column), StandardFunction.SINGLE_VALUE, List.of(column)))
-            .toList();
+    List<AggregateCall> calls = new ArrayList<>();
+    for (Variable column : subquery.fields()) {
+      Variable output = variables.copyOf(column);
+      calls.add(AggregateCall.of(output, StandardFunction.SINGLE_VALUE, List.of(column)));
+    }
     return ofTotal(
         Aggregate.of(unordered, List.of(), calls),
         calls.stream().<Expression>map(AggregateCall::output).toList());
@@ -201,20 +195,16 @@ public final class DependentJoin {
         (FailureAnalysis.failsByItself(total)
                 && FailureAnalysis.failsByItself(variables.spelledOut(total)))
             || (guard != null && FailureAnalysis.canFail(total));
-    Plan joined =
+    PulledUpPredicates groups =
         PulledUpPredicates.of(total.input(), outer, variables)
             .filter(rows -> !mayFail)
             .flatMap(rows -> rows.groupedBy(total, outer, variables))
-            .<Plan>map(
-                groups ->
-                    Plans.join(
-                        JoinKind.LEFT, left, groups.plan(), Logical.and(groups.conditions()), null))
-            .orElseGet(
-                () ->
-                    throughDomain(
-                        total,
-                        domain -> domain.groupsOf(total),
-                        new Match(JoinKind.LEFT, Literal.TRUE, null)));
+            .orElse(null);
+    Plan joined =
+        groups == null
+            ? throughDomain(total, domain -> domain.groupsOf(total), Match.OPTIONAL)
+            : Plans.join(
+                JoinKind.LEFT, left, groups.plan(), Logical.and(groups.conditions()), null);
     Map<Variable, Expression> results = new HashMap<>();
     total.calls().forEach(call -> results.put(call.output(), DomainDecorrelator.orOfNoRows(call)));
     return new PendingProjection(

@@ -2,7 +2,6 @@ package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
@@ -41,27 +40,17 @@ import java.util.stream.IntStream;
  * Arbitrary Queries"). The domain is the distinct values of the outer variables. It is joined in
  * below the lowest nodes that read them, and every node above carries its columns along: as more
  * keys in a grouping or a window, and as more equalities in a join.
+ *
+ * @param values its fields are the outer variables, and its rows have their values
  */
-final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrelator.Rows> {
+record DomainDecorrelator(BoundRelation values, Correlation outer, Variables variables)
+    implements PlanVisitor.LeavesAlike<DomainDecorrelator.Rows> {
   /**
    * The rows of a node for every value of the domain.
    *
    * @param keys for each outer variable, the column that tells which of its values a row is for
    */
   record Rows(Plan plan, List<Variable> keys) {}
-
-  private final BoundRelation values;
-  private final List<Variable> outerVariables;
-  private final Correlation outer;
-  private final Variables variables;
-
-  /** The relation's fields are the outer variables, and its rows have their values. */
-  DomainDecorrelator(BoundRelation values, Correlation outer, Variables variables) {
-    this.values = values;
-    outerVariables = values.fields();
-    this.outer = outer;
-    this.variables = variables;
-  }
 
   private Rows read() {
     BoundRelation copy = values.copy(variables);
@@ -84,10 +73,9 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
 
   @Override
   public Rows visitSharedScan(SharedScan scan) {
-    List<Variable> keys = variables.copiesOf(outerVariables);
+    List<Variable> keys = variables.copiesOf(values.fields());
     List<Variable> columns = Plans.concat(scan.outputs(), keys);
-    List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
-    return new Rows(new SharedScan(scan.id(), scan.name(), columns, positions), keys);
+    return new Rows(SharedScan.full(scan.id(), scan.name(), columns), keys);
   }
 
   @Override
@@ -144,7 +132,9 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
   private Renaming toKeys(Rows rows) {
     return new Renaming(
         variable ->
-            outer.isOuter(variable) ? rows.keys().get(outerVariables.indexOf(variable)) : variable);
+            outer.isOuter(variable)
+                ? rows.keys().get(values.fields().indexOf(variable))
+                : variable);
   }
 
   @Override
@@ -195,15 +185,13 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
   @Override
   public Rows visitUnion(Union union) {
     List<Rows> inputs = union.inputs().stream().map(this::rowsOf).toList();
-    List<Variable> keys = variables.copiesOf(outerVariables);
-    List<List<Variable>> columns =
-        IntStream.range(0, inputs.size())
-            .mapToObj(at -> Plans.<Variable>concat(union.columns().get(at), inputs.get(at).keys()))
-            .toList();
-    return new Rows(
-        new Union(
-            inputs.stream().map(Rows::plan).toList(), columns, Plans.concat(union.outputs(), keys)),
-        keys);
+    List<Variable> keys = variables.copiesOf(values.fields());
+    List<BoundRelation> branches = new ArrayList<>();
+    for (Rows input : inputs) {
+      List<Variable> own = union.columns().get(branches.size());
+      branches.add(new BoundRelation(input.plan(), Plans.concat(own, input.keys())));
+    }
+    return new Rows(BoundRelation.union(branches, Plans.concat(union.outputs(), keys)), keys);
   }
 
   /** The groups of each value of the domain that has any rows. */
@@ -239,8 +227,7 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
   }
 
   private static Expression orElse(Variable value, Expression otherwise) {
-    return new Case(
-        List.of(new Case.When(new Not(new IsNull(value)), value)), otherwise, value.type());
+    return Case.of(Not.isNull(value), value, otherwise, value.type());
   }
 
   @Override

@@ -72,7 +72,7 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
 
   /** These rows grouped. An outer row that has none of them gets no group. */
   Optional<PulledUpPredicates> groupedBy(Aggregate group, Correlation outer, Variables variables) {
-    return keyed(group.keys(), (input, keys) -> group.withKeys(input, keys), outer, variables);
+    return keyed(group.keys(), group::withKeys, outer, variables);
   }
 
   private PulledUpPredicates filtered(Expression condition, Correlation outer) {

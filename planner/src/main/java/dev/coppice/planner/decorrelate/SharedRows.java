@@ -7,7 +7,6 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Variables;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Outer rows that are computed once, for a subquery and for the query around it.
@@ -19,8 +18,7 @@ public record SharedRows(BoundRelation definition, SharedScan reader) {
     int id = variables.newSharedId();
     List<Variable> columns = rows.outputs();
     return new SharedRows(
-        new BoundRelation(rows, columns).copy(variables),
-        new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList()));
+        new BoundRelation(rows, columns).copy(variables), SharedScan.full(id, "OUTER", columns));
   }
 
   /** Defines the rows for a plan that holds all their readers. */

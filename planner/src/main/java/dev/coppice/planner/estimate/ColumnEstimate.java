@@ -65,16 +65,12 @@ record ColumnEstimate(
   /** After a filter that keeps these values. */
   ColumnEstimate within(DataType type, Supplier<RangeSet> values) {
     Supplier<RangeSet> before = allowed;
+    Supplier<RangeSet> both =
+        before == null
+            ? values
+            : () -> RangeSet.intersection(type, List.of(before.get(), values.get()));
     return new ColumnEstimate(
-        distinct,
-        nullFraction,
-        range,
-        histogram,
-        Suppliers.memoize(
-            () ->
-                before == null
-                    ? values.get()
-                    : RangeSet.intersection(type, List.of(before.get(), values.get()))));
+        distinct, nullFraction, range, histogram, Suppliers.memoize(both::get));
   }
 
   ColumnEstimate withAtMost(double values) {

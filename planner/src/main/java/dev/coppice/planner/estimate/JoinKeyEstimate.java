@@ -6,6 +6,7 @@ import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,12 +45,8 @@ record JoinKeyEstimate(
     if (!comparable || (left.distribution().isEmpty() && right.distribution().isEmpty())) {
       return Optional.empty();
     }
-    RangeSet common =
-        RangeSet.intersection(
-            leftType,
-            List.of(
-                left.possible(leftType),
-                converted(right.possible(rightType), rightType, leftType)));
+    RangeSet ofRight = converted(right.possible(rightType), rightType, leftType);
+    RangeSet common = RangeSet.intersection(leftType, List.of(left.possible(leftType), ofRight));
     Part one = partOf(left, leftType, common);
     Part other = partOf(right, rightType, converted(common, leftType, rightType));
     return Optional.of(
@@ -102,17 +99,13 @@ record JoinKeyEstimate(
     if (!from.isExactNumber() || from.equals(to)) {
       return values;
     }
-    return RangeSet.of(
-        to,
-        values.ranges().stream()
-            .map(
-                range ->
-                    new Range(
-                        valueOf(range.low(), from),
-                        range.includesLow(),
-                        valueOf(range.high(), from),
-                        range.includesHigh()))
-            .toList());
+    List<Range> ranges = new ArrayList<>();
+    for (Range range : values.ranges()) {
+      Object low = valueOf(range.low(), from);
+      ranges.add(
+          new Range(low, range.includesLow(), valueOf(range.high(), from), range.includesHigh()));
+    }
+    return RangeSet.of(to, ranges);
   }
 
   private static @Nullable Object valueOf(@Nullable Object units, DataType type) {

@@ -93,18 +93,16 @@ final class BitmapPath {
 
   private PlanOperation ofJoin(
       Restriction.ByJoin join, String index, KeyLister keys, Explanation.@Nullable Actual actual) {
-    return new PlanOperation("BITMAP MERGE", null)
-        .withActual(actual)
-        .over(
-            new PlanOperation("BITMAP KEY ITERATION", null)
-                .withActual(actual)
-                .over(
-                    keys.list(
-                        runtimeFilters.sourceOf(join).build(),
-                        actual != null && actual.starts() == 0))
-                .over(
-                    lookup("RANGE SCAN", index, runtimeFilters.describe(join, text))
-                        .withActual(actual)));
+    PlanOperation iteration =
+        new PlanOperation("BITMAP KEY ITERATION", null)
+            .withActual(actual)
+            .over(
+                keys.list(
+                    runtimeFilters.sourceOf(join).build(), actual != null && actual.starts() == 0))
+            .over(
+                lookup("RANGE SCAN", index, runtimeFilters.describe(join, text))
+                    .withActual(actual));
+    return new PlanOperation("BITMAP MERGE", null).withActual(actual).over(iteration);
   }
 
   private PlanOperation lookup(String options, String index, String predicate) {

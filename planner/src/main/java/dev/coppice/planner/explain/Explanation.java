@@ -64,11 +64,7 @@ public record Explanation(
       String table,
       List<ExecutionProfile.PartitionCounts> read,
       List<Partition> all,
-      boolean composite) {
-    int total() {
-      return all.size();
-    }
-  }
+      boolean composite) {}
 
   /** The plan as it would run on this snapshot. */
   public static Explanation of(QueryPlan plan, Snapshot snapshot, FunctionLibrary functions) {

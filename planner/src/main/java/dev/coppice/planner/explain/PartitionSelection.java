@@ -123,7 +123,7 @@ record PartitionSelection(String option, String start, String stop) {
         option, String.valueOf(positions.nextSetBit(0) + 1), String.valueOf(positions.length()));
   }
 
-  private static PartitionSelection unnumbered(String option, String ends) {
+  static PartitionSelection unnumbered(String option, String ends) {
     return new PartitionSelection(option, ends, ends);
   }
 }

@@ -89,11 +89,10 @@ final class PlanDescriber {
 
   Explanation describe() {
     Plan root = query.root();
-    // The root is estimated first, which makes every runtime filter known before a scan is asked
-    // about.
-    PlanOperation statement =
-        counted(new PlanOperation("SELECT STATEMENT", null), root, Listing.FIRST);
-    List<Explanation.Step> steps = statement.over(describe(root, Listing.FIRST)).numbered();
+    // Estimating the root first makes every runtime filter known before a scan needs it.
+    Operations first = new Operations(Listing.FIRST);
+    PlanOperation statement = first.counted("SELECT STATEMENT", null, root);
+    List<Explanation.Step> steps = statement.over(root.accept(first)).numbered();
     Map<Integer, Plan> byId = new TreeMap<>();
     listed.forEach((plan, operation) -> byId.put(operation.id(), plan));
 
@@ -123,10 +122,6 @@ final class PlanDescriber {
             .anyMatch(each -> each instanceof Restriction.ByJoin && each.index() != null);
   }
 
-  private PlanOperation describe(Plan plan, Listing listing) {
-    return plan.accept(new Operations(listing));
-  }
-
   /** Gives each kind of node the name that Oracle has for it. */
   private final class Operations implements PlanVisitor<PlanOperation> {
     private final Listing listing;
@@ -137,7 +132,26 @@ final class PlanDescriber {
 
     @Override
     public PlanOperation visitScan(Scan scan) {
-      return describeScan(scan, listing);
+      Table table = scan.tableIn(snapshot);
+      if (!table.isPartitioned()) {
+        return listedAs(accessOf(scan, table, null), scan);
+      }
+      ScanPartitionRange choice =
+          ViewSplitRange.of(ScanPartitionRange.of(scan, table, runtimeFilters), scan, snapshot);
+      PartitionMap map = table.map();
+      // Each partition step starts the one below it once for each partition that it reads.
+      PlanOperation below =
+          accessOf(scan, table, choice.leaves())
+              .within(choice.leaves())
+              .withActual(actual(run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
+      listedAs(below, scan);
+      if (map.isComposite()) {
+        below =
+            partitionStep(map.subpartitioner(0), choice.levels().get(1), scan)
+                .withActual(actual(run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
+                .over(below);
+      }
+      return partitionStep(map.partitioner(), choice.levels().get(0), scan).over(below);
     }
 
     @Override
@@ -180,7 +194,7 @@ final class PlanDescriber {
 
     @Override
     public PlanOperation visitJoin(Join join) {
-      return listedAs(counted(ofJoin(join), join, listing), join, listing)
+      return listedAs(ofJoin(join), join)
           .over(join.right().accept(this))
           .over(join.left().accept(this));
     }
@@ -210,8 +224,7 @@ final class PlanDescriber {
     @Override
     public PlanOperation visitLimit(Limit limit) {
       if (limit.count() != null && limit.input() instanceof Sort sort) {
-        return counted(new PlanOperation("COUNT", "STOPKEY"), limit, listing)
-            .over(operation(sort, "SORT", "ORDER BY STOPKEY"));
+        return counted("COUNT", "STOPKEY", limit).over(operation(sort, "SORT", "ORDER BY STOPKEY"));
       }
       return operation(limit, "COUNT", limit.count() == null ? null : "STOPKEY");
     }
@@ -234,17 +247,16 @@ final class PlanDescriber {
     /** Definitions that follow one another are listed side by side, and then their reader. */
     @Override
     public PlanOperation visitWith(With first) {
-      PlanOperation all =
-          counted(new PlanOperation("TEMP TABLE TRANSFORMATION", null), first, listing);
+      PlanOperation all = counted("TEMP TABLE TRANSFORMATION", null, first);
       Plan plan = first;
       while (plan instanceof With with) {
         all.over(
-            counted(new PlanOperation("LOAD AS SELECT", null), with.definition(), listing)
+            counted("LOAD AS SELECT", null, with.definition())
                 .on(TEMPORARY + with.name(), null)
-                .over(describe(with.definition(), listing)));
+                .over(with.definition().accept(this)));
         plan = with.body();
       }
-      return all.over(describe(plan, listing));
+      return all.over(plan.accept(this));
     }
 
     @Override
@@ -255,11 +267,113 @@ final class PlanDescriber {
 
     /** One operation for a node, over those of its inputs. */
     private PlanOperation operation(Plan node, String name, @Nullable String options) {
-      PlanOperation operation = counted(new PlanOperation(name, options), node, listing);
+      PlanOperation operation = counted(name, options, node);
       for (Plan input : node.inputs()) {
         operation.over(input.accept(this));
       }
       return operation;
+    }
+
+    private PlanOperation ofJoin(Join join) {
+      // The build side is listed first, so RIGHT says that it is the second input whose rows count.
+      String options =
+          switch (join.kind()) {
+            case INNER -> null;
+            case LEFT -> "RIGHT OUTER";
+            case RIGHT -> "OUTER";
+            case FULL -> "FULL OUTER";
+            case LEFT_SEMI -> "RIGHT SEMI";
+            case RIGHT_SEMI -> "SEMI";
+            case LEFT_ANTI -> "RIGHT ANTI";
+            case RIGHT_ANTI -> "ANTI";
+            case MARK_EXISTS -> "RIGHT MARK";
+            case MARK_IN -> "RIGHT MARK NA";
+          };
+      Expression access =
+          Logical.and(
+              Stream.<Expression>concat(
+                      join.keys().stream().map(JoinKey::asComparison),
+                      join.searchedBounds().stream().map(Inequality::asComparison))
+                  .toList());
+      return counted(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options, join)
+          .accessing(access.equals(Literal.TRUE) ? null : text.of(access))
+          .filtering(join.residual().equals(Literal.TRUE) ? null : text.of(join.residual()));
+    }
+
+    private PlanOperation partitionStep(
+        Partitioner partitioner, PartitionSelection choice, Scan scan) {
+      return counted("PARTITION " + partitioner.scheme().method(), choice.option(), scan)
+          .within(choice);
+    }
+
+    private PlanOperation accessOf(
+        Scan scan, Table table, @Nullable PartitionSelection partitions) {
+      if (!scan.offersIndexes()) {
+        return tableAccess("FULL", scan);
+      }
+      ExecutionProfile.ScanCounts counts =
+          profile == null
+              ? null
+              : listing == Listing.IDLE_REPEAT ? NEVER_RAN : profile.ofScan(scan);
+      BitmapPath path = new BitmapPath(scan, table, partitions, runtimeFilters, text, counts);
+      PlanOperation bitmap = path.bitmap(this::describeKeys);
+      if (scan.countsByIndex()) {
+        return counted("BITMAP CONVERSION", "COUNT", scan)
+            .on(scan.table(), scan.alias())
+            .over(bitmap);
+      }
+      return tableAccess(table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID", scan)
+          .over(
+              new PlanOperation("BITMAP CONVERSION", "TO ROWIDS")
+                  .withActual(path.overall())
+                  .over(bitmap));
+    }
+
+    private PlanOperation tableAccess(String options, Scan scan) {
+      List<String> tests =
+          scan.restrictions().stream()
+              .filter(each -> each.index() == null)
+              .map(each -> predicateOf(each, scan.restrictions().size() > 1))
+              .toList();
+      String operation =
+          !scan.source().readsView()
+              ? "TABLE ACCESS"
+              : requireNonNull(scan.source().viewSplit()).isNamed()
+                  ? "MAT_VIEW ACCESS"
+                  : "MAT_VIEW REWRITE ACCESS";
+      return counted(operation, options, scan)
+          .on(scan.table(), scan.alias())
+          .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
+    }
+
+    private PlanOperation describeKeys(Plan build, boolean isIdle) {
+      Operations repeat = new Operations(isIdle ? Listing.IDLE_REPEAT : Listing.REPEAT);
+      PlanOperation keys = repeat.counted("BUFFER", "SORT", build);
+      // Repeats within repeats would double the plan at each level of a snowflake.
+      return listing == Listing.FIRST ? keys.over(build.accept(repeat)) : keys;
+    }
+
+    private PlanOperation listedAs(PlanOperation operation, Plan plan) {
+      if (listing == Listing.FIRST) {
+        listed.put(plan, operation);
+      }
+      return operation;
+    }
+
+    private PlanOperation counted(String name, @Nullable String options, Plan plan) {
+      return new PlanOperation(name, options)
+          .withEstimate(estimator.of(plan).rows())
+          .withActual(actual(run -> timed(run.of(plan).starts(), run.of(plan))));
+    }
+
+    private Explanation.@Nullable Actual actual(
+        Function<ExecutionProfile, Explanation.Actual> counts) {
+      if (profile == null) {
+        return null;
+      }
+      return listing == Listing.IDLE_REPEAT
+          ? new Explanation.Actual(0, 0L, null)
+          : counts.apply(profile);
     }
   }
 
@@ -272,117 +386,11 @@ final class PlanDescriber {
     return nested ? "ROLLUP" : sets.size() == Math.pow(2, optional) ? "CUBE" : "GROUPING SETS";
   }
 
-  private PlanOperation ofJoin(Join join) {
-    // The build side is listed first, so RIGHT says that it is the second input whose rows count.
-    String options =
-        switch (join.kind()) {
-          case INNER -> null;
-          case LEFT -> "RIGHT OUTER";
-          case RIGHT -> "OUTER";
-          case FULL -> "FULL OUTER";
-          case LEFT_SEMI -> "RIGHT SEMI";
-          case RIGHT_SEMI -> "SEMI";
-          case LEFT_ANTI -> "RIGHT ANTI";
-          case RIGHT_ANTI -> "ANTI";
-          case MARK_EXISTS -> "RIGHT MARK";
-          case MARK_IN -> "RIGHT MARK NA";
-        };
-    Expression access =
-        Logical.and(
-            Stream.<Expression>concat(
-                    join.keys().stream().map(JoinKey::asComparison),
-                    join.searchedBounds().stream().map(Inequality::asComparison))
-                .toList());
-    return new PlanOperation(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options)
-        .accessing(access.equals(Literal.TRUE) ? null : text.of(access))
-        .filtering(join.residual().equals(Literal.TRUE) ? null : text.of(join.residual()));
-  }
-
-  private PlanOperation describeScan(Scan scan, Listing listing) {
-    Table table = scan.tableIn(snapshot);
-    if (!table.isPartitioned()) {
-      return listedAs(accessOf(scan, table, null, listing), scan, listing);
-    }
-    ScanPartitionRange choice =
-        ViewSplitRange.of(ScanPartitionRange.of(scan, table, runtimeFilters), scan, snapshot);
-    PartitionMap map = table.map();
-    // Each partition step starts the one below it once for each partition that it reads.
-    PlanOperation below =
-        accessOf(scan, table, choice.leaves(), listing)
-            .within(choice.leaves())
-            .withActual(
-                actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
-    listedAs(below, scan, listing);
-    if (map.isComposite()) {
-      below =
-          partitionStep(map.subpartitioner(0), choice.levels().get(1), scan, listing)
-              .withActual(
-                  actual(listing, run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
-              .over(below);
-    }
-    return partitionStep(map.partitioner(), choice.levels().get(0), scan, listing).over(below);
-  }
-
-  private PlanOperation partitionStep(
-      Partitioner partitioner, PartitionSelection choice, Scan scan, Listing listing) {
-    return counted(
-            new PlanOperation("PARTITION " + partitioner.scheme().method(), choice.option()),
-            scan,
-            listing)
-        .within(choice);
-  }
-
   private static long parentsRead(ExecutionProfile.ScanCounts counts, PartitionMap map) {
     return counts.partitions().stream()
         .mapToInt(leaf -> map.parentOf(leaf.position()))
         .distinct()
         .count();
-  }
-
-  private PlanOperation accessOf(
-      Scan scan, Table table, @Nullable PartitionSelection partitions, Listing listing) {
-    if (!scan.offersIndexes()) {
-      return tableAccess("FULL", scan, listing);
-    }
-    ExecutionProfile.ScanCounts counts =
-        profile == null ? null : listing == Listing.IDLE_REPEAT ? NEVER_RAN : profile.ofScan(scan);
-    BitmapPath path = new BitmapPath(scan, table, partitions, runtimeFilters, text, counts);
-    PlanOperation bitmap = path.bitmap((build, isIdle) -> describeKeys(build, isIdle, listing));
-    if (scan.countsByIndex()) {
-      return counted(new PlanOperation("BITMAP CONVERSION", "COUNT"), scan, listing)
-          .on(scan.table(), scan.alias())
-          .over(bitmap);
-    }
-    return tableAccess(
-            table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID", scan, listing)
-        .over(
-            new PlanOperation("BITMAP CONVERSION", "TO ROWIDS")
-                .withActual(path.overall())
-                .over(bitmap));
-  }
-
-  private PlanOperation tableAccess(String options, Scan scan, Listing listing) {
-    List<String> tests =
-        scan.restrictions().stream()
-            .filter(each -> each.index() == null)
-            .map(each -> predicateOf(each, scan.restrictions().size() > 1))
-            .toList();
-    String operation =
-        !scan.source().readsView()
-            ? "TABLE ACCESS"
-            : requireNonNull(scan.source().viewSplit()).isNamed()
-                ? "MAT_VIEW ACCESS"
-                : "MAT_VIEW REWRITE ACCESS";
-    return counted(new PlanOperation(operation, options), scan, listing)
-        .on(scan.table(), scan.alias())
-        .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
-  }
-
-  private PlanOperation describeKeys(Plan build, boolean isIdle, Listing listing) {
-    Listing repeat = isIdle ? Listing.IDLE_REPEAT : Listing.REPEAT;
-    PlanOperation keys = counted(new PlanOperation("BUFFER", "SORT"), build, repeat);
-    // Repeats within repeats would double the plan at each level of a snowflake.
-    return listing == Listing.FIRST ? keys.over(describe(build, repeat)) : keys;
   }
 
   private String predicateOf(Restriction restriction, boolean amongOthers) {
@@ -393,29 +401,6 @@ final class PlanDescriber {
     return amongOthers && Logical.disjuncts(condition).size() > 1
         ? "(" + text.of(condition) + ")"
         : text.of(condition);
-  }
-
-  private PlanOperation listedAs(PlanOperation operation, Plan plan, Listing listing) {
-    if (listing == Listing.FIRST) {
-      listed.put(plan, operation);
-    }
-    return operation;
-  }
-
-  private PlanOperation counted(PlanOperation operation, Plan plan, Listing listing) {
-    return operation
-        .withEstimate(estimator.of(plan).rows())
-        .withActual(actual(listing, run -> timed(run.of(plan).starts(), run.of(plan))));
-  }
-
-  private Explanation.@Nullable Actual actual(
-      Listing listing, Function<ExecutionProfile, Explanation.Actual> counts) {
-    if (profile == null) {
-      return null;
-    }
-    return listing == Listing.IDLE_REPEAT
-        ? new Explanation.Actual(0, 0L, null)
-        : counts.apply(profile);
   }
 
   private static Explanation.Actual timed(long starts, ExecutionProfile.StepCounts counts) {

@@ -79,7 +79,7 @@ final class PlanText {
                 label(scan.step()),
                 scan.table(),
                 scan.read().size(),
-                scan.total(),
+                scan.all().size(),
                 scan.composite() ? "sub" : "",
                 strip(scan)));
     List<String> names =
@@ -94,9 +94,9 @@ final class PlanText {
 
   /** A mark for each partition, or for each run of them where there are many: # if any was read. */
   private static String strip(PartitionsRead scan) {
-    int width = Math.min(STRIP_WIDTH, scan.total());
+    int width = Math.min(STRIP_WIDTH, scan.all().size());
     StringBuilder strip = new StringBuilder(".".repeat(width));
-    scan.read().forEach(each -> strip.setCharAt(each.position() * width / scan.total(), '#'));
+    scan.read().forEach(each -> strip.setCharAt(each.position() * width / scan.all().size(), '#'));
     return strip.toString();
   }
 

@@ -49,12 +49,10 @@ final class PredicateText {
     for (Scan scan : root.nodesOf(Scan.class)) {
       String prefix = qualifies ? quoted(scan.alias()) + "." : "";
       List<Column> columns = scan.tableIn(snapshot).columns();
-      scan.positions()
-          .forEach(
-              (each, at) ->
-                  names.put(
-                      each,
-                      prefix + (at == Scan.ROW_ID ? "ROWID" : quoted(columns.get(at).name()))));
+      for (Variable column : scan.positions().keySet()) {
+        int at = scan.positionOf(column);
+        names.put(column, prefix + (at == Scan.ROW_ID ? "ROWID" : quoted(columns.get(at).name())));
+      }
     }
     for (SharedScan scan : root.nodesOf(SharedScan.class)) {
       scan.outputs()

@@ -11,7 +11,6 @@ import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.ValueSet;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The Pstart and Pstop of the two scans of a {@link ViewSplit}. Each reads only its own leaves, and
@@ -32,25 +31,20 @@ final class ViewSplitRange {
     BitSet all = admitted(scan, selector);
     BitSet leaves = selector.expected();
     leaves.and(all);
-    @Nullable String late = null;
-    if (viewSplit.gates().values().stream().anyMatch(ColumnConditions::dependsOnRun)) {
-      late = PartitionSelection.KEY;
-    }
+    boolean isLate = viewSplit.gates().values().stream().anyMatch(ColumnConditions::dependsOnRun);
+    boolean isJoined = false;
     for (int column :
         selector.prunesByZoneMaps() ? scan.positions().values() : List.<Integer>of()) {
       PartitionKeyTerms terms = PartitionKeyTerms.of(scan, table, column);
       terms.literal().forEach(values -> keepHolding(values, column, table, leaves));
-      if (!terms.joins().isEmpty()) {
-        late = PartitionSelection.SUBQUERY.start();
-      } else if (late == null && !terms.late().isEmpty()) {
-        late = PartitionSelection.KEY;
-      }
+      isJoined |= !terms.joins().isEmpty();
+      isLate |= !terms.late().isEmpty();
     }
-    if (late != null) {
+    if (isJoined || isLate) {
       PartitionSelection choice =
-          late.equals(PartitionSelection.KEY)
-              ? new PartitionSelection("ITERATOR", late, late)
-              : PartitionSelection.SUBQUERY;
+          isJoined
+              ? PartitionSelection.SUBQUERY
+              : PartitionSelection.unnumbered("ITERATOR", PartitionSelection.KEY);
       return byBounds.leaves().start().startsWith(PartitionSelection.KEY)
           ? byBounds
           : both(choice, choice, map);
@@ -95,7 +89,7 @@ final class ViewSplitRange {
   private static ScanPartitionRange both(
       PartitionSelection parents, PartitionSelection leaves, PartitionMap map) {
     PartitionSelection inner =
-        new PartitionSelection(leaves.option(), PartitionSelection.KEY, PartitionSelection.KEY);
+        PartitionSelection.unnumbered(leaves.option(), PartitionSelection.KEY);
     return new ScanPartitionRange(
         map.isComposite()
             ? List.of(parents, leaves.equals(PartitionSelection.EMPTY) ? leaves : inner)

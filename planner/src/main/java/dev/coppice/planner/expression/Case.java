@@ -12,9 +12,15 @@ public record Case(List<When> branches, Expression otherwise, DataType type) imp
   /** One {@code WHEN condition THEN result}. */
   public record When(Expression condition, Expression result) {}
 
+  /** A CASE of one branch. */
+  public static Case of(
+      Expression condition, Expression result, Expression otherwise, DataType type) {
+    return new Case(List.of(new When(condition, result)), otherwise, type);
+  }
+
   /** True where a filter would keep the row, and otherwise false. */
   public static Case truthOf(Expression condition) {
-    return new Case(List.of(new When(condition, Literal.TRUE)), Literal.FALSE, DataType.BOOLEAN);
+    return of(condition, Literal.TRUE, Literal.FALSE, DataType.BOOLEAN);
   }
 
   /** The result of each branch, and then the ELSE. */

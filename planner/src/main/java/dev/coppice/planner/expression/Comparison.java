@@ -1,6 +1,7 @@
 package dev.coppice.planner.expression;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two values in the wider of their types. */
@@ -36,6 +37,23 @@ public record Comparison(Operator operator, Expression left, Expression right)
         case EQUAL, NOT_EQUAL, NOT_DISTINCT -> this;
       };
     }
+
+    /** The operator that means NOT this one, if there is one. */
+    public Optional<Operator> negated() {
+      return switch (this) {
+        case EQUAL -> Optional.of(NOT_EQUAL);
+        case NOT_EQUAL -> Optional.of(EQUAL);
+        case LESS -> Optional.of(GREATER_OR_EQUAL);
+        case LESS_OR_EQUAL -> Optional.of(GREATER);
+        case GREATER -> Optional.of(LESS_OR_EQUAL);
+        case GREATER_OR_EQUAL -> Optional.of(LESS);
+        case NOT_DISTINCT -> Optional.empty();
+      };
+    }
+  }
+
+  public static Comparison equal(Expression left, Expression right) {
+    return new Comparison(Operator.EQUAL, left, right);
   }
 
   public Comparison mirrored() {

@@ -13,6 +13,10 @@ public record Literal(@Nullable Object value, DataType type) implements Expressi
     return new Literal(value, Values.typeOf(value));
   }
 
+  public static Literal bigint(long value) {
+    return new Literal(value, DataType.BIGINT);
+  }
+
   @Override
   public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
     return visitor.visitLiteral(this);

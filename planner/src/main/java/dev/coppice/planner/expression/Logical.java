@@ -20,9 +20,17 @@ public record Logical(Connective connective, List<Expression> operands)
     return of(Connective.AND, terms, Literal.TRUE);
   }
 
+  public static Expression and(Expression first, Expression second) {
+    return and(List.of(first, second));
+  }
+
   /** The flat disjunction of the terms; FALSE if there are none. */
   public static Expression or(List<Expression> terms) {
     return of(Connective.OR, terms, Literal.FALSE);
+  }
+
+  public static Expression or(Expression first, Expression second) {
+    return or(List.of(first, second));
   }
 
   /** The terms that must all hold; none for TRUE. */

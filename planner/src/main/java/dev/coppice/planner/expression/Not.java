@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code NOT operand}, which leaves unknown unknown. */
 public record Not(Expression operand) implements Expression.Condition {
+  public static Not isNull(Expression value) {
+    return new Not(new IsNull(value));
+  }
 
   @Override
   public List<Expression> operands() {

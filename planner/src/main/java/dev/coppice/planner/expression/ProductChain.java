@@ -55,8 +55,7 @@ public final class ProductChain {
     Call time =
         of(new Call(StandardFunction.MULTIPLY, List.of(days, Literal.of(1L)), DataType.DAYS));
     Expression exact = new Call(StandardFunction.PRODUCT_CHAIN, time.operands(), DataType.NUMBER);
-    Comparison isWhole = new Comparison(Comparison.Operator.EQUAL, time, days);
-    return new Case(List.of(new Case.When(isWhole, exact)), days, DataType.NUMBER);
+    return Case.of(Comparison.equal(time, days), exact, days, DataType.NUMBER);
   }
 
   /**

@@ -130,7 +130,12 @@ public final class Optimizer {
       }
       trace.accept(name, plan);
     }
-    return new QueryPlan(plan, optimizer.results(), options.maxThreads(), notes(options));
+    // What the plan's own steps cannot tell.
+    List<String> notes =
+        options.starTransformation() == PlanOptions.StarMode.OFF
+            ? List.of("star transformation is switched off, so no index is used")
+            : List.of();
+    return new QueryPlan(plan, optimizer.results(), options.maxThreads(), notes);
   }
 
   /** The result's columns, by the variables that stand for them once renames are removed. */
@@ -143,12 +148,5 @@ public final class Optimizer {
 
   private List<Variable> outputs() {
     return results().stream().map(ResultColumn::variable).toList();
-  }
-
-  /** What the plan's own steps cannot tell. */
-  private static List<String> notes(PlanOptions options) {
-    return options.starTransformation() == PlanOptions.StarMode.OFF
-        ? List.of("star transformation is switched off, so no index is used")
-        : List.of();
   }
 }

@@ -72,17 +72,14 @@ public final class ProcedureBuilder {
         return "; did you mean " + owner + "." + last + "?";
       }
     }
-    String nearest =
-        Stream.of(Routine.Owner.values())
-            .map(
-                owner ->
-                    NameSuggestions.suggestion(
-                        owner + "." + last,
-                        known.stream().filter(each -> each.startsWith(owner + ".")).toList()))
-            .filter(suggestion -> !suggestion.isEmpty())
-            .findFirst()
-            .orElse("");
-    return nearest.isEmpty() ? "; there are " + String.join(", ", known) : nearest;
+    for (Routine.Owner owner : Routine.Owner.values()) {
+      List<String> own = known.stream().filter(each -> each.startsWith(owner + ".")).toList();
+      String nearest = NameSuggestions.suggestion(owner + "." + last, own);
+      if (!nearest.isEmpty()) {
+        return nearest;
+      }
+    }
+    return "; there are " + String.join(", ", known);
   }
 
   static Statement calls(StatementText text, List<ProcedureCallContext> calls) {
@@ -160,16 +157,13 @@ public final class ProcedureBuilder {
     String parameter = Tokens.name(argument.name());
     if (!routine.parameters().contains(parameter)) {
       String nearest = NameSuggestions.suggestion(parameter, routine.parameters());
+      String advice =
+          nearest.isEmpty() ? "; it has " + String.join(", ", routine.parameters()) : nearest;
       throw refusal(
           argument.getStart(),
           "%s has no parameter %s%s"
               .formatted(
-                  routine.fullName(),
-                  argument.name().getText(),
-                  (nearest.isEmpty()
-                          ? "; it has " + String.join(", ", routine.parameters())
-                          : nearest)
-                      .toLowerCase(Locale.ROOT)));
+                  routine.fullName(), argument.name().getText(), advice.toLowerCase(Locale.ROOT)));
     } else if (given.put(parameter, argument.expression()) != null) {
       throw refusal(argument.getStart(), argument.name().getText() + " is given twice");
     }
@@ -197,12 +191,8 @@ public final class ProcedureBuilder {
     String constant = names.get(names.size() - 1);
     List<String> known = Stream.concat(CONSTANTS.stream(), DEFAULTS.stream()).toList();
     if (!known.contains(constant)) {
-      throw refusal(
-          value.getStart(),
-          STATISTICS
-              + " has no constant "
-              + constant
-              + NameSuggestions.suggestion(constant, known));
+      String advice = NameSuggestions.suggestion(constant, known);
+      throw refusal(value.getStart(), STATISTICS + " has no constant " + constant + advice);
     }
     return Optional.of(constant);
   }

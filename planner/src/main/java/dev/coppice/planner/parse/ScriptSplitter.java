@@ -104,10 +104,9 @@ final class ScriptSplitter {
   }
 
   private boolean isLoneSlash() {
-    if (!is("/") || !isBlankToLineEnd()) {
-      return false;
-    }
-    return text.substring(text.lastIndexOf('\n', at) + 1, at).isBlank();
+    return is("/")
+        && isBlankToLineEnd()
+        && text.substring(text.lastIndexOf('\n', at) + 1, at).isBlank();
   }
 
   private boolean isBlankToLineEnd() {

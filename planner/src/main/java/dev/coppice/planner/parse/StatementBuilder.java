@@ -1,40 +1,50 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.parse.ddl.DefinitionBuilder;
-import dev.coppice.planner.parse.ddl.MaterializedViewBuilder;
 import dev.coppice.planner.parse.ddl.OptionBuilder;
+import dev.coppice.planner.parse.ddl.PartitionBuilder;
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterSessionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BackupContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BeginContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BlockContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CheckDatabaseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CommitContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CopyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DefineContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DefineMaterializedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPassesContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPlanContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.FunctionEscapeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.InsertContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.MergeClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OneCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RestoreContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RollbackContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SetSchemaContext;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.planner.statement.Statement.TransactionControl.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Turns the parse tree of a statement into its record. */
 final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
@@ -50,9 +60,40 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   }
 
   private Statement.RowSource rowSource(RowSourceContext context) {
-    return context.query() != null
-        ? new Statement.Select(new ParsedQuery(text, context.query()))
-        : DmlBuilder.statement(text, context);
+    InsertContext insert = context.insert();
+    if (context.query() != null) {
+      return new Statement.Select(new ParsedQuery(text, context.query()));
+    } else if (insert != null) {
+      return new Statement.Insert(
+          text.keyOf(insert.objectName()),
+          new PartitionBuilder(text).name(insert.partitionName()),
+          Tokens.names(insert.names()),
+          new ParsedQuery(text, insert.query() == null ? insert : insert.query()));
+    }
+    ParserRuleContext change = context.getChild(ParserRuleContext.class, 0);
+    ChangedTableContext target = change.getRuleContext(ChangedTableContext.class, 0);
+    return new Modification(
+        Modification.Verb.valueOf(Tokens.word(change.getStart())),
+        text.keyOf(target.objectName()),
+        new PartitionBuilder(text).name(target.partitionName()),
+        assignmentsIn(context)
+            .flatMap(set -> set.assignment().stream())
+            .flatMap(assignment -> ParseTrees.columnsOf(assignment).stream())
+            .map(column -> Tokens.name(column.last))
+            .collect(Collectors.toUnmodifiableSet()),
+        change instanceof DeleteContext delete
+            && delete.where == null
+            && delete.joinedTable().isEmpty(),
+        new ParsedQuery(text, change));
+  }
+
+  private static Stream<AssignmentsContext> assignmentsIn(RowSourceContext context) {
+    if (context.merge() != null) {
+      return context.merge().mergeClause().stream()
+          .map(MergeClauseContext::assignments)
+          .filter(Objects::nonNull);
+    }
+    return context.update() == null ? Stream.empty() : Stream.of(context.update().assignments());
   }
 
   @Override
@@ -87,7 +128,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
 
   @Override
   public Statement visitDefineMaterialized(DefineMaterializedContext context) {
-    return new MaterializedViewBuilder(text).visit(context.materializedDefinition());
+    return new DefinitionBuilder(text).visit(context.materializedDefinition());
   }
 
   @Override
@@ -117,15 +158,10 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   @Override
   public Statement visitAlterSession(AlterSessionContext context) {
     Map<String, String> settings = new LinkedHashMap<>();
-    context
-        .setting()
-        .forEach(
-            each ->
-                OptionBuilder.put(
-                    settings,
-                    each.name() == null ? Statement.AlterSession.SCHEMA : Tokens.name(each.name()),
-                    OptionBuilder.optionValue(each.optionValue()),
-                    each));
+    for (CoppiceParser.SettingContext each : context.setting()) {
+      String name = each.name() == null ? Statement.AlterSession.SCHEMA : Tokens.name(each.name());
+      OptionBuilder.put(settings, name, OptionBuilder.optionValue(each.optionValue()), each);
+    }
     return new Statement.AlterSession(Collections.unmodifiableMap(settings));
   }
 
@@ -137,10 +173,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   @Override
   public Statement visitBlock(BlockContext context) {
     return ProcedureBuilder.calls(
-        text,
-        context.blockItem().stream()
-            .flatMap(item -> Stream.ofNullable(item.procedureCall()))
-            .toList());
+        text, ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class));
   }
 
   @Override

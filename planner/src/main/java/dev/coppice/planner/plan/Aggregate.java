@@ -41,11 +41,7 @@ public record Aggregate(
       } else {
         Expression isNull =
             call.arguments().isEmpty() ? Literal.FALSE : new IsNull(call.arguments().get(0));
-        values.add(
-            new Case(
-                List.of(new Case.When(isNull, new Literal(0L, type))),
-                new Literal(1L, type),
-                type));
+        values.add(Case.of(isNull, new Literal(0L, type), new Literal(1L, type), type));
       }
     }
     return new Project(input, outputs(), values);

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Project(Plan input, List<Variable> outputs, List<Expression> expressions)
     implements Plan.Unary {
+  public static Project of(Plan input, Map<Variable, Expression> assignments) {
+    return new Project(input, List.copyOf(assignments.keySet()), List.copyOf(assignments.values()));
+  }
+
   /** The expression behind each output, in order. */
   public Map<Variable, Expression> assignments() {
     return assign(outputs, expressions);

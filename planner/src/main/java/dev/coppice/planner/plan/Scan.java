@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.scan.AccessPath;
@@ -15,9 +16,11 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.scan.ScanOptions;
 import dev.coppice.storage.scan.ScanOutput;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,13 +46,20 @@ public record Scan(ScanSource source, Columns columns, AccessPath access) implem
         source, new Columns(List.copyOf(positions.keySet()), positions), AccessPath.FULL);
   }
 
+  /** The same for outputs whose positions follow from their indexes. */
+  public static Scan full(ScanSource source, List<Variable> outputs, IntUnaryOperator position) {
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    outputs.forEach(column -> positions.put(column, position.applyAsInt(positions.size())));
+    return full(source, Collections.unmodifiableMap(positions));
+  }
+
   /** Reads the first of a materialized view's stored columns. */
   public static Scan ofView(
       ViewSplit viewSplit, @Nullable PartitionRef partition, List<Variable> columns) {
-    Map<Variable, Integer> positions = new LinkedHashMap<>();
-    columns.forEach(column -> positions.put(column, positions.size()));
+
     String view = viewSplit.view();
-    return full(new ScanSource(view, QualifiedNames.nameOf(view), partition, viewSplit), positions);
+    ScanSource source = new ScanSource(view, QualifiedNames.nameOf(view), partition, viewSplit);
+    return full(source, columns, at -> at);
   }
 
   public String table() {
@@ -105,14 +115,8 @@ public record Scan(ScanSource source, Columns columns, AccessPath access) implem
   }
 
   public ScanOptions rules() {
-    List<Integer> texts = new ArrayList<>();
-    positions()
-        .forEach(
-            (column, position) -> {
-              if (column.type().isText()) {
-                texts.add(position);
-              }
-            });
+    List<Integer> texts =
+        List.copyOf(Maps.filterKeys(positions(), column -> column.type().isText()).values());
     return new ScanOptions(access.prunes(), access.forcesBitmaps(), countsByIndex(), texts);
   }
 

@@ -122,8 +122,7 @@ public record MonotonicFunctions(FunctionLibrary functions) {
     }
     Operator above = range.includesLow() ? Operator.GREATER_OR_EQUAL : Operator.GREATER;
     Operator below = range.includesHigh() ? Operator.LESS_OR_EQUAL : Operator.LESS;
-    return Logical.and(
-        List.of(compare(column, above, range.low()), compare(column, below, range.high())));
+    return Logical.and(compare(column, above, range.low()), compare(column, below, range.high()));
   }
 
   private static Expression compare(Variable column, Operator operator, @Nullable Object end) {

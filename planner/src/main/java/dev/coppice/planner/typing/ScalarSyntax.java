@@ -13,6 +13,8 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.function.StandardFunction;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -26,7 +28,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** An operator or a function as it is written, before its operands have types. */
 public sealed interface ScalarSyntax {
@@ -101,11 +102,9 @@ public sealed interface ScalarSyntax {
         return first;
       }
       Expression rest = decided(strict, pairs.subList(1, pairs.size()));
-      Expression tie = new Comparison(Comparison.Operator.EQUAL, first.left(), first.right());
+      Expression tie = Comparison.equal(first.left(), first.right());
       return Logical.or(
-          List.of(
-              new Comparison(strict, first.left(), first.right()),
-              Logical.and(List.of(tie, rest))));
+          new Comparison(strict, first.left(), first.right()), Logical.and(tie, rest));
     }
   }
 
@@ -170,18 +169,15 @@ public sealed interface ScalarSyntax {
     @Override
     public Expression apply(TypeChecker typing, List<Expression> operands) {
       Expression first = operands.get(0);
+      List<Expression> rest = operands.subList(1, operands.size());
       boolean repeatsFirst =
           switch (this) {
             case BETWEEN, SIMPLE_CASE, DECODE, NULLIF -> true;
-            case IN_LIST -> !operands.stream().skip(1).allMatch(Expression::isConstant);
+            case IN_LIST -> !rest.stream().allMatch(Expression::isConstant);
             default -> false;
           };
       return repeatsFirst && OperandSharing.isLarge(first)
-          ? OperandSharing.of(
-              first,
-              value ->
-                  expand(
-                      typing, Stream.concat(Stream.of(value), operands.stream().skip(1)).toList()))
+          ? OperandSharing.of(first, value -> expand(typing, Plans.concat(List.of(value), rest)))
           : expand(typing, operands);
     }
 
@@ -195,9 +191,8 @@ public sealed interface ScalarSyntax {
         case IS_NULL -> new IsNull(first);
         case BETWEEN ->
             Logical.and(
-                List.of(
-                    typing.compare(Comparison.Operator.GREATER_OR_EQUAL, first, operands.get(1)),
-                    typing.compare(Comparison.Operator.LESS_OR_EQUAL, first, operands.get(2))));
+                typing.compare(Comparison.Operator.GREATER_OR_EQUAL, first, operands.get(1)),
+                typing.compare(Comparison.Operator.LESS_OR_EQUAL, first, operands.get(2)));
         case IN_LIST -> {
           List<Expression> unified = typing.comparable(operands);
           yield new InList(unified.get(0), unified.subList(1, unified.size()));
@@ -215,11 +210,8 @@ public sealed interface ScalarSyntax {
           }
           yield caseOf(typing, parts, value -> matches(typing, first, value));
         }
-        case NVL2 -> caseOf(typing, operands, value -> new Not(new IsNull(value)));
-        case LNNVL ->
-            new Not(
-                new Comparison(
-                    Comparison.Operator.NOT_DISTINCT, typing.condition(first), Literal.TRUE));
+        case NVL2 -> caseOf(typing, operands, Not::isNull);
+        case LNNVL -> new Not(Expressions.same(typing.condition(first), Literal.TRUE));
         case ELAPSED -> elapsed(typing, operands);
         case INTERPOLATE ->
             OperandSharing.of(
@@ -237,7 +229,7 @@ public sealed interface ScalarSyntax {
         }
         case NULLIF -> {
           Expression equal = typing.compare(Comparison.Operator.EQUAL, first, operands.get(1));
-          yield new Case(List.of(new Case.When(equal, Literal.of(null))), first, first.type());
+          yield Case.of(equal, Literal.of(null), first, first.type());
         }
       };
     }
@@ -292,7 +284,7 @@ public sealed interface ScalarSyntax {
     }
 
     private static Case.When unlessNull(Expression value) {
-      return new Case.When(new Not(new IsNull(value)), value);
+      return new Case.When(Not.isNull(value), value);
     }
   }
 }

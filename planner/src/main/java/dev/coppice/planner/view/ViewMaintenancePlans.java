@@ -7,7 +7,6 @@ import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
@@ -20,8 +19,10 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.QueryPlan.ResultColumn;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
@@ -31,7 +32,6 @@ import dev.coppice.planner.view.definition.DimensionJoin;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.planner.view.rewrite.RewriteContext;
-import dev.coppice.planner.view.rewrite.RewriteContext.Groups;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.TypeKind;
@@ -41,6 +41,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,7 +49,7 @@ import java.util.stream.Stream;
  * The queries that keep one materialized view. They run on a scratch catalog, in which the caller
  * has put {@link #LEAVES} and {@link #CHANGED}.
  */
-public final class ViewMaintenancePlans {
+public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary functions) {
   /**
    * The fact table with only some leaves filled, and a last column that has each leaf's position.
    */
@@ -56,14 +57,6 @@ public final class ViewMaintenancePlans {
 
   /** A dimension with only the rows that have come or gone, and a last column that has 1 or -1. */
   public static final String CHANGED = "\0changed";
-
-  private final ViewDefinition view;
-  private final FunctionLibrary functions;
-
-  ViewMaintenancePlans(ViewDefinition view, FunctionLibrary functions) {
-    this.view = view;
-    this.functions = functions;
-  }
 
   /** The rows of a view that is kept whole. */
   public QueryPlan wholeRows(Snapshot snapshot) {
@@ -76,12 +69,12 @@ public final class ViewMaintenancePlans {
     Rollup rollup = rollup();
     RewriteContext context = newContext(scratch);
     Scan leaves = leaves(context);
-    Plan rows = replaced(rollup.block().toPlan(), rollup.fact(), leaves);
-    Groups groups =
+    Plan rows = Plans.replace(rollup.block().toPlan(), rollup.fact(), leaves);
+    BoundRelation groups =
         context.group(
             rows, Plans.concat(List.of(lastColumnOf(leaves)), rollup.keys()), rollup.measures());
-    List<Variable> stored = groups.columns().subList(1, groups.columns().size());
-    List<Variable> position = groups.columns().subList(0, 1);
+    List<Variable> stored = groups.fields().subList(1, groups.fields().size());
+    List<Variable> position = groups.fields().subList(0, 1);
     List<Variable> order = keyOrder(scratch).stream().map(stored::get).toList();
     return optimized(
         sorted(groups.plan(), Plans.concat(position, order)),
@@ -101,17 +94,11 @@ public final class ViewMaintenancePlans {
   public List<Integer> keyOrder(Snapshot snapshot) {
     Estimator estimator = new Estimator(snapshot);
     List<Expression> keys = rollup().keys();
+    ToDoubleFunction<Variable> valuesOf =
+        column -> estimator.of(rollup().tables().get(Rollup.placeOf(column))).distinct(column);
     List<Double> distinct =
         keys.stream()
-            .map(
-                key ->
-                    key.variables().stream()
-                        .mapToDouble(
-                            column ->
-                                estimator
-                                    .of(rollup().tables().get(Rollup.placeOf(column)))
-                                    .distinct(column))
-                        .reduce(1, (one, other) -> one * other))
+            .map(key -> key.variables().stream().mapToDouble(valuesOf).reduce(1, (a, b) -> a * b))
             .toList();
     return Stream.concat(
             view.layout().orderedBy().stream(),
@@ -145,14 +132,10 @@ public final class ViewMaintenancePlans {
 
   private QueryPlan duplicateKeys(int place, DimensionJoin join, Snapshot snapshot) {
     List<Expression> kept = new ArrayList<>(rollup().filtersOf(place));
-    join.columns().forEach(column -> kept.add(new Not(new IsNull(column))));
-    Groups groups =
-        newContext(snapshot)
-            .group(
-                Plans.filter(rollup().tables().get(place), kept),
-                join.columns(),
-                List.of(Measure.ROWS));
-    Variable count = groups.columns().get(join.columns().size());
+    join.columns().forEach(column -> kept.add(Not.isNull(column)));
+    Plan rows = Plans.filter(rollup().tables().get(place), kept);
+    BoundRelation groups = newContext(snapshot).group(rows, join.columns(), List.of(Measure.ROWS));
+    Variable count = groups.fields().get(join.columns().size());
     Expression repeated = new Comparison(Comparison.Operator.GREATER, count, Literal.of(1L));
     return optimized(new Filter(groups.plan(), repeated), List.of(count), snapshot);
   }
@@ -228,10 +211,6 @@ public final class ViewMaintenancePlans {
     return scratch.outputs().get(scratch.outputs().size() - 1);
   }
 
-  static Plan replaced(Plan step, Scan old, Scan next) {
-    return step.equals(old) ? next : Plans.mapInputs(step, input -> replaced(input, old, next));
-  }
-
   private static Plan sorted(Plan rows, List<Variable> order) {
     return order.isEmpty()
         ? rows
@@ -244,15 +223,11 @@ public final class ViewMaintenancePlans {
     return PlanningBudget.guarded(
         () -> {
           Renaming copy = newContext(snapshot).newCopy();
+          Plan root = copy.deep(plan);
+          List<ResultColumn> results =
+              copy.of(columns).stream().map(each -> new ResultColumn(each.name(), each)).toList();
           return Optimizer.optimize(
-              copy.deep(plan),
-              copy.of(columns).stream()
-                  .map(each -> new QueryPlan.ResultColumn(each.name(), each))
-                  .toList(),
-              snapshot,
-              PlanOptions.DEFAULT,
-              functions,
-              Optimizer.UNTRACED);
+              root, results, snapshot, PlanOptions.DEFAULT, functions, Optimizer.UNTRACED);
         });
   }
 }

@@ -11,6 +11,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.predicate.SimplifyOuterJoins;
 import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.view.definition.DimensionJoin;
@@ -60,11 +61,9 @@ public final class ViewPlanner {
     return PlanningBudget.guarded(
         () -> {
           BoundQuery query = bind(view, snapshot);
-          return new ViewLayouts(view, query, snapshot, functions)
-              .of(
-                  rollupOf(query, null, snapshot).orElse(null),
-                  partitionedBy,
-                  other -> binds(view, other));
+          Rollup rollup = rollupOf(query, null, snapshot).orElse(null);
+          return new ViewLayouts(view, query, snapshot, functions, other -> binds(view, other))
+              .of(rollup, partitionedBy);
         });
   }
 
@@ -105,8 +104,9 @@ public final class ViewPlanner {
                   .map(QueryPlan.ResultColumn::name)
                   .toList();
           View view = unnamed(query, schema, columns);
-          return new ViewEstimatePlans(
-              define(view, layoutOf(view, List.of(), snapshot), snapshot).orElseThrow(), functions);
+          ViewDefinition definition =
+              define(view, layoutOf(view, List.of(), snapshot), snapshot).orElseThrow();
+          return new ViewEstimatePlans(definition, new ViewMaintenancePlans(definition, functions));
         });
   }
 
@@ -118,14 +118,12 @@ public final class ViewPlanner {
   public ViewRewriter.Result rewrite(BoundQuery query, Snapshot snapshot, PlanOptions options) {
     List<ViewDefinition> views = new ArrayList<>();
     List<String> notes = new ArrayList<>();
+    String outdated = "was stored by an earlier release; refresh it";
     for (MaterializedView view : ViewDependency.bearingOn(query.names(), snapshot).toList()) {
+
       definitionOf(view, snapshot)
           .ifPresentOrElse(
-              views::add,
-              () ->
-                  notes.add(
-                      ViewRewriter.passedOver(
-                          view.name(), "was stored by an earlier release; refresh it")));
+              views::add, () -> notes.add(ViewRewriter.passedOver(view.name(), outdated)));
     }
     if (views.isEmpty()) {
       return new ViewRewriter.Result(query.root(), notes);
@@ -155,8 +153,7 @@ public final class ViewPlanner {
     if (!ViewCompatibility.agree(layout, query.root())) {
       return Optional.empty();
     }
-    List<Variable> columns =
-        query.columns().stream().map(QueryPlan.ResultColumn::variable).toList();
+    List<Variable> columns = query.results();
     Rollup rollup =
         layout.fact() == null ? null : rollupOf(query, layout.fact(), snapshot).orElseThrow();
     List<DataType> types =
@@ -170,14 +167,9 @@ public final class ViewPlanner {
       throw new IllegalStateException(
           "materialized view " + view.name() + " has other columns than its query");
     }
+    Map<Integer, DimensionJoin> joins = rollup == null ? Map.of() : DimensionJoin.of(rollup);
     return Optional.of(
-        new ViewDefinition(
-            view.name(),
-            layout,
-            query.root(),
-            columns,
-            rollup,
-            rollup == null ? Map.of() : DimensionJoin.of(rollup)));
+        new ViewDefinition(view.name(), layout, query.root(), columns, rollup, joins));
   }
 
   private static List<DataType> typesOf(List<Column> columns) {
@@ -193,11 +185,8 @@ public final class ViewPlanner {
 
   private BoundQuery bind(View view, Snapshot snapshot) {
     BoundQuery query = binder.bind(view, snapshot);
-    return new BoundQuery(
-        new FoldConstants(functions).apply(query.root()),
-        query.columns(),
-        List.of(),
-        query.lookups());
+    Plan folded = new FoldConstants(functions).apply(query.root());
+    return new BoundQuery(folded, query.columns(), List.of(), query.lookups());
   }
 
   private boolean binds(View view, Snapshot snapshot) {

@@ -158,7 +158,9 @@ class StatementParserTest {
   }
 
   private static PlanOptions hinted(String sql) {
-    return ((ParsedQuery) ((Statement.Select) parse(sql)).query()).withHints(PlanOptions.DEFAULT);
+    return ((ParsedQuery) ((Statement.Select) parse(sql)).query())
+        .text()
+        .withHints(PlanOptions.DEFAULT);
   }
 
   @Test

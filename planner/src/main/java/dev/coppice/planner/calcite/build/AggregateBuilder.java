@@ -43,9 +43,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Builds calls of aggregates and of window functions. */
-record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
-
+/** Builds one call of an aggregate or of a window function. */
+final class AggregateBuilder {
   private static final Variable RESULT = new Variable(-1, "", DataType.NULL);
 
   /** A window, with what it takes from the window that it names. */
@@ -54,32 +53,41 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
       @Nullable OrderByContext order,
       @Nullable FrameContext frame) {}
 
-  SqlNode call(ResolvedFunction function, CallContext call) {
-    check(function, call);
+  private final SqlNodes nodes;
+  private final ExpressionBuilder expressions;
+  private final CallContext call;
+  private final List<SqlNode> operands = new ArrayList<>();
+
+  AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions, CallContext call) {
+    this.nodes = nodes;
+    this.expressions = expressions;
+    this.call = call;
+  }
+
+  SqlNode callOf(ResolvedFunction function) {
+    check(function);
     SqlParserPos position = positionOf(call);
     if (function.equals(Lexicon.RATIO)) {
       SqlNode zero = nodes.constant(Literal.of(0L), position);
-      SqlNode total =
-          nodes.scalar(SpecialForm.NULLIF, position, build(StandardFunction.SUM, call), zero);
-      return nodes.scalar(
-          new ScalarSyntax.Library(StandardFunction.DIVIDE),
-          position,
-          expressions.list(call.expressions()).get(0),
-          total);
+      SqlNode total = nodes.scalar(SpecialForm.NULLIF, position, build(StandardFunction.SUM), zero);
+      SqlNode part = expressions.list(call.expressions()).get(0);
+      return nodes.scalar(new ScalarSyntax.Library(StandardFunction.DIVIDE), position, part, total);
     }
-    boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
     return build(
-        function == StandardFunction.ANY_VALUE && isOrdered ? StandardFunction.FIRST : function,
-        call);
+        function == StandardFunction.ANY_VALUE && isOrdered() ? StandardFunction.FIRST : function);
   }
 
-  private static void check(ResolvedFunction function, CallContext call) {
+  private boolean isOrdered() {
+    return call.orderBy() != null || call.withinGroup() != null;
+  }
+
+  private void check(ResolvedFunction function) {
     Token start = call.getStart();
     int count = call.expressions() == null ? 0 : call.expressions().expression().size();
     boolean isAggregate =
         !(function instanceof AnalyticFunction) && !function.equals(Lexicon.RATIO);
     boolean isGrouping = CallTypes.isGrouping(function);
-    boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
+
     if (function == StandardFunction.COUNT) {
       CallBuilder.require(
           call.star != null || count == 1 || call.distinct != null,
@@ -92,14 +100,14 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     } else {
       CallBuilder.require(call.star == null, start, function + " takes no *");
       CallBuilder.require(
-          count > 0 || isOrdered || !isAggregate, start, function + " needs an argument");
+          count > 0 || isOrdered() || !isAggregate, start, function + " needs an argument");
       CallBuilder.require(
           count == 1 || !function.equals(Lexicon.RATIO),
           start,
           Lexicon.RATIO + " takes one argument");
     }
     boolean isModified =
-        isOrdered || call.distinct != null || call.keep() != null || call.expression() != null;
+        isOrdered() || call.distinct != null || call.keep() != null || call.expression() != null;
     require(isAggregate || call.over() != null, start, function + " needs an OVER clause");
     require(!isGrouping || call.over() == null, start, function + " takes no OVER clause");
     require(
@@ -107,7 +115,7 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
         start,
         function + " takes no DISTINCT, FILTER, KEEP or order of its own");
     require(
-        !isOrdered || !function.sqlName().matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
+        !isOrdered() || !function.sqlName().matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
         start,
         function + " takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
     require(
@@ -120,30 +128,27 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
         "IGNORE NULLS and RESPECT NULLS go once with LAG, LEAD, FIRST_VALUE, LAST_VALUE or NTH_VALUE");
   }
 
-  private SqlNode build(ResolvedFunction function, CallContext call) {
-    OperandCollector operands = new OperandCollector(expressions);
-    Supplier<SqlNode> filter = filterOf(call);
+  private SqlNode build(ResolvedFunction function) {
+    Supplier<SqlNode> filter = filter();
     List<Variable> arguments =
-        operands.addAll(
-            expressions.list(call.expressions()).stream()
-                .map(each -> filter == null ? each : nodes.onlyWhere(filter, each))
-                .toList());
+        expressions.list(call.expressions()).stream()
+            .map(each -> operand(filter == null ? each : nodes.onlyWhere(filter, each)))
+            .toList();
+    Variable condition = filter == null ? null : operand(filter.get());
+    OrderByContext order =
+        call.withinGroup() == null ? call.orderBy() : call.withinGroup().orderBy();
     AggregateCall template =
         new AggregateCall(
-            RESULT,
-            function,
-            arguments,
-            call.distinct != null,
-            filter == null ? null : operands.add(filter.get()),
-            operands.sortKeys(
-                call.withinGroup() == null ? call.orderBy() : call.withinGroup().orderBy()));
+            RESULT, function, arguments, call.distinct != null, condition, sortKeys(order, false));
+    KeepContext keep = call.keep();
     NonScalarCall.Aggregation aggregation =
-        new NonScalarCall.Aggregation(template, keep(call.keep(), operands));
-    NonScalarCall nonScalar = call.over() == null ? aggregation : over(aggregation, call, operands);
-    return nodes.nonScalar(nonScalar, positionOf(call), operands.nodes());
+        new NonScalarCall.Aggregation(
+            template, keep == null ? List.of() : sortKeys(keep.orderBy(), keep.last != null));
+    NonScalarCall nonScalar = call.over() == null ? aggregation : over(aggregation);
+    return nodes.nonScalar(nonScalar, positionOf(call), operands);
   }
 
-  private @Nullable Supplier<SqlNode> filterOf(CallContext call) {
+  private @Nullable Supplier<SqlNode> filter() {
     Supplier<SqlNode> ofPivot = expressions.aggregateFilter();
     if (call.expression() == null) {
       return ofPivot;
@@ -154,21 +159,24 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
         : () -> nodes.scalar(SpecialForm.AND, positionOf(call), ofPivot.get(), own.get());
   }
 
-  private static List<Sort.Key> keep(@Nullable KeepContext keep, OperandCollector operands) {
-    if (keep == null) {
-      return List.of();
-    }
-    return operands.sortKeys(keep.orderBy()).stream()
-        .map(
-            key ->
-                keep.last == null
-                    ? key
-                    : new Sort.Key(key.column(), !key.descending(), !key.nullsFirst()))
-        .toList();
+  /** Adds an operand of the {@link NonScalarCall}, and returns the variable that stands for it. */
+  private Variable operand(SqlNode value) {
+    operands.add(value);
+    return new Variable(operands.size() - 1, "", DataType.NULL);
   }
 
-  private NonScalarCall over(
-      NonScalarCall.Aggregation function, CallContext call, OperandCollector operands) {
+  private List<Sort.Key> sortKeys(@Nullable OrderByContext order, boolean reversed) {
+    List<Sort.Key> keys = new ArrayList<>();
+    for (SortKeyContext key : order == null ? List.<SortKeyContext>of() : order.sortKey()) {
+      boolean descending = key.descending != null;
+      boolean nullsFirst = key.first != null || (descending && key.last == null);
+      Variable column = operand(expressions.visit(key.expression()));
+      keys.add(new Sort.Key(column, descending != reversed, nullsFirst != reversed));
+    }
+    return keys;
+  }
+
+  private NonScalarCall over(NonScalarCall.Aggregation function) {
     OverContext over = call.over();
     Clauses window = over.window() == null ? named(over.name()) : clausesOf(over.window());
     require(
@@ -177,11 +185,9 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
         "the window of KEEP can only have a PARTITION BY");
     return new NonScalarCall.Over(
         function,
-        operands.addAll(expressions.list(window.partitionBy())),
-        operands.sortKeys(window.order()),
-        window.frame() == null
-            ? WindowFrame.DEFAULT
-            : frame(window.frame(), window.order(), operands),
+        expressions.list(window.partitionBy()).stream().map(this::operand).toList(),
+        sortKeys(window.order(), false),
+        window.frame() == null ? WindowFrame.DEFAULT : frame(window.frame(), window.order()),
         call.nulls().stream().anyMatch(each -> each.ignore != null));
   }
 
@@ -228,14 +234,13 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     return clausesOf(found.get(0).window());
   }
 
-  private WindowFrame frame(
-      FrameContext frame, @Nullable OrderByContext order, OperandCollector operands) {
+  private WindowFrame frame(FrameContext frame, @Nullable OrderByContext order) {
     WindowFrame.Unit unit = WindowFrame.Unit.valueOf(Tokens.word(frame.word));
-    WindowFrame.Edge start = edge(frame.edge(0), unit, order, operands);
+    WindowFrame.Edge start = edge(frame.edge(0), unit, order);
     WindowFrame.Edge end =
         frame.edge().size() == 1
             ? new WindowFrame.Edge(WindowFrame.Side.CURRENT_ROW, null)
-            : edge(frame.edge(1), unit, order, operands);
+            : edge(frame.edge(1), unit, order);
     boolean isBackwards =
         start.side().compareTo(end.side()) > 0
             || (start.isUnbounded() && start.side() == WindowFrame.Side.FOLLOWING)
@@ -252,10 +257,7 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
   }
 
   private WindowFrame.Edge edge(
-      EdgeContext edge,
-      WindowFrame.Unit unit,
-      @Nullable OrderByContext order,
-      OperandCollector operands) {
+      EdgeContext edge, WindowFrame.Unit unit, @Nullable OrderByContext order) {
     WindowFrame.Side side =
         edge.side == null
             ? WindowFrame.Side.CURRENT_ROW
@@ -265,7 +267,7 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     }
     SqlNode offset = expressions.visit(edge.value());
     if (unit != WindowFrame.Unit.RANGE) {
-      return new WindowFrame.Edge(side, operands.add(offset));
+      return new WindowFrame.Edge(side, operand(offset));
     }
     List<SortKeyContext> keys = order == null ? List.of() : order.sortKey();
     require(
@@ -275,8 +277,7 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     boolean adds = (side == WindowFrame.Side.FOLLOWING) == (keys.get(0).descending == null);
     SqlNode key = expressions.visit(keys.get(0).expression());
     return new WindowFrame.Edge(
-        side,
-        operands.add(nodes.scalar(new ScalarSyntax.Shift(adds), positionOf(edge), key, offset)));
+        side, operand(nodes.scalar(new ScalarSyntax.Shift(adds), positionOf(edge), key, offset)));
   }
 
   private static void require(boolean holds, Token token, String message) {

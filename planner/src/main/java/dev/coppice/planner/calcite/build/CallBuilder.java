@@ -2,6 +2,7 @@ package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
@@ -14,6 +15,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -48,7 +50,7 @@ record CallBuilder(
             ? Lexicon.RATIO
             : CallTypes.named(function, nodes.typing().library());
     if (aggregate != null) {
-      return new AggregateBuilder(nodes, expressions).call(aggregate, call);
+      return new AggregateBuilder(nodes, expressions, call).callOf(aggregate);
     }
     boolean isModified =
         Stream.of(
@@ -145,17 +147,10 @@ record CallBuilder(
     Map<String, ResolvedFunction> known = nodes.typing().library().functions();
     ResolvedFunction resolved = known.get(function);
     if (resolved == null) {
+      List<String> own = Lists.transform(Lexicon.functions(), FunctionDescription::name);
+      String advice = NameSuggestions.suggestion(function, Plans.concat(known.keySet(), own));
       throw SyntaxErrors.error(
-          token,
-          ErrorCode.NO_SUCH_FUNCTION,
-          "there is no function "
-              + function
-              + NameSuggestions.suggestion(
-                  function,
-                  Stream.concat(
-                          known.keySet().stream(),
-                          Lexicon.functions().stream().map(FunctionDescription::name))
-                      .toList()));
+          token, ErrorCode.NO_SUCH_FUNCTION, "there is no function " + function + advice);
     }
     return new ScalarSyntax.Library(resolved);
   }

@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlCall;
@@ -80,8 +79,12 @@ record DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder 
       if (assignment.expression() != null) {
         values.add(value(assignment.expression(), queries.expressions()));
       } else if (assignment.query() != null) {
-        IntStream.range(0, names.size())
-            .forEach(at -> values.add(columnOf(assignment.query(), names.size(), at)));
+        // Each column of a subquery that gives a row is a scalar subquery.
+        QueryContext query = assignment.query();
+        for (int at = 0; at < names.size(); at++) {
+          NonScalarCall.Scalar column = new NonScalarCall.Scalar(at, names.size());
+          values.add(queries.expressions().subquery(column, positionOf(query), List.of(), query));
+        }
       } else {
         values.addAll(values(assignment.expressions(), queries.expressions()));
       }
@@ -93,13 +96,6 @@ record DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder 
       }
     }
     return new Clause(Action.UPDATE, condition, columns, values, positionOf(set));
-  }
-
-  /** One column of a subquery that gives a row, as a scalar subquery. */
-  private SqlNode columnOf(QueryContext query, int width, int column) {
-    return queries
-        .expressions()
-        .subquery(new NonScalarCall.Scalar(column, width), positionOf(query), List.of(), query);
   }
 
   private List<String> names(List<ChangedColumnContext> columns) {
@@ -125,22 +121,16 @@ record DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder 
     if (clause.deleteWhere == null) {
       return List.of(update);
     }
-    SqlNode deletes =
-        nodes.scalar(
-            SpecialForm.AND,
-            positionOf(clause),
-            conditionOf(clause, UnaryOperator.identity()),
-            afterUpdate(clause, update.columns()));
-    return List.of(delete(deletes), update);
+    SqlNode matches = conditionOf(clause, UnaryOperator.identity());
+    SqlNode deletes = afterUpdate(clause, update.columns());
+    return List.of(
+        delete(nodes.scalar(SpecialForm.AND, positionOf(clause), matches, deletes)), update);
   }
 
   private SqlNode conditionOf(MergeClauseContext clause, UnaryOperator<SqlNode> scope) {
     SqlParserPos position = positionOf(clause);
-    SqlNode unmatched =
-        nodes.scalar(
-            SpecialForm.IS_NULL,
-            position,
-            new SqlIdentifier(List.of(alias, DmlTree.ROW_ID), position));
+    SqlNode rowId = new SqlIdentifier(List.of(alias, DmlTree.ROW_ID), position);
+    SqlNode unmatched = nodes.scalar(SpecialForm.IS_NULL, position, rowId);
     List<SqlNode> terms = new ArrayList<>();
     terms.add(clause.not != null ? unmatched : nodes.scalar(SpecialForm.NOT, position, unmatched));
     Stream.of(clause.when, clause.where)

@@ -5,6 +5,7 @@ import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
@@ -18,6 +19,7 @@ import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.storage.catalog.table.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -53,14 +55,12 @@ public final class DmlTreeBuilder {
       }
       only = child;
     }
-    return Optional.of(
-        values.row().stream()
-            .map(
-                row ->
-                    new SqlNodeList(
-                        DmlClauseBuilder.values(row.expressions(), queries.expressions()),
-                        positionOf(row)))
-            .toList());
+    List<SqlNodeList> rows = new ArrayList<>();
+    for (CoppiceParser.RowContext row : values.row()) {
+      List<SqlNode> given = DmlClauseBuilder.values(row.expressions(), queries.expressions());
+      rows.add(new SqlNodeList(given, positionOf(row)));
+    }
+    return Optional.of(rows);
   }
 
   /**
@@ -74,17 +74,12 @@ public final class DmlTreeBuilder {
     SqlNode rows = QueryNodes.as(nodes.source(target.apply(alias), positionOf(changed)), alias);
     DmlClauseBuilder clauses = new DmlClauseBuilder(table, alias, nodes, queries);
     if (tree instanceof UpdateContext update) {
+      SqlNode from = beside(rows, update.joinedTable());
       return new DmlTree(
-          alias,
-          beside(rows, update.joinedTable()),
-          condition(update.where),
-          List.of(clauses.update(update.assignments())));
+          alias, from, condition(update.where), List.of(clauses.update(update.assignments())));
     } else if (tree instanceof DeleteContext delete) {
-      return new DmlTree(
-          alias,
-          beside(rows, delete.joinedTable()),
-          condition(delete.where),
-          List.of(clauses.delete(delete)));
+      SqlNode from = beside(rows, delete.joinedTable());
+      return new DmlTree(alias, from, condition(delete.where), List.of(clauses.delete(delete)));
     }
     MergeContext merge = (MergeContext) tree;
     SqlNode source = queries.from().visit(merge.joinedTable());

@@ -69,11 +69,10 @@ record EscapeBuilder(SqlNodes nodes, CallBuilder calls, ExpressionBuilder expres
       case "LENGTH" ->
           calls.library(
               "LENGTH", start, List.of(calls.library("RTRIM", start, arguments(call, 1))));
-      case "SPACE" ->
-          calls.library(
-              "REPEAT",
-              start,
-              List.of(expressions.literal(call, () -> Literal.of(" ")), arguments(call, 1).get(0)));
+      case "SPACE" -> {
+        SqlNode blank = expressions.literal(call, () -> Literal.of(" "));
+        yield calls.library("REPEAT", start, List.of(blank, arguments(call, 1).get(0)));
+      }
       case "INSERT" -> {
         List<SqlNode> given = arguments(call, 4);
         yield calls.library(
@@ -91,10 +90,8 @@ record EscapeBuilder(SqlNodes nodes, CallBuilder calls, ExpressionBuilder expres
         Lexicon.conversionTarget(name.replaceFirst("^SQL_", ""))
             .orElseThrow(
                 () -> SyntaxErrors.unsupported(written.get(1).getStart(), "CONVERT to " + name));
-    return nodes.scalar(
-        new ScalarSyntax.CastTo(type),
-        positionOf(written.get(0)),
-        expressions.visit(written.get(0)));
+    ExpressionContext value = written.get(0);
+    return nodes.scalar(new ScalarSyntax.CastTo(type), positionOf(value), expressions.visit(value));
   }
 
   private SqlNode withUnit(String function, Token start, List<ExpressionContext> written) {

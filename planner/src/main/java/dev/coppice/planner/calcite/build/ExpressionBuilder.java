@@ -194,11 +194,8 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     // Each NOT and each test is a level, but for the one test that a value commonly has.
     int levels = Math.max(0, context.getChildCount() - 2);
     TextLimits.checkDepth(ProductLimit.EXPRESSION_DEPTH, depth += levels, context.getStart());
-    List<SqlNode> row =
-        each(
-            context.test().isEmpty()
-                ? List.of(context.value())
-                : ParseTrees.rowOf(context.value()));
+    ValueContext value = context.value();
+    List<SqlNode> row = each(context.test().isEmpty() ? List.of(value) : ParseTrees.rowOf(value));
     for (TestContext test : context.test()) {
       row = List.of(predicates.apply(row, test));
     }
@@ -299,10 +296,8 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitRownum(RownumContext context) {
-    return nodes.nonScalar(
-        new NonScalarCall.Generated(Generate.Source.ROWNUM, null, 0),
-        positionOf(context),
-        List.of());
+    NonScalarCall rownum = new NonScalarCall.Generated(Generate.Source.ROWNUM, null, 0);
+    return nodes.nonScalar(rownum, positionOf(context), List.of());
   }
 
   @Override

@@ -238,27 +238,22 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
                   + " is a query or a view, so it has no partitions to name; filter its rows with WHERE");
     }
     SqlNode rows =
-        query.orElseGet(
-            () ->
-                nodes.source(
-                    Positions.of(position).locate(() -> catalog.table(key, partition, alias)),
-                    position));
+        query.orElseGet(() -> nodes.source(position, () -> catalog.table(key, partition, alias)));
     return aliased(rows, alias, given);
   }
 
   @Override
   public SqlNode visitFileTable(FileTableContext table) {
-    SqlParserPos position = positionOf(table);
     FileReference file = OptionBuilder.fileOf(text, table);
     String alias =
         table.name() == null ? aliasOr(table.alias(), file.path()) : Tokens.name(table.name());
-    TableSource rows = Positions.of(position).locate(() -> catalog.file(file, alias));
-    return aliased(nodes.source(rows, position), alias, table.alias());
+    SqlNode rows = nodes.source(positionOf(table), () -> catalog.file(file, alias));
+    return aliased(rows, alias, table.alias());
   }
 
   @Override
   public SqlNode visitTableFunction(TableFunctionContext function) {
-    SqlParserPos position = positionOf(function);
+
     String name =
         function.objectName().name().stream().map(Tokens::name).collect(Collectors.joining("."));
     String alias = aliasOr(function.alias(), Tokens.name(function.objectName().last));
@@ -266,9 +261,9 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
         function.expressions() == null ? List.of() : function.expressions().expression();
     List<Expression> arguments =
         given.stream().map(each -> expressions.constant(each, "an argument of " + name)).toList();
-    TableSource source =
-        Positions.of(position).locate(() -> catalog.function(name, arguments, alias));
-    return aliased(nodes.source(source, position), alias, function.alias());
+    SqlNode rows =
+        nodes.source(positionOf(function), () -> catalog.function(name, arguments, alias));
+    return aliased(rows, alias, function.alias());
   }
 
   @Override

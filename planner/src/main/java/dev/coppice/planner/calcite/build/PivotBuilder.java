@@ -3,6 +3,7 @@ package dev.coppice.planner.calcite.build;
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
@@ -17,6 +18,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.UnpivotedContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
@@ -28,7 +30,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.apache.calcite.sql.SqlCall;
@@ -65,8 +66,9 @@ final class PivotBuilder {
   }
 
   SqlNode pivot(PivotContext pivot) {
-    int width = pivot.nameOrNames().name().size();
-    mention(pivot.nameOrNames().name());
+    List<NameContext> pivoted = pivot.nameOrNames().name();
+    int width = pivoted.size();
+    mention(pivoted);
     for (AliasedContext measure : pivot.measures) {
       ParseTrees.find(measure, ReferenceContext.class)
           .forEach(column -> mention(List.of(Iterables.getLast(column.name()))));
@@ -79,21 +81,15 @@ final class PivotBuilder {
               nodes.scalar(
                   new ScalarSyntax.CompareRows(Comparison.Operator.NOT_DISTINCT, width),
                   positionOf(heading),
-                  Stream.concat(
-                          pivot.nameOrNames().name().stream().map(TokenNodes::identifier),
-                          values.stream())
-                      .toList());
+                  Plans.concat(Lists.transform(pivoted, TokenNodes::identifier), values));
       for (AliasedContext measure : pivot.measures) {
         SqlNode value = expressions.filtering(matches, measure.expression());
         if (!SelectBuilder.readsOtherRows(value)) {
           throw SyntaxErrors.error(
               measure.getStart(), ErrorCode.INVALID_QUERY, "PIVOT needs an aggregate here");
         }
-        items.add(
-            QueryNodes.as(
-                value,
-                nameOf(heading)
-                    + (measure.name() == null ? "" : "_" + Tokens.name(measure.name()))));
+        String suffix = measure.name() == null ? "" : "_" + Tokens.name(measure.name());
+        items.add(QueryNodes.as(value, nameOf(heading) + suffix));
       }
     }
     SqlSelect select = QueryNodes.select(position, items, input);
@@ -132,10 +128,8 @@ final class PivotBuilder {
     List<SqlNode> items = new ArrayList<>(otherColumns());
     for (int at = 0; at < labels.size(); at++) {
       int label = at;
-      items.add(
-          QueryNodes.as(
-              choice(labelRows.stream().map(row -> row.get(label)).toList()),
-              Tokens.name(labels.get(at))));
+      SqlNode value = choice(labelRows.stream().map(row -> row.get(label)).toList());
+      items.add(QueryNodes.as(value, Tokens.name(labels.get(at))));
     }
     List<SqlNode> areNull = new ArrayList<>();
     for (int at = 0; at < measures.size(); at++) {

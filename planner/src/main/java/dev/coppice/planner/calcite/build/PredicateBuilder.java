@@ -23,6 +23,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SubqueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import java.util.ArrayList;
@@ -49,8 +50,8 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
       // x < ALL q is NOT (x >= ANY q).
       boolean all = Tokens.word(each.quantifier).equals("ALL");
       Comparison.Operator given = operatorOf(each.comparator());
-      return negateIf(
-          all, any(all ? opposite(given) : given, row, each.query(), each.expressions(), test));
+      Comparison.Operator operator = all ? given.negated().orElseThrow() : given;
+      return negateIf(all, any(operator, row, each.query(), each.expressions(), test));
     } else if (row.size() > 1) {
       throw SyntaxErrors.unsupported(test.getStart(), "this test of a row of several values");
     }
@@ -62,23 +63,16 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     if (test instanceof BetweenContext between) {
       return negateIf(between.not != null, call(SpecialForm.BETWEEN, value, between.value(), test));
     } else if (test instanceof LikeContext like) {
-      return negateIf(
-          like.not != null,
-          call(
-              CallBuilder.resolve(Tokens.word(like.word), like.word, nodes),
-              value,
-              like.value(),
-              test));
+      ScalarSyntax function = CallBuilder.resolve(Tokens.word(like.word), like.word, nodes);
+      return negateIf(like.not != null, call(function, value, like.value(), test));
     } else if (test instanceof MatchesContext matches) {
       String symbol = matches.operator.getText();
       List<SqlNode> operands = new ArrayList<>(List.of(value, expressions.visit(matches.value())));
       if (symbol.endsWith("*")) {
         operands.add(nodes.constant(Literal.of("i"), position));
       }
-      return negateIf(
-          symbol.startsWith("!"),
-          nodes.scalar(
-              CallBuilder.resolve("REGEXP_LIKE", test.getStart(), nodes), position, operands));
+      ScalarSyntax function = CallBuilder.resolve("REGEXP_LIKE", test.getStart(), nodes);
+      return negateIf(symbol.startsWith("!"), nodes.scalar(function, position, operands));
     }
     IsContext is = (IsContext) test;
     return negateIf(is.not != null, is(value, Tokens.word(is.what), position));
@@ -93,11 +87,8 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
       return nodes.scalar(SpecialForm.IS_NULL, position, condition);
     }
     SqlNode truth = nodes.constant(Literal.of(word.equals("TRUE")), position);
-    return nodes.scalar(
-        new ScalarSyntax.CompareRows(Comparison.Operator.NOT_DISTINCT, 1),
-        position,
-        condition,
-        truth);
+    ScalarSyntax same = new ScalarSyntax.CompareRows(Comparison.Operator.NOT_DISTINCT, 1);
+    return nodes.scalar(same, position, condition, truth);
   }
 
   private SqlNode any(
@@ -146,22 +137,10 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     };
   }
 
-  private static Comparison.Operator opposite(Comparison.Operator operator) {
-    return switch (operator) {
-      case LESS -> Comparison.Operator.GREATER_OR_EQUAL;
-      case LESS_OR_EQUAL -> Comparison.Operator.GREATER;
-      case GREATER -> Comparison.Operator.LESS_OR_EQUAL;
-      case GREATER_OR_EQUAL -> Comparison.Operator.LESS;
-      case NOT_EQUAL -> Comparison.Operator.EQUAL;
-      case EQUAL, NOT_DISTINCT -> Comparison.Operator.NOT_EQUAL;
-    };
-  }
-
   private SqlNode call(
       ScalarSyntax syntax, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
-    List<SqlNode> operands = new ArrayList<>(List.of(first));
-    operands.addAll(expressions.each(rest));
-    return nodes.scalar(syntax, positionOf(test), operands);
+    return nodes.scalar(
+        syntax, positionOf(test), Plans.concat(List.of(first), expressions.each(rest)));
   }
 
   private SqlNode negateIf(boolean negated, SqlNode test) {

@@ -220,7 +220,7 @@ public final class QueryBuilder {
     } else if (limit.ties != null && !isOrdered) {
       throw SyntaxErrors.error(limit.ties, ErrorCode.INVALID_QUERY, "WITH TIES needs an ORDER BY");
     }
-    Expression count = new Literal(1L, DataType.BIGINT);
+    Expression count = Literal.bigint(1);
     if (limit.value() != null) {
       count =
           limit.percent == null

@@ -21,6 +21,7 @@ import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -123,16 +124,14 @@ record SelectBuilder(SqlNodes nodes, ExpressionBuilder expressions, FromBuilder 
 
   /** The keys of DISTINCT ON, marked to stand among those of ORDER BY. */
   List<SqlNode> distinctOn(@Nullable SelectContext select) {
-    return select == null || select.distinctOn == null
-        ? List.of()
-        : select.distinctOn.expression().stream()
-            .map(
-                key ->
-                    nodes.nonScalar(
-                        NonScalarCall.Mark.DISTINCT_ON,
-                        positionOf(key),
-                        List.of(keyOrItem(aliased(key, select), select))))
-            .toList();
+    List<SqlNode> keys = new ArrayList<>();
+    if (select != null && select.distinctOn != null) {
+      for (ExpressionContext key : select.distinctOn.expression()) {
+        SqlNode value = keyOrItem(aliased(key, select), select);
+        keys.add(nodes.nonScalar(NonScalarCall.Mark.DISTINCT_ON, positionOf(key), List.of(value)));
+      }
+    }
+    return keys;
   }
 
   /** The expression that a key names by its alias, or else the key. */

@@ -1,11 +1,11 @@
 package dev.coppice.planner.calcite.build;
 
 import dev.coppice.planner.budget.PlanningBudget;
-import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.storage.catalog.View;
@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -42,11 +41,7 @@ record ViewExpander(
   }
 
   Optional<SqlNode> find(String name, SqlParserPos position) {
-    return catalog
-        .view(name)
-        .map(
-            view ->
-                binder.nodes().source(Positions.of(position).locate(() -> rowsOf(view)), position));
+    return catalog.view(name).map(view -> binder.nodes().source(position, () -> rowsOf(view)));
   }
 
   private TableSource rowsOf(View view) {
@@ -71,12 +66,8 @@ record ViewExpander(
           ErrorCode.INVALID_QUERY,
           "view %s uses itself; define it again without the cycle".formatted(view.name()));
     }
-    ViewExpander inner =
-        new ViewExpander(
-            binder,
-            catalog.asSeenBy(view),
-            Stream.concat(open.stream(), Stream.of(view.name())).toList(),
-            expanded);
+    List<String> path = Plans.concat(open, List.of(view.name()));
+    ViewExpander inner = new ViewExpander(binder, catalog.asSeenBy(view), path, expanded);
     TableSource rows;
     SqlParserPos position = SqlParserPos.ZERO;
     try {

@@ -77,8 +77,7 @@ final class ColumnValues {
       if (value == null) {
         row.add(defaultOf(column));
       } else if (generates(column, Identity.Generation.BY_DEFAULT_ON_NULL)) {
-        Case.When missing = new Case.When(new IsNull(value), defaultOf(column));
-        row.add(new Case(List.of(missing), value, column.type()));
+        row.add(Case.of(new IsNull(value), defaultOf(column), value, column.type()));
       } else {
         row.add(value);
       }
@@ -93,18 +92,15 @@ final class ColumnValues {
   Expression defaultOf(Column column) {
     if (column.identity() != null) {
       Variable next = context.variables().create(column.name(), DataType.BIGINT);
+      String sequence = column.identity().sequence();
       generators.add(
-          new Generate(
-              PendingProjection.ONE_ROW,
-              next,
-              Generate.Source.SEQUENCE,
-              column.identity().sequence()));
+          new Generate(PendingProjection.ONE_ROW, next, Generate.Source.SEQUENCE, sequence));
       return context.typing().assign(next, table.name(), column, Map.of());
     } else if (column.defaultValue() == null) {
       return new Literal(null, column.type());
     }
     PendingProjection value =
-        StoredExpressions.defaultOf(table, column, column.defaultValue(), context);
+        new StoredExpressions(table, context).defaultOf(column, column.defaultValue());
 
     generators.addAll(Lists.reverse(value.input().nodesOf(Generate.class)));
     return value.values().get(0);

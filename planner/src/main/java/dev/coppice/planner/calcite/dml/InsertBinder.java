@@ -62,16 +62,15 @@ public record InsertBinder(Table table, DmlContext context) {
 
   private BoundRelation ofQuery(List<Column> targets, BoundRelation source) {
     ColumnValues.requireOneEach(table, targets, source.fields().size());
-    ColumnValues values = new ColumnValues(table, context);
     Map<Variable, List<Expression>> origins = ColumnValues.originsIn(source.plan());
-    return completed(source.plan(), targets, assigned(targets, source.fields(), values, origins));
+    return completed(source.plan(), targets, assigned(targets, source.fields(), origins));
   }
 
-  private static List<Expression> assigned(
+  private List<Expression> assigned(
       List<Column> targets,
       List<? extends Expression> row,
-      ColumnValues values,
       Map<Variable, List<Expression>> origins) {
+    ColumnValues values = new ColumnValues(table, context);
     return IntStream.range(0, row.size())
         .mapToObj(at -> values.assign(targets.get(at), row.get(at), origins))
         .toList();
@@ -127,12 +126,10 @@ public record InsertBinder(Table table, DmlContext context) {
       return ofQuery(targets, context.queries().bind(QueryNodes.values(cast, context.nodes())));
     }
     // VALUES without subqueries need nothing of Calcite.
-    ColumnValues values = new ColumnValues(table, context);
     List<List<Expression>> assigned = new ArrayList<>();
     for (List<Expression> row : constants.get()) {
       assigned.add(
-          Positions.of(rows.get(assigned.size()))
-              .locate(() -> assigned(targets, row, values, Map.of())));
+          Positions.of(rows.get(assigned.size())).locate(() -> assigned(targets, row, Map.of())));
     }
     List<Variable> outputs = context.variables().forColumns(targets);
     return completed(new ValueRows(outputs, assigned), targets, outputs);
@@ -143,11 +140,8 @@ public record InsertBinder(Table table, DmlContext context) {
     SqlNodeList values = new SqlNodeList(row.getParserPosition());
     for (Column target : targets) {
       SqlNode value = row.get(values.size());
-      values.add(
-          context
-              .nodes()
-              .scalar(
-                  new ScalarSyntax.Assign(table.name(), target), value.getParserPosition(), value));
+      ScalarSyntax assign = new ScalarSyntax.Assign(table.name(), target);
+      values.add(context.nodes().scalar(assign, value.getParserPosition(), value));
     }
     return values;
   }

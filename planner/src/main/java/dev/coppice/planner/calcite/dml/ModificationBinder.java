@@ -10,7 +10,6 @@ import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
@@ -37,7 +36,6 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -120,14 +118,9 @@ public final class ModificationBinder {
   private TableSource target(String alias) {
     List<Column> columns = new ArrayList<>(table.columns());
     columns.add(0, new Column(DmlTree.ROW_ID, DataType.BIGINT, true));
+    ScanSource source = ScanSource.ofTable(table.name(), alias, partition);
     return new TableSource(
-        columns,
-        outputs -> {
-          Map<Variable, Integer> positions = new LinkedHashMap<>();
-          positions.put(outputs.get(0), Scan.ROW_ID);
-          IntStream.range(1, outputs.size()).forEach(at -> positions.put(outputs.get(at), at - 1));
-          return Scan.full(ScanSource.ofTable(table.name(), alias, partition), positions);
-        });
+        columns, outputs -> Scan.full(source, outputs, at -> at == 0 ? Scan.ROW_ID : at - 1));
   }
 
   /** The row id, the old columns, and then each clause's condition and given values. */
@@ -136,20 +129,15 @@ public final class ModificationBinder {
     Stream.concat(Stream.of(DmlTree.ROW_ID), table.columns().stream().map(Column::name))
         .forEach(name -> items.add(new SqlIdentifier(List.of(tree.alias(), name), position)));
     for (Clause clause : tree.clauses()) {
-      items.add(
-          context
-              .nodes()
-              .nonScalar(NonScalarCall.Mark.WHEN, clause.position(), List.of(clause.condition())));
+      List<SqlNode> condition = List.of(clause.condition());
+      items.add(context.nodes().nonScalar(NonScalarCall.Mark.WHEN, clause.position(), condition));
       clause.values().stream().filter(ModificationBinder::isGiven).forEach(items::add);
     }
     items.forEach(ModificationBinder::refuseAggregates);
-    SqlSelect select =
-        QueryNodes.select(
-            position,
-            IntStream.range(0, items.size())
-                .mapToObj(at -> QueryNodes.as(items.get(at), "item " + at))
-                .toList(),
-            tree.from());
+    for (int at = 0; at < items.size(); at++) {
+      items.set(at, QueryNodes.as(items.get(at), "item " + at));
+    }
+    SqlSelect select = QueryNodes.select(position, items, tree.from());
     select.setWhere(tree.where());
     return select;
   }
@@ -213,11 +201,11 @@ public final class ModificationBinder {
     Variable chosen = context.variables().create("CLAUSE", DataType.BIGINT);
     List<Case.When> numbers =
         IntStream.range(0, branches.size())
-            .mapToObj(at -> new Case.When(branches.get(at).condition(), number(at)))
+            .mapToObj(at -> new Case.When(branches.get(at).condition(), Literal.bigint(at)))
             .toList();
     Expression first = new Case(numbers, new Literal(null, DataType.BIGINT), DataType.BIGINT);
     Plan numbered = Plans.extend(rows, List.of(chosen), List.of(first));
-    Plan taken = new Filter(numbered, new Not(new IsNull(chosen)));
+    Plan taken = new Filter(numbered, Not.isNull(chosen));
     return new PendingProjection(
         values.withGenerators(taken),
         IntStream.range(0, columns.size())
@@ -228,19 +216,13 @@ public final class ModificationBinder {
   private static Expression resultOf(
       Variable chosen, List<Branch> branches, int column, DataType type) {
     Expression last = branches.get(branches.size() - 1).result().get(column);
-    List<Case.When> others =
-        IntStream.range(0, branches.size())
-            .filter(at -> !branches.get(at).result().get(column).equals(last))
-            .mapToObj(
-                at ->
-                    new Case.When(
-                        new Comparison(Comparison.Operator.EQUAL, chosen, number(at)),
-                        branches.get(at).result().get(column)))
-            .toList();
+    List<Case.When> others = new ArrayList<>();
+    for (int at = 0; at < branches.size(); at++) {
+      Expression result = branches.get(at).result().get(column);
+      if (!result.equals(last)) {
+        others.add(new Case.When(Comparison.equal(chosen, Literal.bigint(at)), result));
+      }
+    }
     return others.isEmpty() ? last : new Case(others, last, type);
-  }
-
-  private static Literal number(long branch) {
-    return new Literal(branch, DataType.BIGINT);
   }
 }

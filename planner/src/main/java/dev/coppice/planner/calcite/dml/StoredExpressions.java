@@ -22,32 +22,30 @@ import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions that a table's definition keeps as text. */
-public final class StoredExpressions {
-  private StoredExpressions() {}
-
+public record StoredExpressions(Table table, DmlContext context) {
   /** A default: one value, over the nodes that generate its sequence values and random numbers. */
-  static PendingProjection defaultOf(Table table, Column column, String text, DmlContext context) {
-    return within(
-        "the default of %s.%s".formatted(table.name(), column.name()),
-        () -> {
-          SqlNode node = nodeOf(table, text, context);
-          Optional<Expression> constant = SqlNodes.constantOf(node);
-          PendingProjection value =
-              constant.isPresent()
-                  ? new PendingProjection(PendingProjection.ONE_ROW, List.of(constant.get()))
-                  : select(node, null, context);
-          if (!value.input().flatten().allMatch(StoredExpressions::suitsADefault)) {
-            throw invalid("it cannot hold a subquery, an aggregate or ROWNUM");
-          }
-          Expression assigned =
-              context.typing().assign(value.values().get(0), table.name(), column, Map.of());
-          return new PendingProjection(value.input(), List.of(assigned));
-        });
+  PendingProjection defaultOf(Column column, String text) {
+    try {
+      SqlNode node = nodeOf(text);
+      Optional<Expression> constant = SqlNodes.constantOf(node);
+      PendingProjection value =
+          constant.isPresent()
+              ? new PendingProjection(PendingProjection.ONE_ROW, List.of(constant.get()))
+              : select(node, null);
+      if (!value.input().flatten().allMatch(StoredExpressions::suitsADefault)) {
+        throw invalid("it cannot hold a subquery, an aggregate or ROWNUM");
+      }
+      Expression assigned =
+          context.typing().assign(value.values().get(0), table.name(), column, Map.of());
+      return new PendingProjection(value.input(), List.of(assigned));
+    } catch (CoppiceException failure) {
+      throw failure.at("the default of %s.%s".formatted(table.name(), column.name()));
+    }
   }
 
   private static boolean suitsADefault(Plan node) {
@@ -57,37 +55,34 @@ public final class StoredExpressions {
   }
 
   /** A CHECK, over variables whose ids are the positions of their columns. */
-  public static Expression checkOf(Table table, String text, DmlContext context) {
-    return within(
-        "CHECK (%s) of %s".formatted(text, table.name()),
-        () -> {
-          SqlNodes nodes = context.nodes();
-          SqlNode node = nodeOf(table, text, context);
-          TableSource row =
-              new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
-          PendingProjection condition =
-              select(
-                  nodes.scalar(SpecialForm.CONDITION, node.getParserPosition(), node),
-                  QueryNodes.as(
-                      nodes.source(row, node.getParserPosition()),
-                      QualifiedNames.nameOf(table.name())),
-                  context);
-          Expression value = condition.values().get(0);
-          if (!(condition.input() instanceof ValueRows columns)
-              || value.contains(TypeChecker::isStableCall)) {
-            throw invalid(
-                "it must depend on its row alone, with no subquery, aggregate, sequence, clock or USER");
-          }
-          return value.rewrite(
-              each ->
-                  each instanceof Variable column
-                      ? new Variable(
-                          columns.outputs().indexOf(column), column.name(), column.type())
-                      : each);
-        });
+  public Expression checkOf(String text) {
+    try {
+      SqlNodes nodes = context.nodes();
+      SqlNode node = nodeOf(text);
+      TableSource row =
+          new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
+      SqlParserPos position = node.getParserPosition();
+      PendingProjection condition =
+          select(
+              nodes.scalar(SpecialForm.CONDITION, position, node),
+              QueryNodes.as(nodes.source(row, position), QualifiedNames.nameOf(table.name())));
+      Expression value = condition.values().get(0);
+      if (!(condition.input() instanceof ValueRows columns)
+          || value.contains(TypeChecker::isStableCall)) {
+        throw invalid(
+            "it must depend on its row alone, with no subquery, aggregate, sequence, clock or USER");
+      }
+      return value.rewrite(
+          each ->
+              each instanceof Variable column
+                  ? new Variable(columns.outputs().indexOf(column), column.name(), column.type())
+                  : each);
+    } catch (CoppiceException failure) {
+      throw failure.at("CHECK (%s) of %s".formatted(text, table.name()));
+    }
   }
 
-  private static SqlNode nodeOf(Table table, String text, DmlContext context) {
+  private SqlNode nodeOf(String text) {
     ParsedQuery parsed =
         StatementParser.parseExpression(text, QualifiedNames.schemaOf(table.name()));
     if (parsed.parameterCount() > 0) {
@@ -96,22 +91,10 @@ public final class StoredExpressions {
     return context.nodeOf(parsed);
   }
 
-  private static PendingProjection select(
-      SqlNode value, @Nullable SqlNode from, DmlContext context) {
-    return PendingProjection.of(
-        context
-            .queries()
-            .bind(
-                QueryNodes.select(
-                    value.getParserPosition(), List.of(QueryNodes.as(value, "VALUE")), from)));
-  }
-
-  private static <T> T within(String place, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (CoppiceException failure) {
-      throw failure.at(place);
-    }
+  private PendingProjection select(SqlNode value, @Nullable SqlNode from) {
+    List<SqlNode> items = List.of(QueryNodes.as(value, "VALUE"));
+    SqlNode select = QueryNodes.select(value.getParserPosition(), items, from);
+    return PendingProjection.of(context.queries().bind(select));
   }
 
   private static CoppiceException invalid(String reason) {

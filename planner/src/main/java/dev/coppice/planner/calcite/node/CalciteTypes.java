@@ -103,11 +103,8 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
       if (common.get().kind() == TypeKind.NULL) {
         return TEXT_LITERAL;
       }
-      common =
-          common
-              .get()
-              .commonWith(
-                  common.get().kind() == TypeKind.CHAR ? DataType.character(0) : DataType.TEXT);
+      DataType text = common.get().kind() == TypeKind.CHAR ? DataType.character(0) : DataType.TEXT;
+      common = common.get().commonWith(text);
     }
     return common.map(CalciteTypes::toCalcite).orElse(null);
   }

@@ -5,16 +5,23 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Optionality;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,13 +54,75 @@ public record NonScalarUse(
     return new NonScalarUse(nonScalar, constants, Positions.of(call));
   }
 
-  public DataType type(TypeChecker typing, List<RelDataType> operandTypes) {
+  public RelDataType type(TypeChecker typing, List<RelDataType> operandTypes) {
     List<Expression> operands = new ArrayList<>();
     for (RelDataType type : operandTypes) {
       int at = operands.size();
       Optional<Expression> constant = at < constants.size() ? constants.get(at) : Optional.empty();
       operands.add(constant.orElseGet(() -> new Variable(at, "", CalciteTypes.fromCalcite(type))));
     }
-    return position.locate(() -> nonScalar.type(typing, operands));
+    return CalciteTypes.toCalcite(position.locate(() -> nonScalar.type(typing, operands)));
+  }
+
+  /** An operator that stands for this call, with a number that no other has. */
+  SqlOperator newOperator(int number, TypeChecker typing) {
+    return nonScalar instanceof NonScalarCall.Aggregation
+        ? new AsAggregate(number, typing)
+        : new AsScalar(number, typing);
+  }
+
+  /** To Calcite, the filter and the sort keys of an aggregate are just arguments. */
+  private final class AsAggregate extends SqlAggFunction implements Operator {
+    private final TypeChecker typing;
+
+    AsAggregate(int number, TypeChecker typing) {
+      super(
+          "AGGREGATE" + number,
+          null,
+          SqlKind.OTHER_FUNCTION,
+          null,
+          null,
+          OperandTypes.VARIADIC,
+          SqlFunctionCategory.SYSTEM,
+          false,
+          false,
+          Optionality.FORBIDDEN);
+      this.typing = typing;
+    }
+
+    @Override
+    public NonScalarUse use() {
+      return NonScalarUse.this;
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+      return at(call).type(typing, CalciteTypes.ofOperands(validator, scope, call));
+    }
+
+    @Override
+    public RelDataType inferReturnType(SqlOperatorBinding binding) {
+      return type(typing, binding.collectOperandTypes());
+    }
+  }
+
+  /** Calcite takes any other such call for a scalar function. */
+  private final class AsScalar extends NumberedOperator implements Operator {
+    private final TypeChecker typing;
+
+    AsScalar(int number, TypeChecker typing) {
+      super("NON_SCALAR", number);
+      this.typing = typing;
+    }
+
+    @Override
+    public NonScalarUse use() {
+      return NonScalarUse.this;
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+      return at(call).type(typing, CalciteTypes.ofOperands(validator, scope, call));
+    }
   }
 }

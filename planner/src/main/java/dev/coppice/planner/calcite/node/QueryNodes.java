@@ -87,22 +87,18 @@ public final class QueryNodes {
       makeNamesUnique(((SqlCall) query).operand(0));
     } else if (query instanceof SqlSelect select) {
       Set<String> taken = new HashSet<>();
-      select
-          .getSelectList()
-          .replaceAll(
-              item -> {
-                String name = SqlValidatorUtil.alias(item, 0);
-                return name.isEmpty() || taken.add(name)
-                    ? item
-                    : as(SqlUtil.stripAs(item), unique(name, taken));
-              });
+      select.getSelectList().replaceAll(item -> withUniqueName(item, taken));
     }
   }
 
-  private static String unique(String name, Set<String> taken) {
+  private static SqlNode withUniqueName(SqlNode item, Set<String> taken) {
+    String name = SqlValidatorUtil.alias(item, 0);
+    if (name.isEmpty() || taken.add(name)) {
+      return item;
+    }
     String unique = name + REPEAT + taken.size();
     taken.add(unique);
-    return unique;
+    return as(SqlUtil.stripAs(item), unique);
   }
 
   /** A column's name as it was before {@link #makeNamesUnique}. */
@@ -152,9 +148,8 @@ public final class QueryNodes {
       ProductLimit.SET_BRANCHES.check(rows.size());
       return unionAll(rows.stream().map(QueryNodes::selectRow).toList());
     }
-    TableSource source =
-        Positions.of(position).locate(() -> sourceOf(constants.get(), nodes.typing()));
-    return selectAll(position, as(nodes.source(source, position), "VALUES"));
+    SqlNode source = nodes.source(position, () -> sourceOf(constants.get(), nodes.typing()));
+    return selectAll(position, as(source, "VALUES"));
   }
 
   private static SqlNode selectRow(SqlNodeList row) {

@@ -4,7 +4,6 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -46,17 +45,16 @@ public final class ScalarOperator extends NumberedOperator {
     return key.syntax().apply(typing, all);
   }
 
-  public DataType type(List<RelDataType> operandTypes, SqlParserPos position) {
+  public RelDataType type(List<RelDataType> operandTypes, SqlParserPos position) {
     List<Expression> operands = new ArrayList<>();
     for (RelDataType type : operandTypes) {
       operands.add(new Variable(operands.size(), "", CalciteTypes.fromCalcite(type)));
     }
-    return Positions.of(position).locate(() -> apply(operands)).type();
+    return CalciteTypes.toCalcite(Positions.of(position).locate(() -> apply(operands)).type());
   }
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    List<RelDataType> types = CalciteTypes.ofOperands(validator, scope, call);
-    return CalciteTypes.toCalcite(type(types, call.getParserPosition()));
+    return type(CalciteTypes.ofOperands(validator, scope, call), call.getParserPosition());
   }
 }

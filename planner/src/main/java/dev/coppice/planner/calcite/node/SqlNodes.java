@@ -90,19 +90,12 @@ public final class SqlNodes {
   }
 
   public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
-    NonScalarUse use =
-        new NonScalarUse(
-            nonScalar,
-            operands.stream().map(SqlNodes::constantOf).toList(),
-            Positions.of(position));
+    List<Optional<Expression>> known = operands.stream().map(SqlNodes::constantOf).toList();
+    NonScalarUse use = new NonScalarUse(nonScalar, known, Positions.of(position));
     int number = nonScalars.size();
     SqlOperator operator =
         nonScalars.computeIfAbsent(
-            List.of(nonScalar, use.constants()),
-            absent ->
-                nonScalar instanceof NonScalarCall.Aggregation
-                    ? new AggregateOperator(number, use, typing())
-                    : new NonScalarOperator(number, use, typing()));
+            List.of(nonScalar, known), absent -> use.newOperator(number, typing()));
     return new SqlBasicCall(operator, operands, position);
   }
 
@@ -112,12 +105,9 @@ public final class SqlNodes {
       return value;
     }
     SqlParserPos position = value.getParserPosition();
+    SqlNode holds = condition.get();
     return scalar(
-        SpecialForm.SEARCHED_CASE,
-        position,
-        condition.get(),
-        value,
-        constant(Literal.of(null), position));
+        SpecialForm.SEARCHED_CASE, position, holds, value, constant(Literal.of(null), position));
   }
 
   /** A LIMIT or an OFFSET. Calcite takes it for a bind variable, and so draws no conclusions. */
@@ -137,6 +127,11 @@ public final class SqlNodes {
     String name = "source " + sources.size();
     sources.put(name, source);
     return new SqlIdentifier(name, position);
+  }
+
+  /** The same for a source that is yet to be found. Errors in finding it get the position. */
+  public SqlIdentifier source(SqlParserPos position, Supplier<TableSource> find) {
+    return source(Positions.of(position).locate(find), position);
   }
 
   public @Nullable TableSource sourceNamed(String name) {

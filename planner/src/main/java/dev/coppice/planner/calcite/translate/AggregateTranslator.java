@@ -103,9 +103,8 @@ final class AggregateTranslator {
       } else if (setField >= 0 && !aggregation.keep().isEmpty()) {
         throw use.position().unsupported("KEEP with ROLLUP, CUBE or GROUPING SETS");
       } else {
-        calls.add(
-            callOf(
-                aggregation, call.getArgList(), CalciteTypes.fromCalcite(call.getType()), keyList));
+        DataType type = CalciteTypes.fromCalcite(call.getType());
+        calls.add(callOf(aggregation, call.getArgList(), type, keyList));
         results.add(calls.get(calls.size() - 1).output());
       }
     }
@@ -146,11 +145,8 @@ final class AggregateTranslator {
         template.arguments().stream()
             .map(each -> operands.get(each.id()).name())
             .collect(Collectors.joining(", "));
-    Variable output =
-        context
-            .variables()
-            .create(
-                template.function() + "(" + (arguments.isEmpty() ? "*" : arguments) + ")", type);
+    String name = template.function() + "(" + (arguments.isEmpty() ? "*" : arguments) + ")";
+    Variable output = context.variables().create(name, type);
     Renaming toInputs = ClausePlanner.toColumns(template, output, operands);
     return below.withKeep(toInputs.of(template), toInputs.keys(aggregation.keep()), keys);
   }
@@ -173,10 +169,8 @@ final class AggregateTranslator {
     List<Case.When> branches = new ArrayList<>();
     setsByFlags.forEach(
         (flags, numbers) ->
-            branches.add(
-                new Case.When(
-                    new InList(setNumber, numbers), new Literal(flags, DataType.BIGINT))));
-    Literal none = new Literal(0L, DataType.BIGINT);
+            branches.add(new Case.When(new InList(setNumber, numbers), Literal.bigint(flags))));
+    Literal none = Literal.bigint(0);
     return branches.isEmpty() ? none : new Case(branches, none, DataType.BIGINT);
   }
 }

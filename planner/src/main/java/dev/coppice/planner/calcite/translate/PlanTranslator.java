@@ -23,6 +23,7 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.planner.typing.BindContext;
 import dev.coppice.storage.core.type.DataType;
@@ -112,12 +113,9 @@ final class PlanTranslator {
   }
 
   private List<Variable> newColumns(RelNode node) {
+    Variables variables = context.variables();
     return node.getRowType().getFieldList().stream()
-        .map(
-            field ->
-                context
-                    .variables()
-                    .create(field.getName(), CalciteTypes.fromCalcite(field.getType())))
+        .map(field -> variables.create(field.getName(), CalciteTypes.fromCalcite(field.getType())))
         .toList();
   }
 

@@ -23,6 +23,7 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -147,8 +148,7 @@ public final class QueryBinder {
   }
 
   private static TableSource readerOf(int id, String name, List<Column> columns) {
-    List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
-    return new TableSource(columns, outputs -> new SharedScan(id, name, outputs, positions));
+    return new TableSource(columns, outputs -> SharedScan.full(id, name, outputs));
   }
 
   /**
@@ -188,17 +188,14 @@ public final class QueryBinder {
     List<Column> wider = new ArrayList<>();
     for (Column column : columns) {
       DataType other = values.get(wider.size()).type();
-      DataType common =
-          column
-              .type()
-              .commonWith(other)
-              .orElseThrow(
-                  () ->
-                      new CoppiceException(
-                          ErrorCode.TYPE_MISMATCH,
-                          "column %s starts as %s, which does not mix with %s; CAST one to the other"
-                              .formatted(column.name(), column.type(), other)));
-      wider.add(widest(column.name(), common));
+      Optional<DataType> common = column.type().commonWith(other);
+      if (common.isEmpty()) {
+        throw new CoppiceException(
+            ErrorCode.TYPE_MISMATCH,
+            "column %s starts as %s, which does not mix with %s; CAST one to the other"
+                .formatted(column.name(), column.type(), other));
+      }
+      wider.add(widest(column.name(), common.get()));
     }
     return wider;
   }

@@ -30,6 +30,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -109,7 +110,7 @@ final class RelConverter extends SqlToRelConverter {
       return rexBuilder.makeCall(CalciteTypes.typeOf(constant.value()), constant, List.of());
     } else if (call.getOperator() instanceof ScalarOperator scalar) {
       List<RexNode> operands = convertAll(call.getOperandList(), query);
-      return callOf(
+      return rexBuilder.makeCall(
           scalar.type(RexUtil.types(operands), call.getParserPosition()), scalar, operands);
     } else if (call.getOperator() instanceof NonScalarUse.Operator nonScalar) {
       return nonScalar.use().nonScalar() instanceof NonScalarCall.Subquery
@@ -133,7 +134,8 @@ final class RelConverter extends SqlToRelConverter {
 
   private RexNode nonScalar(SqlCall call, NonScalarUse use, Blackboard query) {
     List<RexNode> operands = convertAll(call.getOperandList(), query);
-    return callOf(use.type(nodes.typing(), RexUtil.types(operands)), call.getOperator(), operands);
+    RelDataType type = use.type(nodes.typing(), RexUtil.types(operands));
+    return rexBuilder.makeCall(type, call.getOperator(), operands);
   }
 
   private RexNode subquery(SqlCall call, NonScalarUse use, Blackboard query) {
@@ -187,20 +189,14 @@ final class RelConverter extends SqlToRelConverter {
   /** Takes the mentions of this query's own tables, but for some of the first. */
   private List<OuterColumn> claim(Blackboard query, int skipped) {
     List<OuterColumn> own =
-        unclaimed.stream()
-            .skip(skipped)
-            .filter(
-                column ->
-                    names
-                        .tableOf(column.name(), query.scope)
-                        .filter(
-                            table ->
-                                table.scope.equals(query.scope)
-                                    && table.namespace.equals(column.table()))
-                        .isPresent())
-            .toList();
+        unclaimed.stream().skip(skipped).filter(each -> isOwn(each, query.scope)).toList();
     unclaimed.removeAll(own);
     return own;
+  }
+
+  private boolean isOwn(OuterColumn column, SqlValidatorScope scope) {
+    SqlValidatorScope.Resolve table = names.tableOf(column.name(), scope).orElse(null);
+    return table != null && table.scope.equals(scope) && table.namespace.equals(column.table());
   }
 
   @Override

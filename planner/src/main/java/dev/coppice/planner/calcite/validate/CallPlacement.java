@@ -92,10 +92,8 @@ final class CallPlacement {
       if (kind == Kind.AGGREGATE) {
         check(operand, EnumSet.of(Kind.ROWNUM, Kind.RANDOM), "an aggregate");
       } else if (kind == Kind.WINDOW) {
-        check(
-            operand,
-            Sets.difference(allowed, EnumSet.of(Kind.WINDOW, Kind.SEQUENCE)),
-            "a window function");
+        Set<Kind> inWindow = Sets.difference(allowed, EnumSet.of(Kind.WINDOW, Kind.SEQUENCE));
+        check(operand, inWindow, "a window function");
       } else {
         check(operand, allowed, place);
       }

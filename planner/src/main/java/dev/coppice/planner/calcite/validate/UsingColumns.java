@@ -174,12 +174,8 @@ final class UsingColumns {
     for (String name : new LinkedHashSet<>(names)) {
       SqlNode ofLeft = only(name, left, position);
       SqlNode ofRight = only(name, right, position);
-      terms.add(
-          nodes.scalar(
-              new ScalarSyntax.CompareRows(Comparison.Operator.EQUAL, 1),
-              position,
-              ofLeft,
-              ofRight));
+      ScalarSyntax equal = new ScalarSyntax.CompareRows(Comparison.Operator.EQUAL, 1);
+      terms.add(nodes.scalar(equal, position, ofLeft, ofRight));
       SqlNode value =
           switch (join.getJoinType()) {
             case FULL -> nodes.scalar(SpecialForm.COALESCE, position, ofLeft, ofRight);

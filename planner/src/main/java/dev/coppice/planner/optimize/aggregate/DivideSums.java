@@ -43,12 +43,9 @@ public record DivideSums(Variables variables, FunctionLibrary functions) {
         outputs.add(column);
         values.add(dividend);
         Variable sum = calls.add(StandardFunction.SUM, List.of(column), call.filter());
+        List<Expression> operands = List.of(sum, quotient.operands().get(1));
         results.put(
-            call.output(),
-            new Call(
-                StandardFunction.DIVIDE,
-                List.of(sum, quotient.operands().get(1)),
-                call.output().type()));
+            call.output(), new Call(StandardFunction.DIVIDE, operands, call.output().type()));
       } else {
         results.put(call.output(), calls.add(call));
       }

@@ -75,8 +75,7 @@ public record Measure(ResolvedFunction function, Expression argument) {
   }
 
   private static Expression onlyWhere(Expression condition, Expression value) {
-    return new Case(
-        List.of(new Case.When(condition, value)), new Literal(null, DataType.NULL), value.type());
+    return Case.of(condition, value, new Literal(null, DataType.NULL), value.type());
   }
 
   /** A call's result, from the combined results of its parts. */
@@ -95,7 +94,7 @@ public record Measure(ResolvedFunction function, Expression argument) {
   }
 
   public static Expression orElse(Expression value, Expression fallback) {
-    return new Case(List.of(new Case.When(new IsNull(value), fallback)), value, value.type());
+    return Case.of(new IsNull(value), fallback, value, value.type());
   }
 
   /** The aggregate that combines its partial results. */

@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
-import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -31,7 +30,12 @@ import java.util.function.UnaryOperator;
  * Groups the rows of one input of the joins under an aggregate, where that spares the joins and the
  * aggregate more than it costs. {@link SplitAggregate} says why the answer stays the same.
  */
-public final class PushPartialAggregates {
+public record PushPartialAggregates(
+    PlanOptions.EarlyAggregation mode,
+    Estimator estimator,
+    Variables variables,
+    FunctionLibrary functions,
+    UnaryOperator<Join> chooseBuildSide) {
   /** The saving must outweigh the cost by this much, as both rest on guesses. */
   private static final double MARGIN = 1.2;
 
@@ -54,29 +58,10 @@ public final class PushPartialAggregates {
   /** Less work than this is not worth another step. */
   private static final double WORTH_PLANNING = 1_000_000;
 
-  private final PlanOptions.EarlyAggregation mode;
-  private final Estimator estimator;
-  private final Variables variables;
-  private final FunctionLibrary functions;
-  private final UnaryOperator<Join> chooseBuildSide;
-
   /** An input of the joins, and the joins on the way from it to the aggregate. */
   private record JoinInput(Plan side, List<Join> path, boolean isPadded) {}
 
   private record Choice(JoinInput input, SplitAggregate split, List<Variable> keys, double gain) {}
-
-  public PushPartialAggregates(
-      PlanOptions.EarlyAggregation mode,
-      Estimator estimator,
-      Variables variables,
-      FunctionLibrary functions,
-      UnaryOperator<Join> chooseBuildSide) {
-    this.mode = mode;
-    this.estimator = estimator;
-    this.variables = variables;
-    this.functions = functions;
-    this.chooseBuildSide = chooseBuildSide;
-  }
 
   /** For an aggregate whose joins are ordered, and have their keys. */
   public Plan apply(Plan.Grouping whole) {
@@ -97,9 +82,7 @@ public final class PushPartialAggregates {
     double perRow =
         groupingCost(estimator.of(whole.input()), whole.keys()) + OPERATION * whole.calls().size();
     Set<Variable> read = new HashSet<>(whole.keys());
-    for (AggregateCall call : whole.calls()) {
-      read.addAll(call.arguments());
-    }
+    whole.calls().forEach(call -> read.addAll(call.arguments()));
     for (Expression value : computed.values()) {
       read.addAll(value.variables());
       perRow += OPERATION * (value.flatten().count() - 1);
@@ -193,9 +176,7 @@ public final class PushPartialAggregates {
 
     double workAbove = Math.min(side.rows(), joined.rows()) * costAbove;
     Set<Variable> joinedOn = new HashSet<>();
-    for (Join join : input.path()) {
-      joinedOn.addAll(Plans.conditionOf(join).variables());
-    }
+    input.path().forEach(join -> joinedOn.addAll(Plans.conditionOf(join).variables()));
     joinedOn.retainAll(input.side().outputs());
     if (!isForced()
         && (workAbove < WORTH_PLANNING || gain(side, joinedOn, workAbove, whole) <= 0)) {
@@ -258,14 +239,11 @@ public final class PushPartialAggregates {
     Plan plan = choice.split().partialGroups(choice.keys());
     for (Join join : choice.input().path()) {
       boolean onLeft = join.left().equals(old);
+      Plan left = onLeft ? plan : join.left();
+      Plan right = onLeft ? join.right() : plan;
       plan =
           chooseBuildSide.apply(
-              Plans.join(
-                  join.kind(),
-                  onLeft ? plan : join.left(),
-                  onLeft ? join.right() : plan,
-                  Plans.conditionOf(join),
-                  join.mark()));
+              Plans.join(join.kind(), left, right, Plans.conditionOf(join), join.mark()));
       old = join;
     }
     return choice.split().finalGroups(plan);

@@ -103,8 +103,8 @@ final class SplitAggregate {
 
   /** The aggregate's own result, given the joins with the partial groups in place of the side. */
   Plan finalGroups(Plan joins) {
-    Plan rows = new Project(joins, List.copyOf(joined.keySet()), List.copyOf(joined.values()));
-    return Plans.project(whole.with(rows, totals.list()), whole.outputs(), results);
+    return Plans.project(
+        whole.with(Project.of(joins, joined), totals.list()), whole.outputs(), results);
   }
 
   private void keep(Variable column) {
@@ -145,7 +145,7 @@ final class SplitAggregate {
     Expression argument = measure.argument();
     if (measure.equals(Measure.ROWS)) {
       Variable rows = partials.add(measure.function(), List.of(), null);
-      return Optional.of(isPadded ? Measure.orElse(rows, new Literal(1L, DataType.BIGINT)) : rows);
+      return Optional.of(isPadded ? Measure.orElse(rows, Literal.bigint(1)) : rows);
     } else if (isPadded && !(argument instanceof Variable)) {
       // COALESCE(x, 1) has a value in the rows that an outer join adds.
       return Optional.empty();

@@ -174,18 +174,14 @@ final class JoinGraph {
   }
 
   private void connectByCondition(Expression conjunct, BitSet read) {
-    read.stream()
-        .mapToObj(this::estimate)
-        .reduce(Estimate::crossedWith)
-        .map(rows -> Selectivity.of(conjunct, rows))
-        .map(
-            fraction ->
-                new Edge(
-                    read,
-                    fraction,
-                    ExtractJoinKeys.equalityOf(conjunct).isPresent(),
-                    predicateIdsOf(List.of(conjunct))))
-        .ifPresent(edges::add);
+    Estimate rows =
+        read.stream().mapToObj(this::estimate).reduce(Estimate::crossedWith).orElse(null);
+    if (rows != null) {
+      boolean hashes = ExtractJoinKeys.equalityOf(conjunct).isPresent();
+      edges.add(
+          new Edge(
+              read, Selectivity.of(conjunct, rows), hashes, predicateIdsOf(List.of(conjunct))));
+    }
   }
 
   private BitSet predicateIdsOf(List<Expression> terms) {
@@ -205,12 +201,8 @@ final class JoinGraph {
     both.set(ends.left);
     both.set(ends.right);
     double selectivity = Selectivity.ofKeys(keys, estimate(ends.left), estimate(ends.right));
-    edges.add(
-        new Edge(
-            both,
-            selectivity,
-            true,
-            predicateIdsOf(keys.stream().<Expression>map(JoinKey::asComparison).toList())));
+    List<Expression> equalities = keys.stream().<Expression>map(JoinKey::asComparison).toList();
+    edges.add(new Edge(both, selectivity, true, predicateIdsOf(equalities)));
   }
 
   private void findPreferences(

@@ -6,7 +6,6 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.join.JoinKind;
-import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Set;
 
@@ -23,9 +22,7 @@ public final class LimitExistenceTests {
         && TESTS.contains(join.kind())
         && join.keys().isEmpty()
         && Plans.covers(join.left(), join.residual())) {
-      Plan firstRow =
-          new Limit(
-              join.right(), new Literal(0L, DataType.BIGINT), new Literal(1L, DataType.BIGINT));
+      Plan firstRow = new Limit(join.right(), Literal.bigint(0), Literal.bigint(1));
       return join.withInputs(List.of(join.left(), firstRow));
     }
     return plan;

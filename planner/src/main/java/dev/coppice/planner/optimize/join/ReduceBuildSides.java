@@ -48,8 +48,7 @@ record ReduceBuildSides(Snapshot snapshot, Estimator estimator) {
       if (ColumnEquivalences.equatedBy(key.asComparison()).isPresent()) {
         Source source = sourceOf((Variable) key.left(), join.left()).orElse(null);
         if (source != null && isWorthwhile(source, join, key)) {
-          Expression match =
-              new Comparison(Comparison.Operator.EQUAL, key.right(), source.column());
+          Expression match = Comparison.equal(key.right(), source.column());
           build =
               ExtractJoinKeys.apply(
                   Plans.join(JoinKind.LEFT_SEMI, build, source.rows(), match, null));

@@ -5,7 +5,6 @@ import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.estimate.Selectivity;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
@@ -164,7 +163,7 @@ public final class ReorderJoins {
       } else if (plan instanceof Join join && isMovableFilter(join)) {
         collect(join.left());
         semiJoins.add(join.withResidual(FailureAnalysis.lenient(join.residual())));
-        failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(new Not(new IsNull(x)))));
+        failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(Not.isNull(x))));
       } else if (plan instanceof Filter filter && isRegion(filter)) {
         collect(filter.input());
         rechecks.addAll(Logical.conjuncts(filter.condition()));

@@ -64,7 +64,7 @@ public final class ColumnEquivalences {
             if (members.size() > 2
                 && members.size() <= LARGEST_PAIRED
                 && column.id() < other.id()) {
-              Comparison equality = new Comparison(Comparison.Operator.EQUAL, column, other);
+              Comparison equality = Comparison.equal(column, other);
               if (!stated.contains(equality) && !stated.contains(equality.mirrored())) {
                 implied.add(equality);
               }

@@ -83,7 +83,8 @@ public final class DeriveImpliedPredicates {
     }
     for (Set<Variable> table : tables) {
       if (!Collections.disjoint(table, columns) && !table.containsAll(columns)) {
-        implied.add(weaken(conjunct, term -> onTable(term, table)));
+        implied.add(
+            weaken(conjunct, term -> table.containsAll(term.variables()) ? term : Literal.TRUE));
       }
     }
     return implied;
@@ -104,9 +105,5 @@ public final class DeriveImpliedPredicates {
         .filter(prefix -> prefix.column().equals(column) && !prefix.text().isEmpty())
         .map(prefix -> Logical.and(prefix.impliedComparisons()))
         .orElse(Literal.TRUE);
-  }
-
-  private static Expression onTable(Expression term, Set<Variable> table) {
-    return table.containsAll(term.variables()) ? term : Literal.TRUE;
   }
 }

@@ -2,7 +2,6 @@ package dev.coppice.planner.optimize.predicate;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
@@ -50,7 +49,7 @@ public final class ShortenRechecks {
             && comparison.operator() != Comparison.Operator.NOT_DISTINCT
             && stored.contains(comparison.left())
             && comparison.right().isConstant()
-        ? new Recheck(new Not(new IsNull(comparison.right())))
+        ? new Recheck(Not.isNull(comparison.right()))
         : term;
   }
 }

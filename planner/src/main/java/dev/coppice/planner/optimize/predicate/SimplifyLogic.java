@@ -3,7 +3,6 @@ package dev.coppice.planner.optimize.predicate;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
@@ -18,7 +17,6 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -105,7 +103,9 @@ final class SimplifyLogic {
           logical.connective() == Connective.AND ? Connective.OR : Connective.AND,
           logical.operands().stream().map(SimplifyLogic::negate).toList());
     } else if (operand instanceof Comparison comparison) {
-      return opposite(comparison.operator())
+      return comparison
+          .operator()
+          .negated()
           .<Expression>map(other -> new Comparison(other, comparison.left(), comparison.right()))
           .orElseGet(() -> new Not(operand));
     } else if (operand instanceof Literal literal) {
@@ -113,18 +113,6 @@ final class SimplifyLogic {
           literal.value() instanceof Boolean truth ? !truth : null, DataType.BOOLEAN);
     }
     return new Not(operand);
-  }
-
-  private static Optional<Operator> opposite(Operator operator) {
-    return switch (operator) {
-      case EQUAL -> Optional.of(Operator.NOT_EQUAL);
-      case NOT_EQUAL -> Optional.of(Operator.EQUAL);
-      case LESS -> Optional.of(Operator.GREATER_OR_EQUAL);
-      case LESS_OR_EQUAL -> Optional.of(Operator.GREATER);
-      case GREATER -> Optional.of(Operator.LESS_OR_EQUAL);
-      case GREATER_OR_EQUAL -> Optional.of(Operator.LESS);
-      case NOT_DISTINCT -> Optional.empty();
-    };
   }
 
   private static Expression withoutDeadBranches(Case choice) {
@@ -144,7 +132,6 @@ final class SimplifyLogic {
     // A CASE of one branch remains where it has the result to widen.
     return otherwise.type().equals(choice.type())
         ? otherwise
-        : new Case(
-            List.of(new Case.When(Literal.TRUE, otherwise)), Literal.of(null), choice.type());
+        : Case.of(Literal.TRUE, otherwise, Literal.of(null), choice.type());
   }
 }

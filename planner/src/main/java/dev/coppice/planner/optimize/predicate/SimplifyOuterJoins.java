@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Makes an outer join inner where something above discards the rows that it would fill with NULLs.
@@ -72,11 +73,10 @@ public record SimplifyOuterJoins(FoldConstants folder) {
    * Whether a term on one column, such as {@code COALESCE(n, 0) > 0}, turns out not true for NULL.
    */
   private boolean rejectsNull(Expression term) {
+    UnaryOperator<Expression> toNull =
+        node -> node instanceof Variable ? new Literal(null, node.type()) : node;
     return term.variables().size() == 1
-        && folder.fold(
-                term.rewrite(
-                    node -> node instanceof Variable ? new Literal(null, node.type()) : node))
-            instanceof Literal truth
+        && folder.fold(term.rewrite(toNull)) instanceof Literal truth
         && !truth.equals(Literal.TRUE);
   }
 

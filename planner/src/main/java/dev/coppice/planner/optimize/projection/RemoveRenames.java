@@ -53,11 +53,8 @@ public final class RemoveRenames {
         columns.put(output, expression);
       }
     }
-    List<Variable> outputs = List.copyOf(columns.keySet());
-    List<Expression> expressions = List.copyOf(columns.values());
-    return expressions.equals(outputs)
-        ? project.input()
-        : new Project(project.input(), outputs, expressions);
+    Project kept = Project.of(project.input(), columns);
+    return kept.expressions().equals(kept.outputs()) ? project.input() : kept;
   }
 
   /** The keys keep their names: two may be one column, and a set have one without the other. */

@@ -52,9 +52,8 @@ public final class AddRuntimeFilters {
 
   public Plan apply(Plan plan) {
     if (plan instanceof Scan scan) {
-      List<Restriction> restrictions = new ArrayList<>(scan.restrictions());
-      restrictions.addAll(pending.getOrDefault(scan, Set.of()));
-      return scan.withRestrictions(List.copyOf(restrictions));
+      return scan.withRestrictions(
+          Plans.concat(scan.restrictions(), pending.getOrDefault(scan, Set.of())));
     } else if (plan instanceof With with) {
       Plan definition = apply(with.definition());
       estimator.noteShared(with, definition);
@@ -120,11 +119,8 @@ public final class AddRuntimeFilters {
     }
     // With keys (1, 1) and (2, 2), the row (1, 2) passes both columns' tests and joins nothing.
     boolean isComplete = route.isComplete() && join.keys().size() == 1;
-    return new JoinKey(
-        key.left(),
-        key.right(),
-        key.nullsMatch(),
-        new JoinKey.RuntimeFilter(addFilter(route), isComplete));
+    JoinKey.RuntimeFilter filter = new JoinKey.RuntimeFilter(addFilter(route), isComplete);
+    return new JoinKey(key.left(), key.right(), key.nullsMatch(), filter);
   }
 
   private boolean isWorthwhile(RuntimeFilterRoute.Target target, Join join, Plan build) {

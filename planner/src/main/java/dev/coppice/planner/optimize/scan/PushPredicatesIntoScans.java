@@ -31,20 +31,8 @@ import java.util.Set;
  * Moves the conjuncts that are sets of one column's values from a filter into the scan below it,
  * which asks each set about partitions, segments, blocks and at last rows.
  */
-public final class PushPredicatesIntoScans {
-  private final Snapshot snapshot;
-  private final PlanOptions options;
-  private final FoldConstants folder;
-  private final MonotonicFunctions monotonic;
-
-  public PushPredicatesIntoScans(
-      Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
-    this.snapshot = snapshot;
-    this.options = options;
-    this.folder = new FoldConstants(functions);
-    this.monotonic = new MonotonicFunctions(functions);
-  }
-
+public record PushPredicatesIntoScans(
+    Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
   public Plan apply(Plan plan) {
     if (plan instanceof Filter filter && filter.input() instanceof Scan scan) {
       return restrict(scan, Logical.conjuncts(filter.condition()));
@@ -59,7 +47,7 @@ public final class PushPredicatesIntoScans {
     List<Expression> rest = new ArrayList<>();
     for (Expression conjunct : conjuncts) {
       Expression tested = Lenient.conditionOf(conjunct);
-      if (conjunct instanceof Recheck || folder.hasFailingConstant(tested)) {
+      if (conjunct instanceof Recheck || new FoldConstants(functions).hasFailingConstant(tested)) {
         rest.add(conjunct);
         continue;
       }
@@ -91,7 +79,7 @@ public final class PushPredicatesIntoScans {
     Map<Variable, Expression> implied = new LinkedHashMap<>();
     for (Variable column : conjunct.variables()) {
       if (scan.positionOf(column) != Scan.ROW_ID) {
-        implied.put(column, monotonic.impliedOn(column, conjunct));
+        implied.put(column, new MonotonicFunctions(functions).impliedOn(column, conjunct));
       }
     }
     implied.values().removeIf(Literal.TRUE::equals);

@@ -11,6 +11,8 @@ import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,22 +59,16 @@ public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimat
                 .filter(each -> isFilteredDimension(each) && indexFor(scan, each).isPresent())
                 .count()
             > 1;
-    List<Restriction> restrictions =
-        scan.restrictions().stream()
-            .map(
-                each ->
-                    indexFor(scan, each)
-                        .filter(
-                            index ->
-                                forced
-                                    || counts
-                                    || (isStar && isFilteredDimension(each))
-                                    || looksSelective(scan, each))
-                        .map(index -> each.withIndex(index.name()))
-                        .orElse(each))
-            .toList();
+    List<Restriction> restrictions = new ArrayList<>();
+    for (Restriction each : scan.restrictions()) {
+      boolean isWanted = forced || counts || (isStar && isFilteredDimension(each));
+      Optional<Index> index =
+          indexFor(scan, each).filter(unused -> isWanted || looksSelective(scan, each));
+      restrictions.add(index.isPresent() ? each.withIndex(index.get().name()) : each);
+    }
     return scan.withAccess(
-        new AccessPath(restrictions, scan.combinations(), scan.access().prunes(), forced));
+        new AccessPath(
+            List.copyOf(restrictions), scan.combinations(), scan.access().prunes(), forced));
   }
 
   private boolean isFilteredDimension(Restriction restriction) {
@@ -90,23 +86,15 @@ public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimat
   private boolean looksSelective(Scan scan, Restriction restriction) {
     Table table = scan.tableIn(snapshot);
     double fraction = estimator.selectivityOf(scan, restriction);
-    // One month of eighty is a small fraction of the table, but the whole of the partition to be
-    // read.
+    // One month of eighty is little of the table, but all of the partition that is read.
     if (restriction instanceof Restriction.ByCondition by
         && scan.access().prunes()
         && scan.isPartitionKey(by.column(), table)) {
+      int position = scan.positionOf(by.column());
       long admitted =
           ColumnConditions.literalValuesOf(by.condition(), by.column().type())
-              .map(
-                  keys ->
-                      table
-                          .map()
-                          .admitting(
-                              column ->
-                                  column == scan.positionOf(by.column())
-                                      ? List.of(keys)
-                                      : List.of())
-                          .cardinality())
+              .map(keys -> table.map().admitting(at -> at == position ? List.of(keys) : List.of()))
+              .map(BitSet::cardinality)
               .orElse(1);
       fraction *= (double) table.partitions().size() / Math.max(1, admitted);
     }

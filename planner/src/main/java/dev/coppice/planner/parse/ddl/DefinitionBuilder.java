@@ -1,24 +1,34 @@
 package dev.coppice.planner.parse.ddl;
 
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
+import dev.coppice.planner.parse.grammar.CoppiceParser.AlterMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CommentOnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateIndexContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CreateMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateSchemaContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateSequenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateViewContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropIndexContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DropMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropSchemaContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropSequenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropViewContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.IfNotExistsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NamesContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OrReplaceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitioningContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RebuildIndexContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshClauseContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshMaterializedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshOptionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RenameObjectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruncateTableContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ViewLogContext;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
@@ -26,8 +36,16 @@ import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.Definition.ObjectType;
+import dev.coppice.planner.statement.RefreshClauses;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.core.error.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a definition into its record. */
@@ -53,7 +71,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         create.model() == null ? null : text.keyOf(create.model().objectName()));
   }
 
-  static Definition.IfPresent ifPresent(
+  private static Definition.IfPresent ifPresent(
       @Nullable OrReplaceContext replace, @Nullable IfNotExistsContext keep) {
     if (replace == null) {
       return keep == null ? Definition.IfPresent.FAIL : Definition.IfPresent.KEEP;
@@ -121,26 +139,35 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropIndex(DropIndexContext drop) {
-    return new Definition.Drop(
-        ObjectType.INDEX, text.keyOf(drop.objectName()), drop.ifExists() != null, false);
+    return drop(ObjectType.INDEX, drop.objectName(), drop.ifExists());
   }
 
   @Override
   public Definition visitCreateView(CreateViewContext create) {
     String view = text.keyOf(create.objectName());
+    Definition.IfPresent ifPresent = ifPresent(create.orReplace(), create.ifNotExists());
+    return view(view, ifPresent, create.force != null, create.names(), create.query());
+  }
+
+  private Definition.CreateView view(
+      String key,
+      Definition.IfPresent ifPresent,
+      boolean force,
+      @Nullable NamesContext columns,
+      QueryContext query) {
+    Statement.Select select = new Statement.Select(new ParsedQuery(text.inSchemaOf(key), query));
     return new Definition.CreateView(
-        view,
-        ifPresent(create.orReplace(), create.ifNotExists()),
-        create.force != null,
-        Tokens.names(create.names()),
-        new Statement.Select(new ParsedQuery(text.inSchemaOf(view), create.query())),
-        text.storedText(create.query()));
+        key, ifPresent, force, Tokens.names(columns), select, text.storedText(query));
+  }
+
+  private Definition drop(
+      ObjectType type, ObjectNameContext name, @Nullable ParserRuleContext ifExists) {
+    return new Definition.Drop(type, text.keyOf(name), ifExists != null, false);
   }
 
   @Override
   public Definition visitDropView(DropViewContext drop) {
-    return new Definition.Drop(
-        ObjectType.VIEW, text.keyOf(drop.objectName()), drop.ifExists() != null, false);
+    return drop(ObjectType.VIEW, drop.objectName(), drop.ifExists());
   }
 
   @Override
@@ -153,8 +180,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropSequence(DropSequenceContext drop) {
-    return new Definition.Drop(
-        ObjectType.SEQUENCE, text.keyOf(drop.objectName()), drop.ifExists() != null, false);
+    return drop(ObjectType.SEQUENCE, drop.objectName(), drop.ifExists());
   }
 
   @Override
@@ -178,5 +204,82 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         text.keyOf(comment.objectName()),
         Tokens.nameOrNull(comment.name()),
         given.isEmpty() ? null : given);
+  }
+
+  @Override
+  public Definition visitCreateMaterialized(CreateMaterializedContext create) {
+    String view = text.keyOf(create.objectName());
+    boolean deferred =
+        single(create.buildClause(), clause -> clause.time, "when to build")
+            .map("DEFERRED"::equals)
+            .orElse(create.noData != null);
+    RefreshPolicy usual =
+        new RefreshPolicy(RefreshPolicy.Method.FORCE, RefreshPolicy.Mode.DEMAND, deferred, true);
+    single(create.partitioning(), PartitioningContext::getStart, "its partitioning");
+    Definition.IfPresent ifPresent = ifPresent(create.orReplace(), create.ifNotExists());
+    return new Definition.CreateMaterializedView(
+        view(view, ifPresent, false, create.names(), create.query()),
+        create.partitioning().stream().flatMap(DefinitionBuilder::keyColumns).distinct().toList(),
+        clauses(create.refreshClause()).appliedTo(usual));
+  }
+
+  private static Stream<String> keyColumns(PartitioningContext clause) {
+    return Stream.concat(
+            Stream.of(clause.partitionKey()),
+            Stream.ofNullable(clause.subpartitioning()).map(sub -> sub.partitionKey()))
+        .flatMap(key -> Tokens.names(key.names()).stream());
+  }
+
+  @Override
+  public Definition visitAlterMaterialized(AlterMaterializedContext alter) {
+    return new Definition.AlterMaterializedView(
+        text.keyOf(alter.objectName()), alter.ifExists() != null, clauses(alter.refreshClause()));
+  }
+
+  @Override
+  public Definition visitDropMaterialized(DropMaterializedContext drop) {
+    return drop(ObjectType.MATERIALIZED_VIEW, drop.objectName(), drop.ifExists());
+  }
+
+  @Override
+  public Definition visitRefreshMaterialized(RefreshMaterializedContext refresh) {
+    return new Definition.RefreshMaterializedView(text.keyOf(refresh.objectName()));
+  }
+
+  @Override
+  public Definition visitViewLog(ViewLogContext log) {
+    return new Definition.ViewLog(text.keyOf(log.objectName()));
+  }
+
+  private static RefreshClauses clauses(List<RefreshClauseContext> clauses) {
+    List<RefreshOptionContext> options =
+        clauses.stream().flatMap(clause -> clause.refreshOption().stream()).toList();
+    List<Token> modes =
+        Stream.concat(
+                clauses.stream().flatMap(clause -> Stream.ofNullable(clause.moment)),
+                options.stream().flatMap(option -> Stream.ofNullable(option.moment)))
+            .toList();
+    return new RefreshClauses(
+        !options.isEmpty(),
+        single(options, option -> option.method, "how to refresh")
+            .map(RefreshPolicy.Method::valueOf)
+            .orElse(null),
+        single(modes, mode -> mode, "when to refresh")
+            .map(word -> RefreshPolicy.Mode.valueOf(word.equals("STATEMENT") ? "COMMIT" : word))
+            .orElse(null),
+        single(clauses, clause -> clause.rewrite, "QUERY REWRITE")
+            .map("ENABLE"::equals)
+            .orElse(null));
+  }
+
+  /** The word that at most one of the clauses may have. */
+  private static <C> Optional<String> single(
+      List<C> clauses, Function<C, @Nullable Token> word, String subject) {
+    List<Token> words =
+        clauses.stream().flatMap(clause -> Stream.ofNullable(word.apply(clause))).toList();
+    if (words.size() > 1) {
+      throw SyntaxErrors.error(words.get(1), ErrorCode.SYNTAX, subject + " is given twice");
+    }
+    return words.stream().findFirst().map(Tokens::word);
   }
 }

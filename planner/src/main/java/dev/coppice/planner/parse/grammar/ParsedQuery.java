@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse.grammar;
 
-import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.SourcePosition;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -32,10 +31,6 @@ public record ParsedQuery(StatementText text, ParserRuleContext tree) implements
 
   public int parameterCount() {
     return text.parameterNames().size();
-  }
-
-  public PlanOptions withHints(PlanOptions options) {
-    return text.withHints(options);
   }
 
   public SourcePosition position() {

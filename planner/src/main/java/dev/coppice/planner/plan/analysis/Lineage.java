@@ -9,7 +9,6 @@ import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
@@ -242,7 +241,7 @@ public final class Lineage implements PlanVisitor.LeavesAlike<Map<Variable, Orig
     Nullability all = of(choice.otherwise()).nullability();
     for (Case.When branch : choice.branches()) {
       // This is how COALESCE arrives.
-      if (!branch.condition().equals(new Not(new IsNull(branch.result())))) {
+      if (!branch.condition().equals(Not.isNull(branch.result()))) {
         all = all.or(of(branch.result()).nullability());
       }
     }

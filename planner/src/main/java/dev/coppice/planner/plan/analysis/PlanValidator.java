@@ -56,19 +56,12 @@ public final class PlanValidator implements PlanVisitor.LeavesAlike<PlanValidato
   }
 
   private PlanValidator check(Plan node) {
-    require(
-        Set.copyOf(node.outputs()).size() == node.outputs().size(),
-        "repeats a column of",
-        node.outputs());
-    for (Expression expression : node.expressions()) {
-      expression
-          .flatten()
-          .forEach(
-              part ->
-                  require(
-                      !(part instanceof SharedValue value) || defined.contains(value.id()),
-                      "has no source for",
-                      part));
+    List<Variable> outputs = node.outputs();
+    require(Set.copyOf(outputs).size() == outputs.size(), "repeats a column of", outputs);
+    for (Expression part : node.expressions().stream().flatMap(Expression::flatten).toList()) {
+      if (part instanceof SharedValue value) {
+        require(defined.contains(value.id()), "has no source for", value);
+      }
     }
     return node.accept(this);
   }
@@ -104,10 +97,8 @@ public final class PlanValidator implements PlanVisitor.LeavesAlike<PlanValidato
 
   @Override
   public PlanValidator visitProject(Project project) {
-    require(
-        project.expressions().size() == project.outputs().size(),
-        "lacks a value among",
-        project.outputs());
+    List<Variable> outputs = project.outputs();
+    require(project.expressions().size() == outputs.size(), "lacks a value among", outputs);
     return unary(project, variablesOf(project));
   }
 

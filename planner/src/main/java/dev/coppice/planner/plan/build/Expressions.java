@@ -40,6 +40,6 @@ public final class Expressions {
   }
 
   public static Expression isFirst(Variable number) {
-    return new Comparison(Comparison.Operator.EQUAL, number, Literal.of(1L));
+    return Comparison.equal(number, Literal.of(1L));
   }
 }

@@ -44,6 +44,10 @@ public final class Plans {
     return plan.withInputs(List.copyOf(inputs));
   }
 
+  public static Plan replace(Plan plan, Plan old, Plan next) {
+    return plan.equals(old) ? next : mapInputs(plan, input -> replace(input, old, next));
+  }
+
   public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> then) {
     List<T> both = new ArrayList<>(first);
     both.addAll(then);
@@ -108,6 +112,10 @@ public final class Plans {
     return columns.isEmpty()
         ? input
         : new Project(input, concat(input.outputs(), columns), concat(input.outputs(), values));
+  }
+
+  public static Plan extend(Plan input, Map<Variable, Expression> values) {
+    return extend(input, List.copyOf(values.keySet()), List.copyOf(values.values()));
   }
 
   /** Adds ROW_NUMBER, RANK or COUNT(*). */

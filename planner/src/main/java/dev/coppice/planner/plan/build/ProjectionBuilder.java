@@ -6,7 +6,6 @@ import dev.coppice.planner.plan.Plan;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -43,7 +42,7 @@ public final class ProjectionBuilder {
 
   public Plan plan() {
     if (!waiting.isEmpty()) {
-      plan = Plans.extend(plan, List.copyOf(waiting.keySet()), List.copyOf(waiting.values()));
+      plan = Plans.extend(plan, waiting);
       available.addAll(waiting.keySet());
       waiting.clear();
     }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the variables and the shared subqueries of one statement. */
@@ -31,14 +32,8 @@ public final class Variables {
 
   public Variable create(String name, DataType type) {
     if (unsearched != null) {
-      count =
-          1
-              + unsearched
-                  .flatten()
-                  .flatMap(node -> node.outputs().stream())
-                  .mapToInt(Variable::id)
-                  .max()
-                  .orElse(0);
+      Stream<Variable> taken = unsearched.flatten().flatMap(node -> node.outputs().stream());
+      count = 1 + taken.mapToInt(Variable::id).max().orElse(0);
       unsearched = null;
     }
     return new Variable(count++, name, type);

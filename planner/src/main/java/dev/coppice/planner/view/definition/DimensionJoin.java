@@ -65,10 +65,7 @@ public record DimensionJoin(int parent, List<Expression> parentValues, List<Vari
   public Expression condition() {
     return Logical.and(
         IntStream.range(0, columns.size())
-            .<Expression>mapToObj(
-                at ->
-                    new Comparison(
-                        Comparison.Operator.EQUAL, parentValues.get(at), columns.get(at)))
+            .<Expression>mapToObj(at -> Comparison.equal(parentValues.get(at), columns.get(at)))
             .toList());
   }
 }

@@ -44,8 +44,7 @@ public final class PredicateImplication {
         node -> {
           if (node instanceof Variable column) {
             return equivalentsOf(column).min(Comparator.comparingInt(Variable::id)).orElse(column);
-          } else if (node instanceof Literal literal && literal.value() == null) {
-            return node;
+
           } else if (node instanceof Case choice) {
             return withPlainNull(choice);
           }
@@ -85,14 +84,15 @@ public final class PredicateImplication {
     }
     return known.contains(canonical(conjunct))
         || ColumnConditions.columnOf(conjunct)
-            .flatMap(
-                column ->
-                    ColumnConditions.literalValuesOf(conjunct, column.type())
-                        .map(wanted -> holdsOnly(column, wanted)))
-            .orElse(false);
+            .filter(column -> holdsOnly(column, conjunct))
+            .isPresent();
   }
 
-  private boolean holdsOnly(Variable column, RangeSet wanted) {
+  private boolean holdsOnly(Variable column, Expression condition) {
+    RangeSet wanted = ColumnConditions.literalValuesOf(condition, column.type()).orElse(null);
+    if (wanted == null) {
+      return false;
+    }
     List<Variable> equivalents = equivalentsOf(column).toList();
     List<RangeSet> sets = new ArrayList<>();
     sets.add(wanted.complement());

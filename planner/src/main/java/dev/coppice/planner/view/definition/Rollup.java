@@ -13,7 +13,6 @@ import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -73,7 +72,7 @@ public record Rollup(
     }
     keys.removeIf(Expression::isConstant);
     if (Stream.concat(keys.stream(), measures.stream().map(Measure::argument))
-        .anyMatch(each -> !isStorable(each.type()))) {
+        .anyMatch(each -> !each.type().kind().isStorable())) {
       return Optional.empty();
     }
     List<Scan> ordered = new ArrayList<>(scans);
@@ -83,10 +82,6 @@ public record Rollup(
     ordered.remove(first);
     ordered.add(0, first);
     return Optional.of(new Rollup(ordered, block, keys, measures).inOwnVariables(snapshot));
-  }
-
-  static boolean isStorable(DataType type) {
-    return type.kind().isStorable();
   }
 
   private static String likelyFact(JoinBlock block, List<Measure> measures, Snapshot snapshot) {
@@ -123,15 +118,12 @@ public record Rollup(
   public static Map<Variable, Variable> variablesFor(Scan scan, int place, Snapshot snapshot) {
     List<Column> columns = scan.tableIn(snapshot).columns();
     Map<Variable, Variable> variables = new HashMap<>();
-    scan.positions()
-        .forEach(
-            (column, position) ->
-                variables.put(
-                    column,
-                    new Variable(
-                        -(place * IDS_PER_TABLE + position + 2),
-                        position == Scan.ROW_ID ? column.name() : columns.get(position).name(),
-                        column.type())));
+    for (Variable column : scan.positions().keySet()) {
+      int position = scan.positionOf(column);
+      String name = position == Scan.ROW_ID ? column.name() : columns.get(position).name();
+      variables.put(
+          column, new Variable(-(place * IDS_PER_TABLE + position + 2), name, column.type()));
+    }
     return variables;
   }
 

@@ -23,39 +23,30 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what a new materialized view stores, or refuses it. */
-public final class ViewLayouts {
-  private final View view;
-  private final BoundQuery query;
-  private final Snapshot snapshot;
-  private final FunctionLibrary functions;
-
-  public ViewLayouts(View view, BoundQuery query, Snapshot snapshot, FunctionLibrary functions) {
-    this.view = view;
-    this.query = query;
-    this.snapshot = snapshot;
-    this.functions = functions;
-  }
-
-  /**
-   * The layout.
-   *
-   * @param binds whether the view's text still makes sense in another catalog
-   */
-  public ViewLayout of(
-      @Nullable Rollup rollup, List<String> partitionedBy, Predicate<Snapshot> binds) {
+/**
+ * Decides what a new materialized view stores, or refuses it.
+ *
+ * @param binds whether the view's text still makes sense in another catalog
+ */
+public record ViewLayouts(
+    View view,
+    BoundQuery query,
+    Snapshot snapshot,
+    FunctionLibrary functions,
+    Predicate<Snapshot> binds) {
+  public ViewLayout of(@Nullable Rollup rollup, List<String> partitionedBy) {
     query.root().flatten().forEach(this::requireRepeatable);
-    Map<String, List<String>> needs = needs(binds);
+    Map<String, List<String>> needs = needs();
     List<Integer> leading = partitionedBy.stream().map(this::positionOf).distinct().toList();
     if (rollup == null) {
       List<String> tables =
@@ -106,7 +97,7 @@ public final class ViewLayouts {
     for (QueryPlan.ResultColumn column : query.columns()) {
       String name = view.columns().get(columns.size());
       DataType type = column.variable().type();
-      if (!Rollup.isStorable(type)) {
+      if (!type.kind().isStorable()) {
         throw new CoppiceException(
             ErrorCode.INVALID_DEFINITION,
             "column %s of materialized view %s has the type %s, which cannot be stored; CAST it"
@@ -161,34 +152,28 @@ public final class ViewLayouts {
   }
 
   /** A column that no result depends on is still needed if the text names it. */
-  private Map<String, List<String>> needs(Predicate<Snapshot> binds) {
+  private Map<String, List<String>> needs() {
     Map<String, List<String>> needs = new TreeMap<>();
-    Plan trimmed =
-        PruneColumns.apply(
-            query.root(), query.columns().stream().map(QueryPlan.ResultColumn::variable).toList());
+    Plan trimmed = PruneColumns.apply(query.root(), query.results());
     for (String name : query.names()) {
       snapshot.findView(name).ifPresent(inner -> needs.put(name, List.of()));
-      snapshot.findTable(name).ifPresent(table -> needs.put(name, neededOf(table, trimmed, binds)));
+      snapshot.findTable(name).ifPresent(table -> needs.put(name, neededOf(table, trimmed)));
     }
     return needs;
   }
 
-  private List<String> neededOf(Table table, Plan trimmed, Predicate<Snapshot> binds) {
-    Set<Integer> unread =
-        IntStream.range(0, table.columns().size()).boxed().collect(Collectors.toSet());
-    for (Plan step : trimmed.flatten().toList()) {
-      if (step instanceof Scan scan && scan.table().equals(table.name())) {
+  private List<String> neededOf(Table table, Plan trimmed) {
+    List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+    Set<Integer> unread = new HashSet<>(all);
+    for (Scan scan : trimmed.nodesOf(Scan.class)) {
+      if (scan.table().equals(table.name())) {
         unread.removeAll(scan.positions().values());
       }
     }
     if (!binds.test(hiding(unread, table))) {
       unread.removeIf(position -> !binds.test(hiding(Set.of(position), table)));
     }
-    return table.columnNames(
-        IntStream.range(0, table.columns().size())
-            .filter(at -> !unread.contains(at))
-            .boxed()
-            .toList());
+    return table.columnNames(all.stream().filter(at -> !unread.contains(at)).toList());
   }
 
   private Snapshot hiding(Set<Integer> positions, Table table) {

@@ -164,7 +164,7 @@ final class ColumnDerivation {
             && number.doubleValue() == 0;
     return isZero
             && choice.branches().size() == 1
-            && first.condition().equals(new Not(new IsNull(first.result())))
+            && first.condition().equals(Not.isNull(first.result()))
             && (first.result().type().equals(choice.type())
                 || holds(choice.type(), first.result().type()))
         ? Optional.of(first.result())
@@ -174,9 +174,7 @@ final class ColumnDerivation {
   private Optional<Expression> ofRepeated(Measure measure, Expression value) {
     Variable rows = requireNonNull(measures.get(Measure.ROWS));
     if (measure.isCount()) {
-      Literal none = new Literal(0L, DataType.BIGINT);
-      return Optional.of(
-          new Case(List.of(new Case.When(new IsNull(value), none)), rows, DataType.BIGINT));
+      return Optional.of(Case.of(new IsNull(value), Literal.bigint(0), rows, DataType.BIGINT));
     } else if (Measure.isIdempotent(measure.function())) {
       return Optional.of(value);
     }

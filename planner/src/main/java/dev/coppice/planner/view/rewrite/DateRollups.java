@@ -16,15 +16,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** Rolls dates up: derives, say, a date's year from a stored {@code TRUNC(day, 'MM')}. */
-final class DateRollups {
+record DateRollups(FunctionLibrary functions) {
   /** A call or a cast that has one value for all the times of a period. */
   private record TimeFunction(Expression time, FunctionLibrary.Granularity granularity) {}
-
-  private final FunctionLibrary functions;
-
-  DateRollups(FunctionLibrary functions) {
-    this.functions = functions;
-  }
 
   /** The expression in terms of a key that cuts its time down, if that loses nothing it needs. */
   Optional<Expression> through(Expression key, Variable stored, Expression wanted) {
@@ -69,13 +63,12 @@ final class DateRollups {
     }
     Expression start = replaced(key, time, Expressions.as(firstAbove, time.type()));
     return new FoldConstants(functions)
-        .fold(new Comparison(Comparison.Operator.EQUAL, start, firstAbove))
+        .fold(Comparison.equal(start, firstAbove))
         .equals(Literal.TRUE);
   }
 
   private static Expression replaced(Expression node, Expression time, Expression other) {
-    return node.withOperands(
-        node.operands().stream().map(each -> each.equals(time) ? other : each).toList());
+    return node.mapOperands(each -> each.equals(time) ? other : each);
   }
 
   private Optional<TimeFunction> timeFunctionOf(Expression node) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Matches a view that has no rollup: part of the query must be the view's plan, step for step. */
 final class ExactMatchRewrite {
@@ -36,12 +37,8 @@ final class ExactMatchRewrite {
   /** The same plan, whatever its variables and aliases were called. */
   private static Plan numbered(Plan plan) {
     Map<Variable, Variable> numbers = new HashMap<>();
-    return withoutAliases(
-        new Renaming(
-                column ->
-                    numbers.computeIfAbsent(
-                        column, old -> new Variable(numbers.size(), "", old.type())))
-            .deep(plan));
+    UnaryOperator<Variable> next = column -> new Variable(numbers.size(), "", column.type());
+    return withoutAliases(new Renaming(column -> numbers.computeIfAbsent(column, next)).deep(plan));
   }
 
   private static Plan withoutAliases(Plan step) {

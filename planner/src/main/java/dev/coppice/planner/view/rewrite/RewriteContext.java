@@ -8,12 +8,12 @@ import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,10 +23,8 @@ import java.util.function.Function;
 
 /** What is needed to build the plans that read or maintain views, for one statement. */
 public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Variables variables) {
-  /** Grouped rows, with a column for each key and then for each measure. */
-  public record Groups(Plan plan, List<Variable> columns) {}
-
-  public Groups group(Plan rows, List<? extends Expression> keys, List<Measure> measures) {
+  /** Grouped rows, with a field for each key and then for each measure. */
+  public BoundRelation group(Plan rows, List<? extends Expression> keys, List<Measure> measures) {
     Map<Expression, Variable> inputs = new LinkedHashMap<>();
     Function<Expression, Variable> column =
         value -> inputs.computeIfAbsent(value, this::variableFor);
@@ -39,7 +37,7 @@ public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Varia
       columns.add(calls.add(measure.function(), arguments, null));
     }
     Plan computed = new Project(rows, List.copyOf(inputs.values()), List.copyOf(inputs.keySet()));
-    return new Groups(Aggregate.of(computed, groupedBy, calls.list()), columns);
+    return new BoundRelation(Aggregate.of(computed, groupedBy, calls.list()), columns);
   }
 
   public AggregateCalls newCalls() {
@@ -48,10 +46,6 @@ public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Varia
 
   Variable variableFor(Expression value) {
     return variables.create(ColumnLabels.of(value), value.type());
-  }
-
-  List<Variable> variablesFor(List<Column> columns) {
-    return columns.stream().map(column -> variables.create(column.name(), column.type())).toList();
   }
 
   /** Gives each variable that it meets a new one. */

@@ -12,17 +12,18 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
-import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.JoinBlock;
 import dev.coppice.planner.view.definition.ViewDefinition;
-import dev.coppice.planner.view.rewrite.RewriteContext.Groups;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Partition;
 import java.util.ArrayList;
@@ -139,20 +140,17 @@ final class RollupRewrite {
 
   /** A plan with the aggregate's own columns. */
   Plan toPlan() {
+    Variables variables = context.variables();
     List<Variable> partials =
         measures.stream()
-            .map(
-                each ->
-                    context
-                        .variables()
-                        .create(ColumnLabels.of(each), each.type(context.functions())))
+            .map(each -> variables.create(ColumnLabels.of(each), each.type(context.functions())))
             .toList();
     List<Variable> columns = Plans.concat(carried, partials);
-    Groups stored = fromView();
+    BoundRelation stored = fromView();
     Plan rows =
         isAlone()
-            ? new Project(stored.plan(), columns, List.copyOf(stored.columns()))
-            : union(stored, fromTable(), columns);
+            ? new Project(stored.plan(), columns, List.copyOf(stored.fields()))
+            : BoundRelation.union(List.of(stored, fromTable()), columns);
 
     AggregateCalls calls = context.newCalls();
     Map<Variable, Expression> results = new HashMap<>();
@@ -171,35 +169,22 @@ final class RollupRewrite {
     return Plans.project(grouped.with(rows, calls.list()), grouped.outputs(), results);
   }
 
-  private static Plan union(Groups one, Groups other, List<Variable> columns) {
-    return new Union(
-        List.of(one.plan(), other.plan()), List.of(one.columns(), other.columns()), columns);
-  }
-
   /** Both sides are copies, so that the query's own variables are defined once, above them. */
-  private Groups fromView() {
+  private BoundRelation fromView() {
     Renaming copy = context.newCopy();
     List<Variable> columns = match.values().stream().map(context::variableFor).toList();
-    return new Groups(
-        new Project(
-            copy.deep(match.rest().toPlan()),
-            columns,
-            match.values().stream().map(copy::of).toList()),
-        columns);
+    Plan rows = copy.deep(match.rest().toPlan());
+    List<Expression> values = match.values().stream().map(copy::of).toList();
+    return new BoundRelation(new Project(rows, columns, values), columns);
   }
 
   /** The query's own joins, over the leaves that the view does not serve. */
-  private Groups fromTable() {
+  private BoundRelation fromTable() {
     Renaming copy = context.newCopy();
+    Scan unserved = match.fact().within(viewSplit().on(ViewSplit.Side.FACT));
     return context.group(
-        copy.deep(restrictedToUnserved(block.toPlan())),
+        copy.deep(Plans.replace(block.toPlan(), match.fact(), unserved)),
         carried.stream().map(block::valueOf).map(copy::of).toList(),
         measures.stream().map(each -> each.over(copy.of(each.argument()))).toList());
-  }
-
-  private Plan restrictedToUnserved(Plan step) {
-    return step.equals(match.fact())
-        ? match.fact().within(viewSplit().on(ViewSplit.Side.FACT))
-        : Plans.mapInputs(step, this::restrictedToUnserved);
   }
 }

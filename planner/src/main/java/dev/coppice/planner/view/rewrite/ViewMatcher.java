@@ -64,7 +64,7 @@ final class ViewMatcher {
     snapshot = context.snapshot();
     toRollup = mapping.toRollup(snapshot);
     ofView = new PredicateImplication(rollup.block().conjuncts());
-    storedColumns = context.variablesFor(view.layout().columns());
+    storedColumns = context.variables().forColumns(view.layout().columns());
     stored = new ColumnDerivation(rollup, storedColumns, context.functions());
   }
 
@@ -108,13 +108,9 @@ final class ViewMatcher {
 
     boolean isAlone =
         gates.isEmpty() && snapshot.viewFreshnessOf(view.name()).servesAll(onlyLossless);
+    ViewSplit.Side side = isAlone ? ViewSplit.Side.VIEW_ALONE : ViewSplit.Side.VIEW;
     ViewSplit viewSplit =
-        new ViewSplit(
-            view.name(),
-            isAlone ? ViewSplit.Side.VIEW_ALONE : ViewSplit.Side.VIEW,
-            onlyLossless,
-            Map.copyOf(gates),
-            isNamed);
+        new ViewSplit(view.name(), side, onlyLossless, Map.copyOf(gates), isNamed);
     List<Plan> inputs = new ArrayList<>();
     inputs.add(Scan.ofView(viewSplit, mapping.fact().source().partition(), storedColumns));
     query.inputs().stream().filter(input -> !mapping.has(input)).forEach(inputs::add);
@@ -197,8 +193,7 @@ final class ViewMatcher {
             .filter(keys::contains)
             .findFirst();
     Expression gate = ofView.canonical(conjunct);
-    position.ifPresent(
-        key -> gates.merge(key, gate, (one, other) -> Logical.and(List.of(one, other))));
+    position.ifPresent(key -> gates.merge(key, gate, Logical::and));
     return position.isPresent();
   }
 

@@ -12,7 +12,6 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.build.Plans;
@@ -23,6 +22,7 @@ import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,7 +38,7 @@ public final class ViewRewriter {
 
   private final BoundQuery query;
   private final Plan root;
-  private final List<Variable> results;
+
   private final List<ViewDefinition> views;
 
   private final PlanOptions options;
@@ -58,7 +58,6 @@ public final class ViewRewriter {
     this.options = options;
     FoldConstants folder = new FoldConstants(functions);
     root = folder.apply(query.root());
-    results = query.columns().stream().map(QueryPlan.ResultColumn::variable).toList();
 
     context = new RewriteContext(snapshot, functions, Variables.after(root));
     outerJoins = new SimplifyOuterJoins(folder);
@@ -118,7 +117,7 @@ public final class ViewRewriter {
       } else if (!view.layout().orderedBy().isEmpty()
           && step.flatten().anyMatch(Sort.class::isInstance)) {
         throw new RewriteRefusal("keeps its rows in another order");
-      } else if (!ExactMatchRewrite.suffice(columns, step, root, results)) {
+      } else if (!ExactMatchRewrite.suffice(columns, step, root, query.results())) {
         throw new RewriteRefusal("lacks a column that the query reads");
       }
     } catch (RewriteRefusal reason) {
@@ -126,7 +125,7 @@ public final class ViewRewriter {
       return Optional.empty();
     }
     used.add(view.name());
-    List<Variable> stored = context.variablesFor(view.layout().columns());
+    List<Variable> stored = context.variables().forColumns(view.layout().columns());
     List<Variable> outputs = Plans.distinct(columns);
     return Optional.of(
         new Project(
@@ -148,24 +147,22 @@ public final class ViewRewriter {
         }
       }
     }
-    Optional<RollupRewrite> best =
-        candidates.stream()
-            .min(
-                Comparator.<RollupRewrite, Boolean>comparing(each -> !each.viewSplit().isNamed())
-                    .thenComparingLong(RollupRewrite::rowsRead));
-    best.ifPresent(
-        chosen -> {
-          String name = chosen.viewSplit().view();
-          used.add(name);
-          candidates.forEach(
-              other ->
-                  reasons.put(
-                      other.viewSplit().view(),
-                      chosen.viewSplit().isNamed()
-                          ? "could answer, but the query names " + name
-                          : "would read no fewer rows than " + name));
-        });
-    return best.map(RollupRewrite::toPlan);
+    if (candidates.isEmpty()) {
+      return Optional.empty();
+    }
+    RollupRewrite best =
+        Collections.min(
+            candidates,
+            Comparator.<RollupRewrite, Boolean>comparing(each -> !each.viewSplit().isNamed())
+                .thenComparingLong(RollupRewrite::rowsRead));
+    String name = best.viewSplit().view();
+    used.add(name);
+    String reason =
+        best.viewSplit().isNamed()
+            ? "could answer, but the query names " + name
+            : "would read no fewer rows than " + name;
+    candidates.forEach(other -> reasons.put(other.viewSplit().view(), reason));
+    return Optional.of(best.toPlan());
   }
 
   /**
