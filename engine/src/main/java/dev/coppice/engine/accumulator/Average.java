@@ -18,12 +18,8 @@ public final class Average implements SumAccumulator {
 
   public Average(DataType argument, DataType type) {
     this.type = type;
-    this.sum =
-        argument.kind() == TypeKind.DOUBLE
-            ? new DoubleSum()
-            : ExactSum.of(
-                argument,
-                type.kind() == TypeKind.DAYS ? type : DataType.widestDecimal(argument.scale()));
+    DataType total = type.kind() == TypeKind.DAYS ? type : DataType.widestDecimal(argument.scale());
+    this.sum = argument.kind() == TypeKind.DOUBLE ? new DoubleSum() : ExactSum.of(argument, total);
   }
 
   @Override

@@ -21,12 +21,7 @@ public final class GroupIds {
 
   private int[] starts = new int[0];
 
-  /**
-   * Describes a batch.
-   *
-   * @param ids one for each row, and no more
-   * @param groupCount how many groups there are so far
-   */
+  /** There is an id for each row and no more, and the count is that of the groups so far. */
   public GroupIds(int[] ids, int groupCount) {
     this.ids = ids;
     this.groupCount = groupCount;
@@ -94,21 +89,19 @@ public final class GroupIds {
 
   /** The array, or a longer copy, with a place for each group. */
   long[] fit(long[] state) {
-    return state.length >= groupCount
-        ? state
-        : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+    return state.length >= groupCount ? state : Arrays.copyOf(state, grown(state.length));
   }
 
   boolean[] fit(boolean[] state) {
-    return state.length >= groupCount
-        ? state
-        : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+    return state.length >= groupCount ? state : Arrays.copyOf(state, grown(state.length));
   }
 
   double[] fit(double[] state) {
-    return state.length >= groupCount
-        ? state
-        : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+    return state.length >= groupCount ? state : Arrays.copyOf(state, grown(state.length));
+  }
+
+  private int grown(int length) {
+    return Math.max(groupCount, 2 * length);
   }
 
   <T> void fit(List<T> states, Supplier<T> empty) {

@@ -20,6 +20,7 @@ public final class GroupedRows {
   public void addTo(Accumulator target, GroupIds groups, int[] sources) {
     int[] rows = new int[Batch.TARGET_SIZE];
     int[] ids = new int[rows.length];
+    int groupCount = groups.groupCount();
     int count = 0;
     for (int at = 0; at < sources.length; at++) {
       int end = starts[Math.min(sources[at] + 1, starts.length - 1)];
@@ -27,17 +28,14 @@ public final class GroupedRows {
         rows[count] = rowsByGroup[next];
         ids[count++] = groups.ids()[at];
         if (count == rows.length) {
-          target.add(
-              new GroupIds(ids.clone(), groups.groupCount()),
-              arguments.take(rows, count).columns());
+          target.add(new GroupIds(ids.clone(), groupCount), arguments.take(rows, count).columns());
           count = 0;
         }
       }
     }
     if (count > 0) {
-      target.add(
-          new GroupIds(Arrays.copyOf(ids, count), groups.groupCount()),
-          arguments.take(rows, count).columns());
+      ids = Arrays.copyOf(ids, count);
+      target.add(new GroupIds(ids, groupCount), arguments.take(rows, count).columns());
     }
   }
 }

@@ -6,9 +6,7 @@ import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 
-/**
- * MIN or MAX. Longs have an array of their own; values of other kinds go to {@link PickedValue}.
- */
+/** MIN or MAX. Longs have an array of their own; other values go to {@link PickedValue}. */
 public final class MinMax implements Accumulator {
   private final PickedValue others;
 

@@ -50,10 +50,9 @@ public final class OrderedRows implements Accumulator {
     int[] starts = new int[groupCount + 1];
     int[] byGroup =
         RowSorter.bySlot(RowNumbers.take(all.groupOfRow(), sorted, sorted.length), starts);
-    return function.apply(
-        new SortedGroups(
-            all.arguments().take(RowNumbers.take(sorted, byGroup, sorted.length), sorted.length),
-            starts));
+    Batch grouped =
+        all.arguments().take(RowNumbers.take(sorted, byGroup, sorted.length), sorted.length);
+    return function.apply(new SortedGroups(type, grouped, starts));
   }
 
   /** Sorting the rows takes about twice as much again. */

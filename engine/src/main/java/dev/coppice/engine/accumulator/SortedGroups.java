@@ -31,40 +31,37 @@ public final class SortedGroups {
 
   private static final BigDecimal HALF = new BigDecimal("0.5");
 
+  private final DataType type;
   private final Batch rows;
 
   /** Where each group's rows start, and then where the last one's end. */
   private final int[] starts;
 
-  SortedGroups(Batch rows, int[] starts) {
+  /** The type is that of the results. */
+  SortedGroups(DataType type, Batch rows, int[] starts) {
+    this.type = type;
     this.rows = rows;
     this.starts = starts;
   }
 
   /** The middle of the first column. */
-  public Vector median(DataType type) {
-    return interpolated(rows.column(0), group -> HALF, type);
+  public Vector median() {
+    return interpolated(rows.column(0), group -> HALF);
   }
 
   /** The point that lies a fraction, the first column, of the way through the second. */
-  public Vector continuousPercentile(DataType type) {
-    return interpolated(rows.column(1), this::fraction, type);
+  public Vector continuousPercentile() {
+    return interpolated(rows.column(1), this::fraction);
   }
 
-  /**
-   * The first value of the second column at which a fraction of the rows, the first, is reached.
-   */
+  /** PERCENTILE_DISC: the first column is the fraction, and the second has the values. */
   public Vector discretePercentile() {
-    return pick(
-        rows.column(1),
-        group -> {
-          int reached =
-              fraction(group)
-                  .multiply(BigDecimal.valueOf(size(group)))
-                  .setScale(0, RoundingMode.CEILING)
-                  .intValue();
-          return starts[group] + Math.max(0, reached - 1);
-        });
+    return pick(rows.column(1), this::rowAtFraction);
+  }
+
+  private int rowAtFraction(int group) {
+    BigDecimal reached = fraction(group).multiply(BigDecimal.valueOf(size(group)));
+    return starts[group] + Math.max(0, reached.setScale(0, RoundingMode.CEILING).intValue() - 1);
   }
 
   public Vector first() {
@@ -125,7 +122,7 @@ public final class SortedGroups {
     return TextVector.plain(DataType.TEXT, out.build(), nulls);
   }
 
-  private Vector interpolated(Vector values, IntFunction<BigDecimal> fractions, DataType type) {
+  private Vector interpolated(Vector values, IntFunction<BigDecimal> fractions) {
     List<@Nullable Object> results = new ArrayList<>(groupCount());
     for (int group = 0; group < groupCount(); group++) {
       if (size(group) == 0) {
@@ -136,12 +133,12 @@ public final class SortedGroups {
       int row = starts[group] + place.intValue();
       BigDecimal weight = place.subtract(BigDecimal.valueOf(place.intValue()));
       Object next = requireNonNull(values.get(row + weight.signum()));
-      results.add(between(requireNonNull(values.get(row)), next, weight, type));
+      results.add(between(requireNonNull(values.get(row)), next, weight));
     }
     return Vectors.of(type, results);
   }
 
-  private static Object between(Object from, Object to, BigDecimal weight, DataType type) {
+  private Object between(Object from, Object to, BigDecimal weight) {
     if (from instanceof Double start && to instanceof Double end) {
       return start.equals(end)
           ? start

@@ -2,11 +2,13 @@ package dev.coppice.engine.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -52,6 +54,10 @@ public record Bindings(
     Map<Integer, Supplier<Batch>> more = new HashMap<>(shared);
     more.put(id, rows);
     return new Bindings(parameters, now, session, catalog, more, needsRechecks);
+  }
+
+  KernelArguments argumentsOf(List<Vector> vectors, int size, DataType type) {
+    return new KernelArguments(vectors, size, type, now, session, catalog);
   }
 
   Evaluator valueOf(SharedValue value) {

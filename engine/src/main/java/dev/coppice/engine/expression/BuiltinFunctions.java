@@ -16,9 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The engine's functions as the planner sees them. Constants are folded by the kernels that run.
- */
+/** The engine's functions as the planner sees them. It folds constants with the real kernels. */
 public final class BuiltinFunctions implements FunctionLibrary {
   public static final FunctionLibrary LIBRARY = new BuiltinFunctions();
 

@@ -23,12 +23,9 @@ record CaseEvaluator(
     int scale =
         results.stream().mapToInt(result -> result.compiled().type().scale()).max().orElse(0);
     DataType type = declared.narrowedToScale(scale);
-    return new CaseEvaluator(
-        type,
-        conditions,
-        results.stream()
-            .map(result -> result.map(value -> Evaluators.widened(value, type)))
-            .toList());
+    List<LazyOperand<Evaluator>> widened =
+        results.stream().map(each -> each.map(value -> Evaluators.widened(value, type))).toList();
+    return new CaseEvaluator(type, conditions, widened);
   }
 
   @Override

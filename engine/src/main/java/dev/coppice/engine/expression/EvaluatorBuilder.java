@@ -26,7 +26,7 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +75,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       List<LazyOperand<Selector>> terms = lazily(logical.operands(), EvaluatorBuilder::selector);
       return logical.connective() == Logical.Connective.AND
           ? new AndSelector(terms)
-          : new OrSelector(terms);
+          : Selections.anyOf(terms);
     }
     if (condition instanceof Comparison comparison
         && !variables.isEmpty()
@@ -241,20 +241,17 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       return new InListEvaluator(
           evaluator(list.value()), list.items().stream().map(this::evaluator).toList());
     }
-    return evaluator(
-        Logical.or(
-            list.items().stream()
-                .<Expression>map(item -> new Comparison(Operator.EQUAL, list.value(), item))
-                .toList()));
+    Function<Expression, Expression> equals =
+        item -> new Comparison(Operator.EQUAL, list.value(), item);
+    return evaluator(Logical.or(list.items().stream().map(equals).toList()));
   }
 
   @Override
   public Evaluator visitCase(Case choice) {
     List<Expression> conditions = choice.branches().stream().map(Case.When::condition).toList();
-    List<Expression> results =
-        Stream.concat(
-                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
-            .toList();
+    List<Expression> results = new ArrayList<>();
+    choice.branches().forEach(branch -> results.add(branch.result()));
+    results.add(choice.otherwise());
     return CaseEvaluator.of(
         choice.type(),
         lazily(conditions, EvaluatorBuilder::selector),

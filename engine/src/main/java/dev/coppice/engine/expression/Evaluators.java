@@ -1,6 +1,5 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.function.ScalarOverload.Kernel;
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.engine.kernel.Conversions;
@@ -55,20 +54,12 @@ final class Evaluators {
   static Evaluator call(Kernel kernel, List<Evaluator> operands, DataType type, Bindings bindings) {
     return of(
         type,
-        batch -> {
-          if (batch.size() == 0) {
-            return empty(type);
-          }
-          List<Vector> vectors = TextBudget.evaluateAll(operands, batch);
-          return kernel.apply(
-              new KernelArguments(
-                  vectors,
-                  batch.size(),
-                  type,
-                  bindings.now(),
-                  bindings.session(),
-                  bindings.catalog()));
-        });
+        batch ->
+            batch.size() == 0
+                ? empty(type)
+                : kernel.apply(
+                    bindings.argumentsOf(
+                        TextBudget.evaluateAll(operands, batch), batch.size(), type)));
   }
 
   static Evaluator comparison(Evaluator left, Operator operator, Evaluator right) {

@@ -18,12 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An evaluator's working type depends only on the expression, the layout and the bindings, so
  * all threads agree on it.
  */
-public final class ExpressionCompiler {
-  private final Bindings bindings;
-
-  public ExpressionCompiler(Bindings bindings) {
-    this.bindings = bindings;
-  }
+public record ExpressionCompiler(Bindings bindings) {
 
   public Evaluator compile(Expression expression, BatchLayout layout) {
     return new EvaluatorBuilder(bindings, layout).evaluator(expression);

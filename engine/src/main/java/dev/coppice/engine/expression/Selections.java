@@ -1,17 +1,33 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
 
-/**
- * Builds row lists without branching: every row is written, and the count moves past those kept.
- */
+/** Builds row lists without branching: each row is written, and counted only if it is kept. */
 final class Selections {
   private Selections() {}
 
   static Selector whereTrue(Evaluator condition) {
     return (batch, rows) -> trueRows((LongVector) condition.evaluate(batch), rows);
+  }
+
+  /** OR as a filter: each term sees the rows that failed those before it. */
+  static Selector anyOf(List<LazyOperand<Selector>> terms) {
+    return (batch, rows) -> {
+      RemainingRows remaining = new RemainingRows(batch);
+      long[] truths = new long[batch.size()];
+      for (LazyOperand<Selector> term : terms) {
+        int count = remaining.match(term);
+        int[] matched = remaining.matched();
+        for (int i = 0; i < count; i++) {
+          truths[matched[i]] = 1;
+        }
+      }
+      return trueRows(new LongVector(DataType.BOOLEAN, truths, truths.length, null), rows);
+    };
   }
 
   static int all(Batch batch, int[] rows) {

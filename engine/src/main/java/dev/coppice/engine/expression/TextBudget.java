@@ -22,14 +22,13 @@ final class TextBudget {
 
   /** What a result holds of text that its input did not. */
   static long computedBytes(Vector result, Batch input) {
-    return result instanceof TextVector text
-            && text.entries().byteCount() >= LEAST_BYTES
-            && !input.columns().contains(result)
-        ? Math.max(
-            0,
-            Math.min(text.bytes(), text.entries().byteCount())
-                - TextOutput.roomBeyondBatch(text.size()))
-        : 0;
+    if (!(result instanceof TextVector text)
+        || text.entries().byteCount() < LEAST_BYTES
+        || input.columns().contains(result)) {
+      return 0;
+    }
+    long bytes = Math.min(text.bytes(), text.entries().byteCount());
+    return Math.max(0, bytes - TextOutput.roomBeyondBatch(text.size()));
   }
 
   /** The values of several expressions for one batch. */

@@ -48,7 +48,7 @@ public final class ColumnAssignment {
   }
 
   private static Vector assign(Vector values, LoadTarget target, int place) {
-    DataType type = target.columns().get(place).type();
+    DataType type = target.typeOf(place);
     Vector assigned = Conversions.assign(values, type, target.fullNameOf(place));
     if (isWhole(type)) {
       requireWhole(values, type, target.fullNameOf(place));
@@ -61,9 +61,7 @@ public final class ColumnAssignment {
     return type.isInteger() || (type.kind() == TypeKind.DECIMAL && type.scale() == 0);
   }
 
-  /**
-   * A fraction there is a sign of a wrong column or of a misread separator, so it is not rounded.
-   */
+  /** A fraction suggests a wrong column or a misread separator, so it is not rounded. */
   private static void requireWhole(Vector values, DataType type, String column) {
     IntPredicate hasFraction = fractionsIn(values);
     for (int row = 0; hasFraction != null && row < values.size(); row++) {

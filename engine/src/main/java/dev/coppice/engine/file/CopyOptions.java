@@ -1,6 +1,7 @@
 package dev.coppice.engine.file;
 
 import com.google.common.base.Enums;
+import com.google.common.base.Joiner;
 import com.google.common.collect.Sets;
 import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -14,7 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /**
  * The options that a statement gives. Each is checked when it is asked for.
@@ -39,12 +40,8 @@ public record CopyOptions(
                   .toJavaUtil()
                   .orElseThrow(() -> unknown(name, "COPY", EnumSet.allOf(CopyOption.class)));
           if (option.listsColumns() != areLists) {
-            throw new CoppiceException(
-                ErrorCode.INVALID_SETTING,
-                name
-                    + (areLists
-                        ? " takes one value, and no list"
-                        : " takes a list of columns in parentheses"));
+            String takes = areLists ? "one value, and no list" : "a list of columns in parentheses";
+            throw new CoppiceException(ErrorCode.INVALID_SETTING, name + " takes " + takes);
           }
           given.put(option, value);
         });
@@ -73,10 +70,7 @@ public record CopyOptions(
     return new CoppiceException(
         ErrorCode.INVALID_SETTING,
         "%s has no option %s; its options are %s"
-            .formatted(
-                user,
-                name,
-                known.stream().sorted().map(CopyOption::name).collect(Collectors.joining(", "))));
+            .formatted(user, name, Joiner.on(", ").join(new TreeSet<>(known))));
   }
 
   public Optional<String> text(CopyOption option) {
@@ -95,14 +89,10 @@ public record CopyOptions(
   }
 
   public Optional<Long> count(CopyOption option) {
-    return text(option)
-        .map(
-            value -> {
-              if (!value.matches("\\d{1,18}")) {
-                throw invalid(option, "a whole number, from 0 up");
-              }
-              return Long.parseLong(value);
-            });
+    if (!text(option).orElse("0").matches("\\d{1,18}")) {
+      throw invalid(option, "a whole number, from 0 up");
+    }
+    return text(option).map(Long::parseLong);
   }
 
   /** Says that an option's value will not do. */

@@ -34,9 +34,7 @@ public record FileAccess(boolean enabled, Store store) {
     return file;
   }
 
-  /**
-   * The same, or the files that a pattern finds or a directory holds, of which there must be some.
-   */
+  /** The file, or those that a pattern finds or a directory holds. There must be at least one. */
   public List<Path> resolveAll(String name) {
     requireEnabled(name, "read");
     boolean isDirectory = new File(name).isDirectory() && !store.contains(pathOf(name, "read"));

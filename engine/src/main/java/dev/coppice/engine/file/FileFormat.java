@@ -15,17 +15,19 @@ public interface FileFormat {
   FileContents contentsOf(Path file, CopyOptions options, StatementControl control);
 
   /**
-   * Starts to read a file.
+   * What a statement reads of one file.
    *
    * @param wanted null to match the file's columns with the target's, as COPY does. For a query,
    *     the columns to read, and the target then starts with the file's own, in their order.
    */
-  RowReader open(
+  record Request(
       Path file,
       CopyOptions options,
       LoadTarget target,
       @Nullable List<ColumnMapping> wanted,
-      StatementControl control);
+      StatementControl control) {}
+
+  RowReader open(Request request);
 
   /** The options that it writes files by. */
   Set<CopyOption> writeOptions();

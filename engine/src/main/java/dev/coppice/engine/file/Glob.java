@@ -102,15 +102,12 @@ final class Glob {
    */
   private static boolean isPassedOver(Path file, String pattern) {
     String name = file.getFileName().toString();
-    return name.startsWith(".")
-        || (name.startsWith("_")
-            && !(name.contains("=") && Files.isDirectory(file))
-            && Stream.of(pattern.split("/"))
-                .filter(part -> part.startsWith("_"))
-                .noneMatch(
-                    part ->
-                        file.getFileSystem()
-                            .getPathMatcher("glob:" + part)
-                            .matches(file.getFileName())));
+    if (!name.startsWith("_") || (name.contains("=") && Files.isDirectory(file))) {
+      return name.startsWith(".");
+    }
+    return Stream.of(pattern.split("/"))
+        .filter(part -> part.startsWith("_"))
+        .map(part -> file.getFileSystem().getPathMatcher("glob:" + part))
+        .noneMatch(part -> part.matches(file.getFileName()));
   }
 }

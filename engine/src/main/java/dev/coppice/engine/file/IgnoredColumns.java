@@ -16,10 +16,10 @@ public final class IgnoredColumns {
     if (listed.stream().anyMatch(each -> each.type() != null)) {
       throw new CoppiceException(ErrorCode.INVALID_SETTING, "IGNORE takes names without types");
     }
-    names = LoadTarget.ofNames(listed.stream().map(FileOptions.Listed::name).toList());
+    List<String> given = listed.stream().map(FileOptions.Listed::name).toList();
+    names = LoadTarget.ofNames(given);
     positions =
-        listed.stream()
-            .map(FileOptions.Listed::name)
+        given.stream()
             .filter(name -> name.matches("COLUMN[1-9]\\d{0,3}"))
             .map(name -> Integer.parseInt(name.substring("COLUMN".length())) - 1)
             .sorted()

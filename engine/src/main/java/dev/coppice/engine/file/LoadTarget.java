@@ -164,6 +164,15 @@ public final class LoadTarget {
     return columns.stream().map(Column::name).collect(Collectors.joining(", "));
   }
 
+  public DataType typeOf(int place) {
+    return columns.get(place).type();
+  }
+
+  /** The fault of a value whose error does not name the column yet. */
+  public FileBatch.Fault faultIn(int place, CoppiceException cause) {
+    return new FileBatch.Fault(columns.get(place).name(), cause.at("column " + fullNameOf(place)));
+  }
+
   /** As errors name a column. */
   public String fullNameOf(int place) {
     return table + "." + columns.get(place).name();

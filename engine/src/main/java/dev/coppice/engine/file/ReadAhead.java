@@ -61,9 +61,7 @@ public final class ReadAhead<T> implements AutoCloseable {
     return Futures.resultOf(oldest);
   }
 
-  /**
-   * A failure to find the next task waits its turn, so that a file's first fault is the one told.
-   */
+  /** A failure to find the next task is queued too, so that the file's first fault is reported. */
   private void startAnother() {
     try {
       Supplier<T> task = tasks.get();

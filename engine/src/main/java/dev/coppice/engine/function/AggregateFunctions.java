@@ -150,16 +150,11 @@ final class AggregateFunctions extends Functions.Family {
       aggregate("MEDIAN", value)
           .with(SORTS_ARGUMENT)
           .returning(operands -> between(operands.get(0), DataType.decimal(1, 1)))
-          .as(setup -> ordered(setup, setup.declared(), groups -> groups.median(setup.declared())));
+          .as(setup -> ordered(setup, setup.declared(), SortedGroups::median));
       aggregate("PERCENTILE_CONT", NUMBER, value)
           .with(SORTS_ARGUMENT)
           .returning(operands -> between(operands.get(1), operands.get(0)))
-          .as(
-              setup ->
-                  ordered(
-                      setup,
-                      setup.declared(),
-                      groups -> groups.continuousPercentile(setup.declared())));
+          .as(setup -> ordered(setup, setup.declared(), SortedGroups::continuousPercentile));
     }
     aggregate("PERCENTILE_DISC", NUMBER, ANY)
         .with(SORTS_ARGUMENT)

@@ -42,18 +42,9 @@ public record AggregateOverload(
     }
   }
 
-  /** The types to which arguments of these types are cast for the accumulator. */
-  public List<DataType> operandTypes(List<DataType> given) {
-    return signature.operandTypes(given);
-  }
-
   /** Whether a row is left out if its argument at this position is NULL. */
   public boolean skipsNullsAt(int position) {
     return position != nullsKeptAt;
-  }
-
-  public Accumulator accumulator(Setup setup) {
-    return accumulators.apply(setup);
   }
 
   @Override

@@ -59,7 +59,7 @@ final class ArithmeticOperators extends Functions.Family {
         .as(ArithmeticOperators::chain);
     define("MOD", EXACT, EXACT)
         .with(FAILS_ON_DIVISOR)
-        .returning(fromBoth((left, right) -> left.commonWith(right).orElseThrow()))
+        .returning(fromBoth(ExactTypes::common))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.remainder(in.get(0), in.get(1), in.type()));
     define("-", EXACT)
@@ -159,7 +159,7 @@ final class ArithmeticOperators extends Functions.Family {
     return ExactArithmetic.subtract(zeros, in.get(0), in.type());
   }
 
-  private static Function<List<Argument>, DataType> fromBoth(BinaryOperator<DataType> rule) {
+  static Function<List<Argument>, DataType> fromBoth(BinaryOperator<DataType> rule) {
     return arguments -> rule.apply(arguments.get(0).type(), arguments.get(1).type());
   }
 }

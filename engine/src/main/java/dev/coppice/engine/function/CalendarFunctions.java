@@ -15,7 +15,6 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
-import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
@@ -42,26 +41,16 @@ final class CalendarFunctions extends Functions.Family {
               });
       define("NEXT_DAY", datetime, TEXT).risingWith(0, ofDates).as(CalendarFunctions::nextDay);
       define("DATE_TRUNC", TEXT, datetime)
-          .truncatingTo(
-              arguments ->
-                  arguments.get(0).literal() instanceof String unit
-                      ? CalendarPeriod.matching(DateTimeUnit.named(unit))
-                      : Optional.empty())
+          .truncatingTo(arguments -> literalUnit(arguments, 0).flatMap(CalendarPeriod::matching))
           .risingWith(1)
           .returning(arguments -> arguments.get(1).type())
-          .as(
-              in -> {
-                IntFunction<DateTimeUnit> units = units(in, 0);
-                long[] times = in.timestamps(1);
-                return in.mapToDatetime("DATE_TRUNC", row -> units.apply(row).truncate(times[row]));
-              });
+          .as(CalendarFunctions::truncate);
       define("DATEADD", TEXT, COUNT, datetime)
           .risingWith(
-              2,
-              arguments -> datetime == DATE || hasUnit(arguments.get(0), unit -> unit.months == 0))
+              2, arguments -> datetime == DATE || hasUnit(arguments, 0, unit -> unit.months == 0))
           .returning(
               arguments ->
-                  hasUnit(arguments.get(0), DateTimeUnit::isWholeDays)
+                  hasUnit(arguments, 0, DateTimeUnit::isWholeDays)
                       ? arguments.get(2).type()
                       : DataType.TIMESTAMP)
           .as(CalendarFunctions::add);
@@ -81,7 +70,7 @@ final class CalendarFunctions extends Functions.Family {
         .returning(
             arguments ->
                 arguments.get(0).type().scale() == 0
-                        && hasUnit(arguments.get(1), DateTimeUnit::isWholeDays)
+                        && hasUnit(arguments, 1, DateTimeUnit::isWholeDays)
                     ? DataType.DAY_INTERVAL
                     : DataType.TIME_INTERVAL)
         .as(CalendarFunctions::interval);
@@ -106,12 +95,22 @@ final class CalendarFunctions extends Functions.Family {
             });
   }
 
-  private static boolean hasUnit(Argument unit, Predicate<DateTimeUnit> test) {
-    return unit.literal() instanceof String name && test.test(DateTimeUnit.named(name));
+  private static Optional<DateTimeUnit> literalUnit(List<Argument> arguments, int position) {
+    return literalText(arguments, position).map(DateTimeUnit::named);
+  }
+
+  private static boolean hasUnit(List<Argument> arguments, int at, Predicate<DateTimeUnit> test) {
+    return literalUnit(arguments, at).filter(test).isPresent();
   }
 
   private static IntFunction<DateTimeUnit> units(KernelArguments in, int position) {
     return in.select(position).prepared(0, row -> DateTimeUnit.named(in.string(position, row)));
+  }
+
+  private static Vector truncate(KernelArguments in) {
+    IntFunction<DateTimeUnit> units = units(in, 0);
+    long[] times = in.timestamps(1);
+    return in.mapToDatetime("DATE_TRUNC", row -> units.apply(row).truncate(times[row]));
   }
 
   private static Vector add(KernelArguments in) {
@@ -149,48 +148,41 @@ final class CalendarFunctions extends Functions.Family {
   private static Vector monthsBetween(KernelArguments in) {
     long[] ends = in.longs(0);
     long[] starts = in.longs(1);
-    long[] micros =
-        in.mapToLong(
-                row -> {
-                  long from = DateTimeUnit.intoMonth(starts[row]);
-                  long to = DateTimeUnit.intoMonth(ends[row]);
-                  boolean whole =
-                      Days.ofTimestamp(from) == Days.ofTimestamp(to)
-                          || (isMonthEnd(starts[row]) && isMonthEnd(ends[row]));
-                  return DateTimeUnit.MONTH.boundariesBetween(starts[row], ends[row])
-                          * MICROS_PER_MONTH
-                      + (whole ? 0 : to - from);
-                })
-            .values();
-    return ExactArithmetic.divide(
-        new LongVector(DataType.BIGINT, micros, in.size(), in.nulls()),
-        Vectors.repeat(DataType.BIGINT, MICROS_PER_MONTH, in.size()),
-        in.type());
+    long[] micros = in.mapToLong(row -> microsApart(starts[row], ends[row])).values();
+    Vector month = Vectors.repeat(DataType.BIGINT, MICROS_PER_MONTH, in.size());
+    return ExactArithmetic.divide(in.bigints(micros), month, in.type());
+  }
+
+  private static long microsApart(long start, long end) {
+    long from = DateTimeUnit.intoMonth(start);
+    long to = DateTimeUnit.intoMonth(end);
+    boolean whole =
+        Days.ofTimestamp(from) == Days.ofTimestamp(to) || (isMonthEnd(start) && isMonthEnd(end));
+    return DateTimeUnit.MONTH.boundariesBetween(start, end) * MICROS_PER_MONTH
+        + (whole ? 0 : to - from);
   }
 
   private static Vector interval(KernelArguments in) {
     IntFunction<DateTimeUnit> units = units(in, 1);
-    long[] sizes =
-        in.mapToLong(
-                row -> {
-                  DateTimeUnit unit = units.apply(row);
-                  long size =
-                      switch (in.type().kind()) {
-                        case MONTH_INTERVAL -> unit.months;
-                        case DAY_INTERVAL -> unit.micros / Values.MICROS_PER_DAY;
-                        default -> unit.micros;
-                      };
-                  if (size == 0) {
-                    throw new CoppiceException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "an %s cannot count in %s; NUMTOYMINTERVAL takes years and months, NUMTODSINTERVAL the shorter units"
-                            .formatted(in.type(), in.sql(1, row)));
-                  }
-                  return size;
-                })
-            .values();
-    return ExactArithmetic.multiply(
-        in.get(0), new LongVector(DataType.BIGINT, sizes, in.size(), in.nulls()), in.type());
+    long[] sizes = in.mapToLong(row -> sizeOf(units.apply(row), in, row)).values();
+    return ExactArithmetic.multiply(in.get(0), in.bigints(sizes), in.type());
+  }
+
+  /** A unit, in those that the resulting interval counts. */
+  private static long sizeOf(DateTimeUnit unit, KernelArguments in, int row) {
+    long size =
+        switch (in.type().kind()) {
+          case MONTH_INTERVAL -> unit.months;
+          case DAY_INTERVAL -> unit.micros / Values.MICROS_PER_DAY;
+          default -> unit.micros;
+        };
+    if (size == 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "an %s cannot count in %s; NUMTOYMINTERVAL takes years and months, NUMTODSINTERVAL the shorter units"
+              .formatted(in.type(), in.sql(1, row)));
+    }
+    return size;
   }
 
   private static long atMonthEnd(long timestamp) {

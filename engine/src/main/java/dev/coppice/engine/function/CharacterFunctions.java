@@ -3,6 +3,7 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -10,7 +11,6 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -36,17 +36,12 @@ final class CharacterFunctions extends Functions.Family {
     defineChange("LOWER", Utf8::toLowerCase);
     alias("LCASE", "LOWER");
     defineChange("INITCAP", CharacterFunctions::capitalized);
-    define("REVERSE", PRINTABLE)
+    text("REVERSE")
         .with(NEVER_FAILS)
-        .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> new StringBuilder(in.string(0, row)).reverse().toString()));
-    define("SOUNDEX", PRINTABLE)
-        .returning(DataType.TEXT)
-        .as(in -> in.mapToString(row -> sound(in.string(0, row))));
-    define("TRANSLATE", PRINTABLE, PRINTABLE, PRINTABLE)
-        .returning(DataType.TEXT)
-        .as(CharacterFunctions::translate);
-    define("MD5", PRINTABLE).with(NEVER_FAILS).returning(DataType.TEXT).as(CharacterFunctions::md5);
+    text("SOUNDEX").as(in -> in.mapToString(row -> sound(in.string(0, row))));
+    text("TRANSLATE", PRINTABLE, PRINTABLE).as(CharacterFunctions::translate);
+    text("MD5").with(NEVER_FAILS).as(CharacterFunctions::md5);
   }
 
   private void defineMeasure(String name, ToIntFunction<Utf8> measure) {
@@ -105,10 +100,8 @@ final class CharacterFunctions extends Functions.Family {
   private static Vector md5(KernelArguments in) {
     try {
       MessageDigest md5 = MessageDigest.getInstance("MD5");
-      return in.mapToString(
-          row ->
-              HexFormat.of()
-                  .formatHex(md5.digest(in.string(0, row).getBytes(StandardCharsets.UTF_8))));
+      HexFormat hex = HexFormat.of();
+      return in.mapToString(row -> hex.formatHex(md5.digest(in.string(0, row).getBytes(UTF_8))));
     } catch (NoSuchAlgorithmException e) {
       throw new CoppiceException(
           ErrorCode.UNSUPPORTED, "MD5 is switched off in this JVM's security providers");

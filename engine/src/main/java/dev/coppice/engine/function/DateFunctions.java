@@ -13,13 +13,11 @@ import dev.coppice.engine.kernel.datetime.DateReader;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.datetime.TruncationUnit;
 import dev.coppice.engine.kernel.text.NlsParameters;
-import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +40,7 @@ final class DateFunctions extends Functions.Family {
 
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       define("TRUNC", datetime)
-          .truncatingTo(DateFunctions::periodOfUnit)
+          .truncatingTo(arguments -> literalUnit(arguments).flatMap(CalendarPeriod::matching))
           .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::truncatedType)
@@ -69,14 +67,10 @@ final class DateFunctions extends Functions.Family {
     define("TO_CHAR", TIMESTAMP, TEXT)
         .constantWithin(
             arguments ->
-                arguments.get(1).literal() instanceof String mask
-                    ? new DateMask(mask).finestUnit().flatMap(CalendarPeriod::matching)
-                    : Optional.empty())
-        .risingWith(
-            0,
-            arguments ->
-                arguments.get(1).literal() instanceof String mask
-                    && new DateMask(mask).keepsOrder())
+                literalMask(arguments)
+                    .flatMap(DateMask::finestUnit)
+                    .flatMap(CalendarPeriod::matching))
+        .risingWith(0, arguments -> literalMask(arguments).filter(DateMask::keepsOrder).isPresent())
         .optional(TEXT)
         .returning(DataType.TEXT)
         .as(DateFunctions::write);
@@ -88,53 +82,45 @@ final class DateFunctions extends Functions.Family {
 
   /** A DATE, unless a time of day may remain. */
   private static DataType truncatedType(List<Argument> arguments) {
-    boolean wholeDays =
-        arguments.size() == 1
-            || (arguments.get(1).literal() instanceof String unit
-                && TruncationUnit.named(unit).isWholeDays());
+    boolean wholeDays = literalUnit(arguments).filter(TruncationUnit::isWholeDays).isPresent();
     return wholeDays ? DataType.DATE : arguments.get(0).type();
   }
 
-  private static Optional<CalendarPeriod> periodOfUnit(List<Argument> arguments) {
-    if (arguments.size() == 1) {
-      return Optional.of(CalendarPeriod.DAY);
-    }
-    return arguments.get(1).literal() instanceof String unit
-        ? CalendarPeriod.matching(TruncationUnit.named(unit))
-        : Optional.empty();
+  private static Optional<TruncationUnit> literalUnit(List<Argument> arguments) {
+    return arguments.size() == 1
+        ? Optional.of(TruncationUnit.DAY)
+        : literalText(arguments, 1).map(TruncationUnit::named);
   }
 
   private static Vector toUnit(String function, KernelArguments in, UnitRounding rounding) {
     long[] micros = in.timestamps(0);
     IntFunction<TruncationUnit> units =
-        in.prepared(
-            1,
-            row ->
-                in.count() > 1
-                    ? TruncationUnit.named(in.text(1, row).toString())
-                    : TruncationUnit.DAY);
+        in.prepared(1, row -> TruncationUnit.named(in.count() > 1 ? in.string(1, row) : "DD"));
     return in.mapToDatetime(function, row -> rounding.apply(units.apply(row), micros[row]));
   }
 
   private static Vector isoDate(KernelArguments in) {
-    LongVector timestamps = (LongVector) Conversions.widen(in.get(0), DataType.TIMESTAMP);
+    long[] micros = in.timestamps(0);
     return in.mapToLong(
         row -> {
-          if (Days.microOfDay(timestamps.values()[row]) != 0) {
+          if (Days.microOfDay(micros[row]) != 0) {
             throw new CoppiceException(
                 ErrorCode.TIME_OF_DAY_IN_DATE,
                 in.sql(0, row)
                     + " has a time of day; use TO_TIMESTAMP, and TRUNC to drop the time");
           }
-          return Days.ofTimestamp(timestamps.values()[row]);
+          return Days.ofTimestamp(micros[row]);
         });
   }
 
+  private static Optional<DateMask> literalMask(List<Argument> arguments) {
+    return literalText(arguments, 1).map(DateMask::new);
+  }
+
   private static DataType readType(List<Argument> arguments) {
-    return arguments.get(1).literal() instanceof String mask
-            && !new DateReader(new DateMask(mask)).readsTime()
-        ? DataType.DATE
-        : DataType.TIMESTAMP;
+    boolean readsTime =
+        literalMask(arguments).map(mask -> new DateReader(mask).readsTime()).orElse(true);
+    return readsTime ? DataType.TIMESTAMP : DataType.DATE;
   }
 
   private static Vector read(KernelArguments in) {
@@ -149,7 +135,6 @@ final class DateFunctions extends Functions.Family {
   }
 
   private static DateMask mask(KernelArguments in, int row) {
-    return new DateMask(in.string(1, row))
-        .under(NlsParameters.of(in.text(2, row, Utf8.EMPTY).toString()));
+    return new DateMask(in.string(1, row)).under(NlsParameters.of(in.optionalString(2, row)));
   }
 }

@@ -146,8 +146,7 @@ final class DateOperators extends Functions.Family {
   }
 
   private static Vector daysBetween(KernelArguments in) {
-    Vector micros =
-        new LongVector(DataType.BIGINT, plus(in, -1, in.longs(1)), in.size(), in.nulls());
+    Vector micros = in.bigints(plus(in, -1, in.longs(1)));
     return ExactArithmetic.divide(micros, microsPerDay(in), in.type());
   }
 

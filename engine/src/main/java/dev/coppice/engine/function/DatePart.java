@@ -1,6 +1,7 @@
 package dev.coppice.engine.function;
 
-import dev.coppice.engine.kernel.Conversion;
+import com.google.common.base.Joiner;
+import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.CalendarPeriod;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of EXTRACT. */
@@ -56,7 +56,7 @@ enum DatePart {
         "cannot extract %s; the fields are %s"
             .formatted(
                 name == null ? "a field that is not a literal" : name,
-                Arrays.stream(values()).map(DatePart::name).collect(Collectors.joining(", "))));
+                Joiner.on(", ").join(values())));
   }
 
   DataType type() {
@@ -81,9 +81,7 @@ enum DatePart {
   /** This part of each date or timestamp. */
   long[] of(LongVector datetimes) {
     DataType source = compareTo(HOUR) < 0 ? DataType.DATE : DataType.TIMESTAMP;
-    long[] values =
-        ((LongVector) new Conversion(datetimes.type(), source, null).apply(datetimes, source))
-            .values();
+    long[] values = ((LongVector) Conversions.widen(datetimes, source)).values();
     long[] parts = new long[datetimes.size()];
     switch (this) {
       case YEAR -> {

@@ -31,16 +31,9 @@ final class DatePartFunctions extends Functions.Family {
           .risingWith(1, arguments -> DatePart.namedIn(arguments).neverFalls())
           .returning(arguments -> DatePart.namedIn(arguments).type())
           .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
-      for (DatePart part :
-          List.of(
-              DatePart.YEAR,
-              DatePart.QUARTER,
-              DatePart.MONTH,
-              DatePart.WEEK,
-              DatePart.DAY,
-              DatePart.HOUR,
-              DatePart.MINUTE)) {
-        define(part.name(), datetime)
+      for (String name : List.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE")) {
+        DatePart part = DatePart.valueOf(name);
+        define(name, datetime)
             .with(FAILS_ON_INTERVAL)
             .constantWithin(any -> part.period())
             .risingWith(0, any -> part.neverFalls())
@@ -94,12 +87,7 @@ final class DatePartFunctions extends Functions.Family {
     long year = in.longs(0)[row];
     long month = in.longs(1)[row];
     long day = in.longs(2)[row];
-    if (year < 1
-        || year > 9999
-        || month < 1
-        || month > 12
-        || day < 1
-        || day > Days.lengthOfMonth((int) year, (int) month)) {
+    if (!Days.exists(year, month, day)) {
       throw new CoppiceException(
           ErrorCode.INVALID_DATE,
           in.sql("MAKE_DATE", row) + " is not a day of the years 1 to 9999");

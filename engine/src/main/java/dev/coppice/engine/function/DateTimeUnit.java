@@ -1,13 +1,12 @@
 package dev.coppice.engine.function;
 
+import com.google.common.base.Joiner;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** The units of DATE_TRUNC, DATEADD and their kin. Each is some months or some microseconds. */
 enum DateTimeUnit {
@@ -46,9 +45,7 @@ enum DateTimeUnit {
     }
     throw new CoppiceException(
         ErrorCode.INVALID_ARGUMENT,
-        Values.toSql(name)
-            + " is not a unit of time; use "
-            + Arrays.stream(values()).map(DateTimeUnit::name).collect(Collectors.joining(", ")));
+        Values.toSql(name) + " is not a unit of time; use " + Joiner.on(", ").join(values()));
   }
 
   boolean isWholeDays() {

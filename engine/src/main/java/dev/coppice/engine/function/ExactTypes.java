@@ -13,9 +13,13 @@ final class ExactTypes {
 
   private ExactTypes() {}
 
+  static DataType common(DataType left, DataType right) {
+    return left.commonWith(right).orElseThrow();
+  }
+
   static DataType sum(DataType left, DataType right) {
     int wholeDigits = Math.max(NumericRange.wholeDigits(left), NumericRange.wholeDigits(right)) + 1;
-    if (left.commonWith(right).orElseThrow().kind() == TypeKind.DAYS) {
+    if (common(left, right).kind() == TypeKind.DAYS) {
       return DataType.DAYS;
     }
     return left.isInteger() && right.isInteger()
@@ -27,13 +31,10 @@ final class ExactTypes {
     int exactPlaces = left.scale() + right.scale();
     int places = Math.min(exactPlaces, mostPlaces(left, right));
     int carry = places < exactPlaces ? 1 : 0;
+    int wholeDigits = NumericRange.wholeDigits(left) + NumericRange.wholeDigits(right) + carry;
     return left.isInteger() && right.isInteger()
         ? DataType.BIGINT
-        : decimal(
-            left,
-            right,
-            NumericRange.wholeDigits(left) + NumericRange.wholeDigits(right) + carry,
-            places);
+        : decimal(left, right, wholeDigits, places);
   }
 
   static DataType quotient(DataType left, DataType right) {
@@ -75,11 +76,7 @@ final class ExactTypes {
   }
 
   static int largestScale(List<DataType> operands) {
-    int scale = 0;
-    for (DataType operand : operands) {
-      scale = Math.max(scale, operand.scale());
-    }
-    return scale;
+    return operands.stream().mapToInt(DataType::scale).max().orElse(0);
   }
 
   private static int mostPlaces(DataType left, DataType right) {

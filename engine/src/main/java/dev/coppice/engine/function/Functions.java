@@ -1,9 +1,12 @@
 package dev.coppice.engine.function;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.expression.FunctionDescription.Use;
@@ -19,8 +22,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * The registry of built-in functions. A call takes the first overload of its name that admits its
@@ -56,6 +59,18 @@ public final class Functions {
 
     final AggregateOverload.Builder aggregate(String name, ParameterType... parameters) {
       return new AggregateOverload.Builder(overloads.get(name)::add, Signature.of(parameters));
+    }
+
+    /** A function from a text, and further arguments, to a text. */
+    final ScalarOverload.Builder text(String name, ParameterType... further) {
+      return define(name, ObjectArrays.concat(ParameterType.PRINTABLE, further))
+          .returning(DataType.TEXT);
+    }
+
+    static Optional<String> literalText(List<Argument> arguments, int position) {
+      return arguments.get(position).literal() instanceof String text
+          ? Optional.of(text)
+          : Optional.empty();
     }
 
     /** Gives a function a second name. */
@@ -98,16 +113,18 @@ public final class Functions {
   /** The overloads of all functions, without the operators. */
   public List<FunctionDescription> forms() {
     return overloads.entries().stream()
-        .filter(
-            each -> Character.isLetter(each.getKey().charAt(0)) && !each.getKey().matches("I?LIKE"))
-        .map(
-            each ->
-                describe(requireNonNull(byName.get(each.getKey())), each.getValue().signature()))
+        .filter(each -> !isOperator(each.getKey()) && !each.getKey().matches("I?LIKE"))
+        .map(each -> describe(each.getKey(), each.getValue().signature()))
         .distinct()
         .toList();
   }
 
-  private FunctionDescription describe(ResolvedFunction function, Signature signature) {
+  private static boolean isOperator(String name) {
+    return !Character.isLetter(name.charAt(0));
+  }
+
+  private FunctionDescription describe(String name, Signature signature) {
+    ResolvedFunction function = requireNonNull(byName.get(name));
     List<DataType> types = signature.parameters().stream().map(ParameterType::typical).toList();
     DataType result;
     try {
@@ -142,16 +159,15 @@ public final class Functions {
         return overload;
       }
     }
+    String kind = isOperator(function.sqlName()) ? "operator" : "function";
+    String usages =
+        candidates.stream()
+            .map(each -> each.signature().usage())
+            .distinct()
+            .collect(joining(" or "));
     throw new CoppiceException(
         ErrorCode.TYPE_MISMATCH,
         "%s %s cannot take (%s); it takes %s"
-            .formatted(
-                Character.isLetter(function.sqlName().charAt(0)) ? "function" : "operator",
-                function,
-                types.stream().map(DataType::toString).collect(Collectors.joining(", ")),
-                candidates.stream()
-                    .map(each -> each.signature().usage())
-                    .distinct()
-                    .collect(Collectors.joining(" or "))));
+            .formatted(kind, function, Joiner.on(", ").join(types), usages));
   }
 }

@@ -86,6 +86,11 @@ public record KernelArguments(
     return text(position, row).toString();
   }
 
+  /** An optional argument; empty if it is not given. */
+  String optionalString(int position, int row) {
+    return text(position, row, Utf8.EMPTY).toString();
+  }
+
   DoubleVector doubles(int position) {
     return (DoubleVector) get(position);
   }
@@ -191,6 +196,11 @@ public record KernelArguments(
 
   LongVector result(long[] values) {
     return new LongVector(type, values, size, nulls());
+  }
+
+  /** A step on the way to a result of another type. */
+  LongVector bigints(long[] values) {
+    return new LongVector(DataType.BIGINT, values, size, nulls());
   }
 
   LongVector mapToLong(IntToLongFunction valueAt) {

@@ -17,7 +17,6 @@ import dev.coppice.engine.kernel.number.NumberMask;
 import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.engine.kernel.text.NlsParameters;
-import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
@@ -49,8 +48,7 @@ final class NumberFunctions extends Functions.Family {
     define("POWER", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.power(in.doubles(0), in.doubles(1)));
     alias("POW", "POWER");
     define("REMAINDER", EXACT, EXACT)
-        .returning(
-            arguments -> arguments.get(0).type().commonWith(arguments.get(1).type()).orElseThrow())
+        .returning(ArithmeticOperators.fromBoth(ExactTypes::common))
         .atScale(ExactTypes::largestScale)
         .as(in -> in.mapToDecimal(row -> nearestRemainder(in.decimal(0, row), in.decimal(1, row))));
 
@@ -117,10 +115,7 @@ final class NumberFunctions extends Functions.Family {
 
   private static IntFunction<NumberMask> masks(KernelArguments in) {
     return in.prepared(
-        1,
-        row ->
-            new NumberMask(
-                in.string(1, row), NlsParameters.of(in.text(2, row, Utf8.EMPTY).toString())));
+        1, row -> new NumberMask(in.string(1, row), NlsParameters.of(in.optionalString(2, row))));
   }
 
   private static long[] places(KernelArguments in) {

@@ -20,7 +20,6 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** GREATEST, LEAST and WIDTH_BUCKET. */
 final class OrderFunctions extends Functions.Family {
@@ -48,12 +47,9 @@ final class OrderFunctions extends Functions.Family {
   }
 
   private static Vector extreme(KernelArguments in, int sign) {
-    Vector all =
-        Vectors.concat(
-            in.type(),
-            IntStream.range(0, in.count())
-                .mapToObj(at -> Conversions.widen(in.get(at), in.type()))
-                .toList());
+    List<Vector> arguments =
+        in.vectors().stream().map(each -> Conversions.widen(each, in.type())).toList();
+    Vector all = Vectors.concat(in.type(), arguments);
     int[] winners = RowNumbers.range(0, in.size());
     for (int first = in.size(); first < all.size(); first += in.size()) {
       for (int row = 0; row < winners.length; row++) {

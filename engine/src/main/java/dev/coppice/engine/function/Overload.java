@@ -13,4 +13,9 @@ sealed interface Overload permits ScalarOverload, AggregateOverload {
   Set<FunctionTrait> traits();
 
   DataType resultType(List<Argument> arguments);
+
+  /** The types to which arguments of these types are cast for the kernel or the accumulator. */
+  default List<DataType> operandTypes(List<DataType> given) {
+    return signature().operandTypes(given);
+  }
 }

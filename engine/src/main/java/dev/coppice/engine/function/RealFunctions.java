@@ -8,7 +8,6 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 
 /**
  * Roots, logarithms and angles, in DOUBLE. They use {@link StrictMath}, as {@link Math} may differ
@@ -75,8 +74,8 @@ final class RealFunctions extends Functions.Family {
   }
 
   private static boolean areFinite(KernelArguments in, int row) {
-    return IntStream.range(0, in.count())
-        .noneMatch(at -> in.get(at).get(row) instanceof Double value && !Double.isFinite(value));
+    return in.vectors().stream()
+        .noneMatch(each -> each.get(row) instanceof Double value && !Double.isFinite(value));
   }
 
   private static double positive(double value) {

@@ -6,7 +6,6 @@ import static dev.coppice.engine.function.ParameterType.TEXT;
 
 import dev.coppice.engine.kernel.text.RegularExpression;
 import dev.coppice.engine.kernel.text.RegularExpression.Matches;
-import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.function.BiFunction;
@@ -23,17 +22,15 @@ final class RegexFunctions extends Functions.Family {
         .optional(COUNT, TEXT)
         .returning(DataType.INTEGER)
         .as(withFlagsAt(3, RegexFunctions::count));
-    define("REGEXP_SUBSTR", PRINTABLE, TEXT)
+    text("REGEXP_SUBSTR", TEXT)
         .optional(COUNT, COUNT, TEXT, COUNT)
-        .returning(DataType.TEXT)
         .as(withFlagsAt(4, RegexFunctions::substring));
     define("REGEXP_INSTR", PRINTABLE, TEXT)
         .optional(COUNT, COUNT, COUNT, TEXT, COUNT)
         .returning(DataType.INTEGER)
         .as(withFlagsAt(5, RegexFunctions::position));
-    define("REGEXP_REPLACE", PRINTABLE, TEXT)
+    text("REGEXP_REPLACE", TEXT)
         .optional(PRINTABLE, COUNT, COUNT, TEXT)
-        .returning(DataType.TEXT)
         .as(withFlagsAt(5, RegexFunctions::replace));
   }
 
@@ -50,10 +47,7 @@ final class RegexFunctions extends Functions.Family {
       KernelArguments parts = position < in.count() ? in.select(1, position) : in.select(1);
       IntFunction<RegularExpression> patterns =
           parts.prepared(
-              0,
-              row ->
-                  new RegularExpression(
-                      parts.string(0, row), parts.text(1, row, Utf8.EMPTY).toString()));
+              0, row -> new RegularExpression(parts.string(0, row), parts.optionalString(1, row)));
       return body.apply(in, (start, row) -> patterns.apply(row).in(in.string(0, row), start));
     };
   }
@@ -97,10 +91,9 @@ final class RegexFunctions extends Functions.Family {
 
   private static Vector replace(KernelArguments in, Search search) {
     return in.mapToString(
-        row ->
-            search
-                .from(in.atLeast(1, "position", 3, row), row)
-                .replaced(
-                    in.text(2, row, Utf8.EMPTY).toString(), in.atLeast(0, "occurrence", 4, row)));
+        row -> {
+          Matches matches = search.from(in.atLeast(1, "position", 3, row), row);
+          return matches.replaced(in.optionalString(2, row), in.atLeast(0, "occurrence", 4, row));
+        });
   }
 }

@@ -35,11 +35,6 @@ public record ScalarOverload(
     Vector apply(KernelArguments operands);
   }
 
-  /** The types to which arguments of these types are cast for the kernel. */
-  public List<DataType> operandTypes(List<DataType> given) {
-    return signature.operandTypes(given);
-  }
-
   /** The declared type of a call, at the scale that operands of these working types need. */
   public DataType workingType(DataType declared, List<Argument> operands) {
     return declared.narrowedToScale(scaleRule.applyAsInt(operands));

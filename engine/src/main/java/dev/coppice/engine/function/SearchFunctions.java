@@ -37,22 +37,15 @@ final class SearchFunctions extends Functions.Family {
         .with(FAILS_ON_COUNT)
         .optional(COUNT, COUNT)
         .returning(DataType.INTEGER)
-        .as(SearchFunctions::position);
+        .as(in -> in.mapToLong(row -> instr(in, row)));
     alias("STRPOS", "INSTR");
     define("POSITION", PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
         .optional(COUNT)
         .returning(DataType.INTEGER)
-        .as(
-            in ->
-                in.mapToLong(
-                    row ->
-                        in.text(1, row)
-                            .positionOf(in.text(0, row), in.atLeast(1, "position", 2, row), 1)));
+        .as(in -> in.mapToLong(row -> position(in, row)));
     alias("LOCATE", "POSITION");
-    define("SPLIT_PART", PRINTABLE, PRINTABLE, COUNT)
-        .returning(DataType.TEXT)
-        .as(in -> in.mapToText(row -> part(in, row)));
+    text("SPLIT_PART", PRINTABLE, COUNT).as(in -> in.mapToText(row -> part(in, row)));
   }
 
   private void defineTest(String name, BiPredicate<Utf8, Utf8> test) {
@@ -76,14 +69,13 @@ final class SearchFunctions extends Functions.Family {
     return in.mapToBoolean(row -> patterns.apply(row).matches(in.text(0, row)));
   }
 
-  private static Vector position(KernelArguments in) {
-    return in.mapToLong(
-        row ->
-            in.text(0, row)
-                .positionOf(
-                    in.text(1, row),
-                    in.count() > 2 ? in.longs(2)[row] : 1,
-                    in.atLeast(1, "occurrence", 3, row)));
+  private static long instr(KernelArguments in, int row) {
+    long start = in.count() > 2 ? in.longs(2)[row] : 1;
+    return in.text(0, row).positionOf(in.text(1, row), start, in.atLeast(1, "occurrence", 3, row));
+  }
+
+  private static long position(KernelArguments in, int row) {
+    return in.text(1, row).positionOf(in.text(0, row), in.atLeast(1, "position", 2, row), 1);
   }
 
   private static Utf8 part(KernelArguments in, int row) {

@@ -2,7 +2,6 @@ package dev.coppice.engine.function;
 
 import static dev.coppice.planner.function.FunctionTrait.STABLE;
 
-import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.engine.statistics.preference.Preference;
 import dev.coppice.engine.statistics.preference.ProcedureNames;
 import dev.coppice.planner.statement.Routine;
@@ -16,7 +15,7 @@ final class StatisticsFunctions extends Functions.Family {
         .optional(ParameterType.TEXT, ParameterType.TEXT)
         .with(STABLE)
         .returning(DataType.TEXT)
-        .as(in -> in.writeText(null, (row, out) -> Utf8.of(preference(in, row)).appendTo(out)));
+        .as(in -> in.writeText(null, (row, out) -> out.append(preference(in, row))));
   }
 
   private static String preference(KernelArguments in, int row) {

@@ -22,11 +22,8 @@ import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
-/**
- * Functions that cut and join texts. They count characters from 1, and an empty result is not NULL.
- */
+/** Functions that cut and join texts. Characters count from 1, and an empty result is not NULL. */
 final class TextFunctions extends Functions.Family {
   private static final Utf8 BLANK = Utf8.of(" ");
 
@@ -50,22 +47,17 @@ final class TextFunctions extends Functions.Family {
         .as(in -> in.mapToText(row -> in.text(0, row).firstBytes(in.atLeast(0, "count", 1, row))));
     text("SUBSTR", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
-        .risingWith(0, TextFunctions::isPrefix)
+        .risingWith(0, arguments -> hasCountWithin(arguments, 1))
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substr(in, row)));
     text("SUBSTRING", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
-        .risingWith(0, TextFunctions::isPrefix)
+        .risingWith(0, arguments -> hasCountWithin(arguments, 1))
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substring(in, row)));
     text("LEFT", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
-        .risingWith(
-            0,
-            arguments ->
-                arguments.get(0).type().isText()
-                    && arguments.get(1).literal() instanceof Long count
-                    && count >= 0)
+        .risingWith(0, arguments -> hasCountWithin(arguments, Long.MAX_VALUE))
         .as(in -> in.mapToText(row -> left(in.text(0, row), in.longs(1)[row])));
     text("RIGHT", COUNT)
         .with(FAILS_ON_COUNT)
@@ -89,24 +81,18 @@ final class TextFunctions extends Functions.Family {
     alias("CURRENT_SCHEMA", "USER");
   }
 
-  /** A function from a text, and further arguments, to a text. */
-  private ScalarOverload.Builder text(String name, ParameterType... further) {
-    ParameterType[] parameters =
-        Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(ParameterType[]::new);
-    return define(name, parameters).returning(DataType.TEXT);
-  }
-
   /** CHAR if all the arguments are, for a function that then makes no trailing blank. */
   static DataType typeOfAll(List<Argument> arguments) {
     boolean isChar = arguments.stream().allMatch(each -> each.type().kind() == TypeKind.CHAR);
     return isChar ? DataType.character(0) : DataType.TEXT;
   }
 
-  /** Whether the arguments are a text, which needs no cast, and its first position. */
-  private static boolean isPrefix(List<Argument> arguments) {
+  /** Whether the arguments are a text, which needs no cast, and a literal from 0 to a limit. */
+  private static boolean hasCountWithin(List<Argument> arguments, long most) {
     return arguments.get(0).type().isText()
-        && arguments.get(1).literal() instanceof Long position
-        && (position == 0 || position == 1);
+        && arguments.get(1).literal() instanceof Long count
+        && count >= 0
+        && count <= most;
   }
 
   /** Unlike {@code ||} it passes over NULLs, and is NULL only if all its arguments are. */

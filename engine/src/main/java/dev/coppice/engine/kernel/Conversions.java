@@ -2,9 +2,12 @@ package dev.coppice.engine.kernel;
 
 import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** The conversions that operators and commands apply to whole vectors. */
 public final class Conversions {
@@ -16,6 +19,13 @@ public final class Conversions {
    */
   public static Vector widen(Vector values, DataType type) {
     return new Conversion(values.type(), type, null).apply(values, type);
+  }
+
+  /** The same for each column of a batch. */
+  public static Batch widen(Batch rows, List<DataType> types) {
+    List<Vector> columns = new ArrayList<>(types.size());
+    types.forEach(type -> columns.add(widen(rows.column(columns.size()), type)));
+    return new Batch(columns, rows.size());
   }
 
   /** The values as a column stores them, in exactly its type. Errors name the column. */

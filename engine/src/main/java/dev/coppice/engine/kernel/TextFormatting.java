@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.kernel.datetime.DateMask;
 import dev.coppice.engine.kernel.text.TextOutput;
-import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
@@ -41,10 +40,9 @@ final class TextFormatting {
     } else if (values instanceof LongVector days && declared.kind() == TypeKind.DATE) {
       ISO_DATE.write(days.values()[row] * Values.MICROS_PER_DAY, out);
     } else if (values instanceof DoubleVector doubles) {
-      Utf8.of(toText(doubles.values()[row])).appendTo(out);
+      out.append(toText(doubles.values()[row]));
     } else {
-      Utf8.of(Values.toText(Values.asDeclared(requireNonNull(values.get(row)), declared)))
-          .appendTo(out);
+      out.append(Values.toText(Values.asDeclared(requireNonNull(values.get(row)), declared)));
     }
   }
 

@@ -48,6 +48,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -193,15 +194,10 @@ record PipelineBuilder(
           IntStream.range(0, union.inputs().size()).mapToObj(at -> branch(union, at)).toList();
       List<DataType> types = new ArrayList<>();
       for (Variable output : union.outputs()) {
-        int position = types.size();
-        types.add(
-            output
-                .type()
-                .narrowedToScale(
-                    inputs.stream()
-                        .mapToInt(input -> input.layout().types().get(position).scale())
-                        .max()
-                        .orElse(0)));
+        int at = types.size();
+        int scale =
+            inputs.stream().mapToInt(each -> each.layout().types().get(at).scale()).max().orElse(0);
+        types.add(output.type().narrowedToScale(scale));
       }
       BatchLayout layout = new BatchLayout(union.outputs(), types);
       return new Pipeline(
@@ -217,38 +213,29 @@ record PipelineBuilder(
     @Override
     public Pipeline visitRecursion(Recursion recursion) {
       BatchLayout layout = BatchLayout.of(recursion.outputs());
-      return RecursiveUnion.run(
-          recursion,
-          widened(branch(recursion.union(), 0), layout),
-          (last, inner) ->
-              widened(
-                  runBy(inner)
-                      .sharing(recursion.id(), () -> MaterializedRows.of(layout, last))
-                      .branch(recursion.union(), 1),
-                  layout),
-          rowsNeeded,
-          runner);
+      Pipeline anchor = widened(branch(recursion.union(), 0), layout);
+      BiFunction<Batch, PipelineRunner, Pipeline> step =
+          (last, inner) -> {
+            PipelineBuilder round =
+                runBy(inner).sharing(recursion.id(), () -> MaterializedRows.of(layout, last));
+            return widened(round.branch(recursion.union(), 1), layout);
+          };
+      return RecursiveUnion.run(recursion, anchor, step, rowsNeeded, runner);
     }
   }
 
   private Pipeline aggregate(Aggregate aggregate) {
-    return runner.releasingAfter(
+    ColumnDemand demand = ColumnDemand.of(aggregate);
+    return releasingAfter(
         inner ->
-            HashAggregation.aggregate(
-                aggregate,
-                runBy(inner).open(aggregate.input(), ColumnDemand.of(aggregate)),
-                runner));
+            HashAggregation.aggregate(aggregate, inner.open(aggregate.input(), demand), runner));
   }
 
   /** All its groups are made before one is given out, so that it can still do without them. */
   private Pipeline tentative(Aggregate aggregate) {
 
     try {
-      return runner.releasingAfter(
-          inner ->
-              MaterializedRows.of(
-                      runBy(inner).aggregate(aggregate), runner, runner.memory(), "GROUP BY")
-                  .pipeline());
+      return stored(inner -> inner.aggregate(aggregate), runner.memory(), "GROUP BY").pipeline();
     } catch (CoppiceException failure) {
       if (failure.code() != ErrorCode.OVERFLOW) {
         throw failure;
@@ -259,7 +246,17 @@ record PipelineBuilder(
 
   /** Opens a node for an operator that reads all its rows at once, and then frees what it held. */
   private <T> T consuming(Plan node, Function<Pipeline, T> operator) {
-    return runner.releasingAfter(inner -> operator.apply(runBy(inner).open(node)));
+    return releasingAfter(inner -> operator.apply(inner.open(node)));
+  }
+
+  /** Keeps all the rows of a pipeline in the given account, and frees what making them took. */
+  private MaterializedRows stored(
+      Function<PipelineBuilder, Pipeline> rows, MemoryAccount memory, String purpose) {
+    return releasingAfter(inner -> MaterializedRows.of(rows.apply(inner), runner, memory, purpose));
+  }
+
+  private <T> T releasingAfter(Function<PipelineBuilder, T> work) {
+    return runner.releasingAfter(inner -> work.apply(runBy(inner)));
   }
 
   private PipelineBuilder runBy(PipelineRunner other) {
@@ -289,11 +286,8 @@ record PipelineBuilder(
     MaterializedRows build;
     try {
       build =
-          consuming(
-              join.right(),
-              rows ->
-                  MaterializedRows.of(
-                      texts.build(rows), runner, ofBuild, "the build side of a join"));
+          stored(
+              inner -> texts.build(inner.open(join.right())), ofBuild, "the build side of a join");
     } catch (CoppiceException failure) {
       if (!FailedBuild.canWait(join, failure)) {
         throw failure;
@@ -304,14 +298,11 @@ record PipelineBuilder(
     Batch buildRows = build.inMemory().orElse(null);
     if (buildRows == null) {
       try (ofBuild) {
-        return runner.releasingAfter(
-            inner ->
-                SpilledJoin.join(
-                    texts.join(),
-                    build.pipeline(),
-                    () -> texts.probe(runBy(inner).unfilteredProbe(join)),
-                    compiler,
-                    runner));
+        return releasingAfter(
+            inner -> {
+              Supplier<Pipeline> probe = () -> texts.probe(inner.unfilteredProbe(join));
+              return SpilledJoin.join(texts.join(), build.pipeline(), probe, compiler, runner);
+            });
       }
     }
     HashJoin hashJoin =
@@ -368,26 +359,15 @@ record PipelineBuilder(
   }
 
   private static Pipeline widened(Pipeline input, BatchLayout result) {
-    return input.map(
-        result,
-        () ->
-            batch ->
-                new Batch(
-                    IntStream.range(0, result.types().size())
-                        .mapToObj(at -> Conversions.widen(batch.column(at), result.types().get(at)))
-                        .toList(),
-                    batch.size()));
+    return input.map(result, () -> batch -> Conversions.widen(batch, result.types()));
   }
 
   /** An error in their values waits until they are read. */
   private Supplier<MaterializedRows> rowsOf(With with) {
     try {
-      MaterializedRows rows =
-          consuming(
-              with.definition(),
-              all ->
-                  MaterializedRows.of(
-                      all.select(with.columns()), runner, runner.memory(), "a WITH or a subquery"));
+      Function<PipelineBuilder, Pipeline> definition =
+          inner -> inner.open(with.definition()).select(with.columns());
+      MaterializedRows rows = stored(definition, runner.memory(), "a WITH or a subquery");
       return () -> rows;
     } catch (CoppiceException failure) {
       if (!FailureAnalysis.isOfValue(failure)) {

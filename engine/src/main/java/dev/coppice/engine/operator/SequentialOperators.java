@@ -2,6 +2,7 @@ package dev.coppice.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
@@ -48,8 +49,8 @@ final class SequentialOperators {
 
   static Pipeline generate(
       Generate step, Pipeline input, SystemRows sequences, PipelineRunner runner) {
-    return runner.inOrder(
-        input, input.layout().plus(step.output()), rows -> withGenerated(step, rows, sequences));
+    BatchLayout layout = input.layout().plus(step.output());
+    return runner.inOrder(input, layout, rows -> withGenerated(step, rows, sequences));
   }
 
   private static BatchStream withGenerated(Generate step, BatchStream rows, SystemRows sequences) {
@@ -62,21 +63,17 @@ final class SequentialOperators {
           Vector values =
               switch (step.source()) {
                 case ROWNUM ->
-                    new LongVector(
-                        type,
-                        LongStream.rangeClosed(last - count + 1, last).toArray(),
-                        count,
-                        null);
+                    longs(type, LongStream.rangeClosed(last - count + 1, last).toArray());
                 case RANDOM ->
                     new DoubleVector(new SplittableRandom().doubles(count).toArray(), count, null);
                 case SEQUENCE ->
-                    new LongVector(
-                        type,
-                        sequences.nextValues(requireNonNull(step.sequence()), count),
-                        count,
-                        null);
+                    longs(type, sequences.nextValues(requireNonNull(step.sequence()), count));
               };
           return batch.plus(List.of(values));
         });
+  }
+
+  private static Vector longs(DataType type, long[] values) {
+    return new LongVector(type, values, values.length, null);
   }
 }

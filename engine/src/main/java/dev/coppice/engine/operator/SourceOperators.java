@@ -59,6 +59,7 @@ record SourceOperators(
     SystemRows systemRows,
     Bindings bindings,
     Map<Integer, Supplier<MaterializedRows>> stored) {
+
   ExpressionCompiler compiler() {
     return new ExpressionCompiler(bindings);
   }
@@ -66,12 +67,8 @@ record SourceOperators(
   SourceOperators sharing(int id, Supplier<MaterializedRows> rows) {
     Map<Integer, Supplier<MaterializedRows>> more = new HashMap<>(stored);
     more.put(id, rows);
-    return new SourceOperators(
-        snapshot,
-        files,
-        systemRows,
-        bindings.withShared(id, Suppliers.memoize(() -> rows.get().head())),
-        more);
+    Bindings bound = bindings.withShared(id, Suppliers.memoize(() -> rows.get().head()));
+    return new SourceOperators(snapshot, files, systemRows, bound, more);
   }
 
   Pipeline shared(SharedScan scan) {
@@ -144,13 +141,9 @@ record SourceOperators(
           ErrorCode.INVALID_ARGUMENT, "the step of generate_series cannot be 0");
     }
     BigInteger distance = BigInteger.valueOf(last).subtract(BigInteger.valueOf(first));
-    return distance.signum() == -Long.signum(step)
-        ? 0
-        : distance
-                .divide(BigInteger.valueOf(step))
-                .min(BigInteger.valueOf(Long.MAX_VALUE - 1))
-                .longValue()
-            + 1;
+    BigInteger steps =
+        distance.divide(BigInteger.valueOf(step)).min(BigInteger.valueOf(Long.MAX_VALUE - 1));
+    return distance.signum() == -Long.signum(step) ? 0 : steps.longValue() + 1;
   }
 
   Pipeline values(ValueRows values) {
@@ -161,10 +154,9 @@ record SourceOperators(
       for (List<Expression> row : values.rows()) {
         Object cell = valueAs(row.get(columns.size()), output.type());
         cells.add(cell);
-        scale =
-            cell instanceof BigDecimal decimal
-                ? Math.max(scale, decimal.stripTrailingZeros().scale())
-                : scale;
+        if (cell instanceof BigDecimal decimal) {
+          scale = Math.max(scale, decimal.stripTrailingZeros().scale());
+        }
       }
 
       columns.add(Vectors.of(output.type().narrowedToScale(scale), cells));

@@ -36,12 +36,9 @@ final class TextKeys {
     this.compiler = compiler;
     List<JoinKey> keys = new ArrayList<>();
     for (JoinKey key : planned.keys()) {
-      keys.add(
-          new JoinKey(
-              column(key.left(), ofProbe),
-              column(key.right(), ofBuild),
-              key.nullsMatch(),
-              key.runtimeFilter()));
+      Expression left = column(key.left(), ofProbe);
+      Expression right = column(key.right(), ofBuild);
+      keys.add(new JoinKey(left, right, key.nullsMatch(), key.runtimeFilter()));
     }
     join = planned.withCondition(keys, planned.residual(), planned.inequalities());
   }

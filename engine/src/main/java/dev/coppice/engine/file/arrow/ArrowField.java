@@ -62,12 +62,9 @@ record ArrowField(
       return new ArrowField(declared, values, null, 0, FieldLayout.of(field));
     }
     Int index = field.dictionary().indexType();
-    return new ArrowField(
-        declared,
-        values,
-        index == null ? integer(Integer.SIZE, true) : integer(index.bitWidth(), index.isSigned()),
-        field.dictionary().id(),
-        FieldLayout.of(field));
+    ArrayType codes =
+        index == null ? integer(Integer.SIZE, true) : integer(index.bitWidth(), index.isSigned());
+    return new ArrowField(declared, values, codes, field.dictionary().id(), FieldLayout.of(field));
   }
 
   /** Unlike the getters of strings, this checks the stated length before it makes room. */
@@ -91,17 +88,12 @@ record ArrowField(
   }
 
   private static String nameOf(Field field) {
-    return switch (field.typeType()) {
-      case Type.Decimal -> {
-        Decimal type = (Decimal) field.type(new Decimal());
-        yield "Decimal(%s,%s)".formatted(type.precision(), type.scale());
-      }
-
-      default ->
-          field.typeType() >= 0 && field.typeType() < Type.names.length
-              ? Type.name(field.typeType())
-              : "of a newer Arrow";
-    };
+    byte tag = field.typeType();
+    if (tag == Type.Decimal) {
+      Decimal type = (Decimal) field.type(new Decimal());
+      return "Decimal(%s,%s)".formatted(type.precision(), type.scale());
+    }
+    return tag >= 0 && tag < Type.names.length ? Type.name(tag) : "of a newer Arrow";
   }
 
   private static @Nullable ArrayType arrayTypeOf(Field field) {
@@ -129,10 +121,7 @@ record ArrowField(
         Decimal type = (Decimal) field.type(new Decimal());
         LogicalTypeDecoder decoder =
             LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
-        if (decoder == null) {
-          yield null;
-        }
-        yield fixed(type.bitWidth(), decoder);
+        yield decoder == null ? null : fixed(type.bitWidth(), decoder);
       }
       case Type.Date ->
           ((Date) field.type(new Date())).unit() == DateUnit.DAY

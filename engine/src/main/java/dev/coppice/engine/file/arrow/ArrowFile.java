@@ -201,12 +201,10 @@ final class ArrowFile implements TypedFile {
   }
 
   private ColumnReader columnOf(ArrowField field, ArrayReader array) {
+    DataType type = requireNonNull(field.values()).decoder().type();
     return field.codes() == null
         ? array
-        : new CodedReader(
-            array,
-            requireNonNull(field.values()).decoder().type(),
-            dictionaries.get(field.dictionary()));
+        : new CodedReader(array, type, dictionaries.get(field.dictionary()));
   }
 
   /** A column of NULLs may have no dictionary, or an empty one. */

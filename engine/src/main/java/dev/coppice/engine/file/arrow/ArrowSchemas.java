@@ -27,16 +27,9 @@ final class ArrowSchemas {
     int[] fields = new int[columns.size()];
     for (int at = 0; at < fields.length; at++) {
       Declared type = declare(columns.get(at).type(), isZoned, builder);
-      fields[at] =
-          Field.createField(
-              builder,
-              builder.createString(columns.get(at).name()),
-              true,
-              type.tag(),
-              type.table(),
-              0,
-              Field.createChildrenVector(builder, new int[0]),
-              0);
+      int name = builder.createString(columns.get(at).name());
+      int children = Field.createChildrenVector(builder, new int[0]);
+      fields[at] = Field.createField(builder, name, true, type.tag(), type.table(), 0, children, 0);
     }
     return Schema.createSchema(
         builder, Endianness.Little, Schema.createFieldsVector(builder, fields), 0, 0);

@@ -3,9 +3,7 @@ package dev.coppice.engine.file.codec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/**
- * A table of finite state entropy (RFC 8878, 4.1): each state has a symbol, and leads to others.
- */
+/** A finite state entropy table (RFC 8878, 4.1): each state has a symbol, and leads to others. */
 final class FseTable {
   /** The normalized count of a symbol that is too rare for a whole state. */
   private static final int RARE = -1;

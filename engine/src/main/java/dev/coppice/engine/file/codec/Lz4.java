@@ -55,9 +55,7 @@ public final class Lz4 {
     ByteSource.require(end == plain.length);
   }
 
-  /**
-   * Parquet's older codec: some writers put Hadoop's two lengths before each block, some do not.
-   */
+  /** Parquet's older codec: only some writers put Hadoop's two lengths before each block. */
   public static void decompressHadoop(ByteBuffer in, byte[] plain) {
     ByteBuffer framed = in.slice();
     try {

@@ -27,13 +27,10 @@ public final class Snappy {
       int tag = in.get() & 0xFF;
       int code = tag >>> 2;
       switch (tag & 3) {
-        case LITERAL ->
-            out.copy(
-                in,
-                1
-                    + (code < LONG_LITERAL
-                        ? code
-                        : (int) ByteSource.unsigned(in, code - LONG_LITERAL + 1)));
+        case LITERAL -> {
+          int lengthBytes = code - LONG_LITERAL + 1;
+          out.copy(in, 1 + (lengthBytes <= 0 ? code : (int) ByteSource.unsigned(in, lengthBytes)));
+        }
         case NEAR ->
             out.repeat((code >>> 3) << 8 | (in.get() & 0xFF), SHORTEST_REPEAT + (code & 7));
         case MIDDLE -> out.repeat(in.getChar(), code + 1);

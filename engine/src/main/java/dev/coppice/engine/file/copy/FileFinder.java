@@ -28,9 +28,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/**
- * Finds the files that one statement names in FROM, and the columns that they have between them.
- */
+/** Finds the files that a statement names in FROM, and the union of their columns. */
 public record FileFinder(
     FileAccess access, ZoneId zone, StatementControl control, Consumer<String> warnings)
     implements FileCatalog {
@@ -87,13 +85,11 @@ public record FileFinder(
     for (FileSchema file : files) {
       String doubt = file.contents().doubt();
       Set<String> names = Set.copyOf(namesOf(file));
-      boolean isUsed =
-          IntStream.range(0, names.size())
-              .boxed()
-              .anyMatch(
-                  at ->
-                      used.contains(unquoted(file.columns().get(at).name()))
-                          && !file.columns().get(at).name().equals(FileColumn.nameAt(at)));
+      boolean isUsed = false;
+      for (int at = 0; at < names.size(); at++) {
+        String name = file.columns().get(at).name();
+        isUsed |= used.contains(unquoted(name)) && !name.equals(FileColumn.nameAt(at));
+      }
       if (doubt != null && !isUsed && counts.getOrDefault(names, 0L) < 2) {
         throw new CoppiceException(ErrorCode.BAD_INPUT_FILE, doubt);
       } else if (file.contents().hasNames() != files.get(0).contents().hasNames()) {

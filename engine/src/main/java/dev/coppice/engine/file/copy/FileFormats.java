@@ -14,7 +14,6 @@ import dev.coppice.engine.file.parquet.ParquetFormat;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 
 /** The formats of files, and how one is chosen. */
@@ -31,36 +30,27 @@ public enum FileFormats {
     };
   }
 
-  /**
-   * The one that the options name, or else the one that the file's content shows, or its extension.
-   */
+  /** The format that the options name, or else that of the file's content or extension. */
   public static FileFormats ofExisting(Path file, CopyOptions options) {
-    return named(options)
-        .orElseGet(
-            () ->
-                switch (MagicBytes.of(file)) {
-                  case PARQUET -> PARQUET;
-                  case ARROW -> ARROW;
-                  case UNKNOWN -> ofExtension(file);
-                  default -> CSV;
-                });
+    return options.text(CopyOption.FORMAT).isPresent()
+        ? ofNew(file, options)
+        : switch (MagicBytes.of(file)) {
+          case PARQUET -> PARQUET;
+          case ARROW -> ARROW;
+          case UNKNOWN -> ofExtension(file);
+          default -> CSV;
+        };
   }
 
   /** The one that the options name, or else the one of the file's extension. */
   public static FileFormats ofNew(Path file, CopyOptions options) {
-    return named(options).orElseGet(() -> ofExtension(file));
-  }
-
-  private static Optional<FileFormats> named(CopyOptions options) {
-    return options
-        .text(CopyOption.FORMAT)
-        .map(
-            name ->
-                Enums.getIfPresent(FileFormats.class, name.toUpperCase(Locale.ROOT))
-                    .toJavaUtil()
-                    .orElseThrow(
-                        () ->
-                            options.invalid(CopyOption.FORMAT, Joiner.on(" or ").join(values()))));
+    String name = options.text(CopyOption.FORMAT).orElse(null);
+    if (name == null) {
+      return ofExtension(file);
+    }
+    return Enums.getIfPresent(FileFormats.class, name.toUpperCase(Locale.ROOT))
+        .toJavaUtil()
+        .orElseThrow(() -> options.invalid(CopyOption.FORMAT, Joiner.on(" or ").join(values())));
   }
 
   private static FileFormats ofExtension(Path file) {

@@ -2,12 +2,11 @@ package dev.coppice.engine.file.copy;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileContents;
-import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -22,9 +21,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The columns of one file, with the stamp that tells whether it has changed since they were read.
- */
+/** The columns of one file, with a stamp that shows whether it has changed since. */
 record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents contents) {
   /** Those of a file in FROM, whatever its format. */
   private static final Set<CopyOption> OWN_OPTIONS = Set.of(CopyOption.FORMAT, CopyOption.TYPES);
@@ -75,12 +72,8 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
     if (schema == null) {
       boolean isSettled = stamp.isSettled();
       FileFormats format = FileFormats.ofExisting(file, options);
-      schema =
-          new FileSchema(
-              file,
-              stamp,
-              format,
-              format.forReading(options, OWN_OPTIONS).contentsOf(file, options, control));
+      FileFormat reader = format.forReading(options, OWN_OPTIONS);
+      schema = new FileSchema(file, stamp, format, reader.contentsOf(file, options, control));
       if (isSettled) {
         REMEMBERED.put(key, schema);
       }
@@ -98,15 +91,9 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
         .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / Math.max(1, columns().size()));
   }
 
-  /** The arguments are those of {@link FileFormat#open}. */
-  RowReader scan(
-      CopyOptions options,
-      LoadTarget target,
-      List<ColumnMapping> wanted,
-      StatementControl control) {
+  RowReader scan(FileFormat.Request request) {
     requireUnchanged();
-    RowReader reader =
-        format.forReading(options, OWN_OPTIONS).open(file, options, target, wanted, control);
+    RowReader reader = format.forReading(request.options(), OWN_OPTIONS).open(request);
     try {
       requireUnchanged();
       return reader;

@@ -5,6 +5,7 @@ import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
@@ -103,6 +104,7 @@ public final class FileTable implements FileRows {
   private final class Scanner implements MorselReader {
     private final List<Integer> positions;
     private @Nullable RowReader open;
+    private boolean fileHasRows;
 
     Scanner(List<Integer> positions) {
       this.positions = positions;
@@ -159,44 +161,34 @@ public final class FileTable implements FileRows {
           outputs.add(rows -> constant.apply(rows.size()));
         }
       }
-      RowReader reader = file.scan(options, target, mappings, control);
+      RowReader reader =
+          file.scan(new FileFormat.Request(file.file(), options, target, mappings, control));
       open = reader;
-      return new BatchStream() {
-        private BatchStream current = NONE;
-        private boolean hasRows;
-
-        @Override
-        public @Nullable Batch next() {
-          Batch slice = current.next();
-          if (slice != null) {
-            return slice;
-          }
-          FileBatch batch = reader.next();
-          if (batch == null) {
-            reader.warnings().forEach(warnings);
-            if (!hasRows && file.format() == FileFormats.CSV) {
-              warnings.accept(file.file() + " has a header and no rows");
-            }
-            close();
-            return null;
-          }
-          requireSound(batch, file);
-          Batch rows = batch.rows();
-          hasRows |= rows.size() > 0;
-          current =
-              BatchStream.slicing(
-                  new Batch(
-                      outputs.stream().map(output -> output.apply(rows)).toList(), rows.size()));
-          return Batch.EMPTY;
-        }
-      };
+      fileHasRows = false;
+      BatchStream batches = () -> next(reader, file);
+      return batches
+          .map(
+              rows ->
+                  new Batch(outputs.stream().map(each -> each.apply(rows)).toList(), rows.size()))
+          .flatMap(BatchStream::slicing);
     }
 
-    private static void requireSound(FileBatch batch, FileSchema file) {
+    private @Nullable Batch next(RowReader reader, FileSchema file) {
+      FileBatch batch = reader.next();
+      if (batch == null) {
+        reader.warnings().forEach(warnings);
+        if (!fileHasRows && file.format() == FileFormats.CSV) {
+          warnings.accept(file.file() + " has a header and no rows");
+        }
+        close();
+        return null;
+      }
       List<FileBatch.Reject> bad = batch.rejects(batch.faults());
       if (!bad.isEmpty()) {
         throw bad.get(0).fault().cause().at(file.format().placeOf(file.file(), bad.get(0).line()));
       }
+      fileHasRows |= batch.rows().size() > 0;
+      return batch.rows();
     }
 
     @Override

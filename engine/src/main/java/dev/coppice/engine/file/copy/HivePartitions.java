@@ -40,11 +40,9 @@ public final class HivePartitions {
           : isDay(value) ? DataType.DATE : DataType.TEXT;
     }
 
-    /**
-     * Makes a column of the target, with so many rows. It throws at once if the value does not fit.
-     */
+    /** Makes a target's column of any length. It throws at once if the value does not fit. */
     public IntFunction<Vector> columnOf(LoadTarget target, int place, Path file) {
-      DataType type = target.columns().get(place).type();
+      DataType type = target.typeOf(place);
       boolean isNull = value == null || (value.isEmpty() && !type.isText());
       Map<Integer, FileBatch.Fault> faults = new HashMap<>();
       Vector one =
@@ -67,10 +65,8 @@ public final class HivePartitions {
     for (int at = 0; at < path.getNameCount() - 1; at++) {
       Matcher name = NAME.matcher(path.getName(at).toString());
       if (name.matches()) {
-        folders.add(
-            new Folder(
-                unescaped(name.group(1)),
-                NULLS.contains(name.group(2)) ? null : unescaped(name.group(2))));
+        String value = NULLS.contains(name.group(2)) ? null : unescaped(name.group(2));
+        folders.add(new Folder(unescaped(name.group(1)), value));
       }
     }
     return folders;

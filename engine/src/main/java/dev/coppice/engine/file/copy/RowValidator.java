@@ -21,8 +21,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds the rows that a table would refuse by themselves, whatever other rows it has. */
@@ -33,28 +33,21 @@ public final class RowValidator {
   private final PartitionRouter router;
   private final List<Check> checks = new ArrayList<>();
 
-  /**
-   * Compiles the checks.
-   *
-   * @param conditions gives that of a CHECK, over variables whose ids are the positions of columns
-   */
+  /** The function gives the condition of a CHECK, over variables whose ids are column positions. */
   public RowValidator(
       Table table, Function<String, Expression> conditions, ExpressionCompiler compiler) {
     this.table = table;
     this.router = new PartitionRouter(table, null);
+    List<Variable> columns = new ArrayList<>();
+    for (Column column : table.columns()) {
+      columns.add(new Variable(columns.size(), column.name(), column.type()));
+    }
     for (Constraint.Check check : table.checks()) {
       if (check.enforced()) {
-        Expression condition = conditions.apply(check.condition());
-        List<Variable> columns = new ArrayList<>();
-        table
-            .columns()
-            .forEach(each -> columns.add(new Variable(columns.size(), each.name(), each.type())));
         Expression violated =
-            new Not(condition)
+            new Not(conditions.apply(check.condition()))
                 .rewrite(node -> node instanceof Variable column ? columns.get(column.id()) : node);
-        BatchLayout layout =
-            new BatchLayout(columns, columns.stream().map(Variable::type).toList());
-        checks.add(new Check(check, compiler.selector(violated, layout)));
+        checks.add(new Check(check, compiler.selector(violated, BatchLayout.of(columns))));
       }
     }
   }
@@ -110,15 +103,11 @@ public final class RowValidator {
     int[] violating = new int[rows.size()];
     if (check.violations().select(rows, violating) > 0) {
       Constraint.Check constraint = check.constraint();
-      String values =
-          constraint.columns().stream()
-              .map(
-                  at ->
-                      "%s = %s"
-                          .formatted(
-                              table.columns().get(at).name(),
-                              Values.toSql(rows.column(at).get(violating[0]))))
-              .collect(Collectors.joining(", "));
+      StringJoiner values = new StringJoiner(", ");
+      for (int at : constraint.columns()) {
+        Object value = rows.column(at).get(violating[0]);
+        values.add(table.columns().get(at).name() + " = " + Values.toSql(value));
+      }
       throw new CoppiceException(
           ErrorCode.CHECK_VIOLATED,
           "%s violates constraint %s of table %s, CHECK (%s)"

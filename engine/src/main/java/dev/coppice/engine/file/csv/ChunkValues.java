@@ -60,20 +60,18 @@ final class ChunkValues {
     for (ColumnMapping mapping : mappings) {
       int place = mapping.place();
       ColumnFields cells = records.cells(mapping.position());
-      DataType type = target.columns().get(place).type();
+      DataType type = target.typeOf(place);
       NotationChoice choice = type.isText() ? null : choices.get(mapping.position());
       Vector plain =
           choice != null && takesPlain(choice)
               ? PlainValueParser.read(cells, type, choice.conventions() == NumberNotation.POINT)
               : null;
-      columns.add(
-          plain != null
-              ? plain
-              : ColumnAssignment.of(
-                  type.isText() ? texts(cells, place) : normalized(cells, place, choice),
-                  target,
-                  place,
-                  faults));
+      if (plain != null) {
+        columns.add(plain);
+      } else {
+        Vector texts = type.isText() ? texts(cells, place) : normalized(cells, place, choice);
+        columns.add(ColumnAssignment.of(texts, target, place, faults));
+      }
     }
     rows = new Batch(columns, records.size());
   }
@@ -112,7 +110,7 @@ final class ChunkValues {
       int before = texts.byteCount();
       fields.addTo(texts, field);
       if (texts.byteCount() - before > ProductLimit.TEXT_BYTES.value()) {
-        refuse(row, place, ProductLimit.TEXT_BYTES.exceeded());
+        faults.putIfAbsent(row, target.faultIn(place, ProductLimit.TEXT_BYTES.exceeded()));
       } else if (cells.isNull(field)) {
         nulls = nulls == null ? new boolean[cells.size()] : nulls;
         nulls[row] = true;
@@ -125,7 +123,7 @@ final class ChunkValues {
   private TextVector normalized(ColumnFields cells, int place, @Nullable NotationChoice choice)
       throws Unsettled {
     FieldOffsets fields = cells.fields();
-    DataType type = target.columns().get(place).type();
+    DataType type = target.typeOf(place);
     TextBuilder texts = new TextBuilder(cells.size());
     boolean[] nulls = new boolean[cells.size()];
     Map<String, String> known = new HashMap<>();
@@ -154,19 +152,12 @@ final class ChunkValues {
           currencies.add(new Currency(place, row, sign));
         }
       } catch (CoppiceException e) {
-        refuse(row, place, e);
+        faults.putIfAbsent(row, target.faultIn(place, e));
         nulls[row] = true;
         texts.endEntry();
       }
     }
     return TextVector.plain(
         DataType.TEXT, texts.build(), Booleans.contains(nulls, true) ? nulls : null);
-  }
-
-  private void refuse(int row, int place, CoppiceException cause) {
-    faults.putIfAbsent(
-        row,
-        new FileBatch.Fault(
-            target.columns().get(place).name(), cause.at("column " + target.fullNameOf(place))));
   }
 }

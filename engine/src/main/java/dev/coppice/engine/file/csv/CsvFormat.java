@@ -1,13 +1,11 @@
 package dev.coppice.engine.file.csv;
 
 import com.google.common.collect.Sets;
-import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileFormat;
-import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.csv.detect.CsvSniffer;
@@ -23,7 +21,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Delimited text, perhaps compressed with gzip. */
 public final class CsvFormat implements FileFormat {
@@ -73,14 +70,9 @@ public final class CsvFormat implements FileFormat {
   }
 
   @Override
-  public RowReader open(
-      Path file,
-      CopyOptions options,
-      LoadTarget target,
-      @Nullable List<ColumnMapping> wanted,
-      StatementControl control) {
+  public RowReader open(Request request) {
     // The masks are checked before a file is open.
-    target.columns().forEach(column -> Notation.of(column.type(), options));
-    return new CsvReader(file, options, target, wanted, control);
+    request.target().columns().forEach(column -> Notation.of(column.type(), request.options()));
+    return new CsvReader(request);
   }
 }

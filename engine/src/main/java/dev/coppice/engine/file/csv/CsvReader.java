@@ -3,6 +3,7 @@ package dev.coppice.engine.file.csv;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowReader;
@@ -27,9 +28,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a file's rows: it cuts the text on the statement's thread, and converts it on the others.
- */
+/** Reads a file's rows: the statement's thread cuts the text, and the others convert it. */
 final class CsvReader implements RowReader {
   /** The text, where its fields lie, and their values. */
   private static final long BYTES_PER_TASK = 6L * Chunker.CHUNK_BYTES;
@@ -53,16 +52,13 @@ final class CsvReader implements RowReader {
   private long nextLine;
   private long bytesCounted;
 
-  /** Reads up to the first row. The arguments are those of {@link CsvFormat#open}. */
-  CsvReader(
-      Path file,
-      CopyOptions options,
-      LoadTarget target,
-      @Nullable List<ColumnMapping> wanted,
-      StatementControl control) {
-    this.file = file;
-    this.target = target;
-    this.control = control;
+  /** Reads up to the first row. */
+  CsvReader(FileFormat.Request request) {
+    file = request.file();
+    target = request.target();
+    control = request.control();
+    CopyOptions options = request.options();
+    List<ColumnMapping> wanted = request.wanted();
     CsvSniffer sniffer = new CsvSniffer(file, options, wanted == null ? target : null);
     totals = new TotalsFilter(sniffer);
     CsvSniffer.Result sniffed = sniffer.open(totals.skipped());
@@ -78,7 +74,7 @@ final class CsvReader implements RowReader {
             : IntStream.range(0, layout.width()).mapToObj(at -> new ColumnMapping(at, at)).toList();
     Map<Integer, Notation> notations = new HashMap<>();
     for (ColumnMapping mapping : all) {
-      Notation notation = Notation.of(target.columns().get(mapping.place()).type(), options);
+      Notation notation = Notation.of(target.typeOf(mapping.place()), options);
       if (notation != null) {
         notations.put(mapping.position(), notation);
       }

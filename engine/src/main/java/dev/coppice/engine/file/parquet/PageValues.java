@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
+import dev.coppice.engine.file.typed.LogicalTypeDecoder;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.Vector;
@@ -36,20 +37,17 @@ interface PageValues {
   }
 
   static PageValues plain(ByteBuffer page, ParquetColumn column) {
+    LogicalTypeDecoder decoder = column.decoder();
+    int width = column.width();
     if (column.stored() == Type.BOOLEAN) {
       return truths(RleDecoder.ofBits(page), column);
     } else if (column.stored() == Type.BYTE_ARRAY) {
-      return count -> column.decoder().of(strings(page, count));
+      return count -> decoder.of(strings(page, count));
     } else if (column.hasNumbers()) {
-      return count -> column.decoder().ofNumbers(page, column.width(), count);
+      return count -> decoder.ofNumbers(page, width, count);
     }
     return count ->
-        column
-            .decoder()
-            .ofFixed(
-                ByteSource.take(page, Math.multiplyExact(column.width(), count)),
-                column.width(),
-                count);
+        decoder.ofFixed(ByteSource.take(page, Math.multiplyExact(width, count)), width, count);
   }
 
   /** Each has its length before it. */

@@ -49,12 +49,8 @@ record ParquetColumn(
           case INT96 -> Integer.BYTES + Long.BYTES;
           case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
         };
-    return new ParquetColumn(
-        requireNonNull(element.getName()),
-        stored,
-        width,
-        element.getRepetition_type() == FieldRepetitionType.OPTIONAL,
-        decoder);
+    boolean isOptional = element.getRepetition_type() == FieldRepetitionType.OPTIONAL;
+    return new ParquetColumn(requireNonNull(element.getName()), stored, width, isOptional, decoder);
   }
 
   /** Whether the values are stored as little-endian numbers. */

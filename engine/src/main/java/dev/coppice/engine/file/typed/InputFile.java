@@ -114,12 +114,8 @@ public final class InputFile implements AutoCloseable {
   }
 
   private CoppiceException unreadable(IOException cause) {
-    return new CoppiceException(
-        ErrorCode.IO,
-        "cannot read %s: %s"
-            .formatted(
-                path, Objects.requireNonNullElse(cause.getMessage(), "the thread was interrupted")),
-        cause);
+    String reason = Objects.requireNonNullElse(cause.getMessage(), "the thread was interrupted");
+    return new CoppiceException(ErrorCode.IO, "cannot read %s: %s".formatted(path, reason), cause);
   }
 
   @Override

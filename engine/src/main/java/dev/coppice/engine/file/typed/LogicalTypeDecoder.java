@@ -81,14 +81,9 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
 
   /** From 1970. What is finer than a microsecond is dropped. */
   public static LogicalTypeDecoder timestamp(TimeUnit unit) {
-    return mapped(
-        DataType.TIMESTAMP,
-        unit == TimeUnit.NANOSECONDS
-            ? nanos ->
-                nanos == Long.MAX_VALUE || nanos == -Long.MAX_VALUE
-                    ? nanos
-                    : Math.floorDiv(nanos, 1000)
-            : unit::toMicros);
+    LongUnaryOperator ofNanos =
+        nanos -> Math.abs(nanos) == Long.MAX_VALUE ? nanos : Math.floorDiv(nanos, 1000);
+    return mapped(DataType.TIMESTAMP, unit == TimeUnit.NANOSECONDS ? ofNanos : unit::toMicros);
   }
 
   /** Null if no type holds it. The order is that of a number that is stored as bytes. */

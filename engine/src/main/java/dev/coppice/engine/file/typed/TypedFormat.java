@@ -1,13 +1,10 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileFormat;
-import dev.coppice.engine.file.Instants;
-import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -17,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a format whose files declare their types. */
 public abstract class TypedFormat implements FileFormat {
@@ -54,15 +50,10 @@ public abstract class TypedFormat implements FileFormat {
   }
 
   @Override
-  public final RowReader open(
-      Path file,
-      CopyOptions options,
-      LoadTarget target,
-      @Nullable List<ColumnMapping> wanted,
-      StatementControl control) {
-    InputFile input = new InputFile(file, name, control);
+  public final RowReader open(Request request) {
+    InputFile input = new InputFile(request.file(), name, request.control());
     try {
-      return new TypedReader(input, parsed(input), wanted, target, Instants.of(options), control);
+      return new TypedReader(input, parsed(input), request);
     } catch (RuntimeException | Error e) {
       input.close();
       throw e;

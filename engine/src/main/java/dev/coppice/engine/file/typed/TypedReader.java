@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.file.ColumnAssignment;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowReader;
@@ -12,9 +13,9 @@ import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -64,38 +65,33 @@ final class TypedReader implements RowReader {
   private long heldBytes;
   private @Nullable Slice ahead;
 
-  /** Without mappings, the columns are matched by name. */
-  TypedReader(
-      InputFile input,
-      TypedFile file,
-      @Nullable List<ColumnMapping> wanted,
-      LoadTarget target,
-      Instants instants,
-      StatementControl control) {
+  TypedReader(InputFile input, TypedFile file, FileFormat.Request request) {
     this.input = input;
     this.file = file;
-    this.instants = instants;
-    this.target = target;
-    this.control = control;
+    instants = Instants.of(request.options());
+    target = request.target();
+    control = request.control();
+    List<ColumnMapping> wanted = request.wanted();
     mappings = wanted == null ? mappingsByName() : wanted;
     for (ColumnMapping mapping : mappings) {
       TypedFile.Declared from = file.columns().get(mapping.position());
       if (from.decoder() == null) {
         throw input.unsupported(from.name(), from.typeName());
       }
-      Column to = target.columns().get(mapping.place());
-      if (!Conversion.isPossible(from.decoder().type(), to.type())) {
+      DataType type = from.decoder().type();
+      int place = mapping.place();
+      if (!Conversion.isPossible(type, target.typeOf(place))) {
         throw new CoppiceException(
             ErrorCode.TYPE_MISMATCH,
             "%s: column %s is %s, which cannot become %s of %s"
                 .formatted(
                     input.path(),
                     from.name(),
-                    from.decoder().type(),
-                    to.type(),
-                    target.fullNameOf(mapping.place())));
+                    type,
+                    target.typeOf(place),
+                    target.fullNameOf(place)));
       }
-      checks.add(new ValueCheck(to.name(), target.fullNameOf(mapping.place())));
+      checks.add(new ValueCheck(target, place));
     }
   }
 
@@ -196,21 +192,17 @@ final class TypedReader implements RowReader {
   }
 
   private Decoded decode(TypedFile.ColumnReader reader, int at, int size) {
-    ColumnMapping mapping = mappings.get(at);
-    Vector found =
-        input.decoding(
-            "column " + file.columns().get(mapping.position()).name(), () -> reader.next(size));
+    int place = mappings.get(at).place();
+    TypedFile.Declared column = file.columns().get(mappings.get(at).position());
+    Vector found = input.decoding("column " + column.name(), () -> reader.next(size));
     Map<Integer, FileBatch.Fault> faults = new HashMap<>();
-    if (requireNonNull(file.columns().get(mapping.position()).decoder()).isInstant()) {
-      String column = target.columns().get(mapping.place()).name();
-      String where = "column " + target.fullNameOf(mapping.place());
+    if (requireNonNull(column.decoder()).isInstant()) {
       found =
           instants.toTimestamps(
-              (LongVector) found,
-              (cause, row) -> faults.put(row, new FileBatch.Fault(column, cause.at(where))));
+              (LongVector) found, (cause, row) -> faults.put(row, target.faultIn(place, cause)));
     }
     Vector sound = checks.get(at).apply(found, faults);
-    return new Decoded(found, ColumnAssignment.of(sound, target, mapping.place(), faults), faults);
+    return new Decoded(found, ColumnAssignment.of(sound, target, place, faults), faults);
   }
 
   private static void await(Slice slice) {

@@ -1,6 +1,8 @@
 package dev.coppice.engine.file.typed;
 
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -24,17 +26,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the values of one column of a file that are no values of their type. */
 final class ValueCheck {
-  private final String column;
-  private final String fullName;
+  private final LoadTarget target;
+  private final int place;
 
   /** A dictionary serves many slices, and is looked through once. */
   private @Nullable TextArray checkedTexts;
 
   private final BitSet badTexts = new BitSet();
 
-  ValueCheck(String column, String fullName) {
-    this.column = column;
-    this.fullName = fullName;
+  ValueCheck(LoadTarget target, int place) {
+    this.target = target;
+    this.place = place;
   }
 
   /** Returns the values, with NULL for those that it adds to the faults. */
@@ -47,7 +49,7 @@ final class ValueCheck {
     for (int row = 0; row < nulls.length; row++) {
       nulls[row] = values.isNull(row) || isBad.test(row);
       if (nulls[row] && !values.isNull(row)) {
-        faults.put(row, new FileBatch.Fault(column, faultOf(values, row).at("column " + fullName)));
+        faults.put(row, target.faultIn(place, faultOf(values, row)));
       }
     }
     // Kernels may look at entries that no row uses.
@@ -80,12 +82,8 @@ final class ValueCheck {
 
   private static @Nullable IntPredicate outside(Vector numbers, long least, long greatest) {
     long[] values = ((LongVector) numbers).values();
-    for (int at = 0; at < numbers.size(); at++) {
-      if (values[at] < least || values[at] > greatest) {
-        return row -> values[row] < least || values[row] > greatest;
-      }
-    }
-    return null;
+    boolean allFit = NumericRange.firstOutside((LongVector) numbers, least, greatest) < 0;
+    return allFit ? null : row -> values[row] < least || values[row] > greatest;
   }
 
   private void checkTexts(TextArray texts) {

@@ -20,9 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * A format such as {@code YYYY-MM-DD HH24:MI}, for writing timestamps and for {@link DateReader}.
- */
+/** A format such as {@code YYYY-MM-DD HH24:MI}. It writes timestamps; {@link DateReader} reads. */
 public final class DateMask {
   sealed interface Element {}
 
@@ -139,9 +137,7 @@ public final class DateMask {
             .matches();
   }
 
-  /**
-   * The day, month, quarter or year within which its text does not change; none if it has a time.
-   */
+  /** The day, month, quarter or year within which its text is constant; none if it has a time. */
   public Optional<TruncationUnit> finestUnit() {
     return fields().anyMatch(each -> each.field.isTime())
         ? Optional.empty()

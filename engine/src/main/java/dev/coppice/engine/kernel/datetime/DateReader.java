@@ -214,9 +214,7 @@ public final class DateReader {
     return 0;
   }
 
-  /**
-   * Which word comes next, from 1; 0 if none does. The last is tried first, as III starts with II.
-   */
+  /** Which word comes next, from 1; 0 for none. It tries from the last, as III starts with II. */
   private static int readWord(List<Utf8> words, TextCursor in) {
     int value = words.size();
     while (value > 0 && !in.accept(words.get(value - 1))) {

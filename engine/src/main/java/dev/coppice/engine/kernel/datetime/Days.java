@@ -75,6 +75,11 @@ public final class Days {
     return day >= FIRST && day <= LAST;
   }
 
+  public static boolean exists(long year, long month, long day) {
+    boolean isMonth = year >= 1 && year <= 9999 && month >= 1 && month <= 12;
+    return isMonth && day >= 1 && day <= lengthOfMonth((int) year, (int) month);
+  }
+
   public static int lengthOfMonth(int year, int month) {
     return (int) (of(year, month + 1, 1) - of(year, month, 1));
   }

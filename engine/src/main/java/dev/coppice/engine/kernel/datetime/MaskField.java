@@ -91,9 +91,7 @@ enum MaskField {
     };
   }
 
-  /**
-   * Its value in a timestamp, of which a mask may show only the last digits. FF counts nanoseconds.
-   */
+  /** Its value in a timestamp; a mask may show only the last digits. FF counts nanoseconds. */
   long of(long micros) {
     long day = Days.ofTimestamp(micros);
     long second = Days.microOfDay(micros) / Values.MICROS_PER_SECOND;

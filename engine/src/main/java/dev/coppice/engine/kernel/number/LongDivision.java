@@ -82,9 +82,7 @@ final class LongDivision {
     }
   }
 
-  /**
-   * Takes the divisor off as often as it goes. The guess from its top digit is at most two high.
-   */
+  /** Subtracts the divisor as often as it goes. The guess by its top digit is at most 2 high. */
   private long divideAt(int place, int length) {
     long top = rest[place + length] << 32 | rest[place + length - 1];
     long digit = Math.min(DIGIT, Long.divideUnsigned(top, divisor[length - 1]));

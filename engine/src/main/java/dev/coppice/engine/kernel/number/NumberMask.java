@@ -185,9 +185,7 @@ public final class NumberMask {
         text.quoted() + " is not a number of the form " + Values.toSql(mask));
   }
 
-  /**
-   * A point or a comma that is neither of this mask's marks becomes something that no number has.
-   */
+  /** Turns the mask's marks into point and comma, and any other point or comma into '?'. */
   private String withPlainMarks(String text) {
     boolean hasPoint = places != null || point != group;
     char[] marks = text.toCharArray();

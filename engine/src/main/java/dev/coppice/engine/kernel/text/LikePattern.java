@@ -31,11 +31,7 @@ public final class LikePattern {
 
   private long stepsSinceCheck;
 
-  /**
-   * Reads a pattern.
-   *
-   * @param escape one character, or null for none
-   */
+  /** The escape is one character, or null for none. */
   public LikePattern(String pattern, @Nullable String escape, boolean ignoreCase) {
     this.ignoreCase = ignoreCase;
     if (escape != null && escape.codePointCount(0, escape.length()) != 1) {

@@ -3,9 +3,7 @@ package dev.coppice.engine.kernel.text;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
 
-/**
- * A text that counts the work of the matcher which reads it, and stops one that goes on too long.
- */
+/** A text that counts a matcher's reads, and stops a matcher that goes on too long. */
 final class MeteredText implements CharSequence {
   private static final int READS_PER_CHECK = 1024;
 

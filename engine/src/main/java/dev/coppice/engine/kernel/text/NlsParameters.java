@@ -5,10 +5,8 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.Values;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The last argument of TO_CHAR, TO_DATE and TO_NUMBER. Each parameter is honoured or refused.
@@ -31,11 +29,8 @@ public record NlsParameters(boolean isEnglish, char point, char group, String cu
       if (!matcher.region(at, text.length()).lookingAt()) {
         throw invalid(text, "write NAME = value, as in NLS_NUMERIC_CHARACTERS = ',.'");
       }
-      String value =
-          Stream.of(matcher.group(2), matcher.group(3), matcher.group(4))
-              .filter(Objects::nonNull)
-              .findFirst()
-              .orElseThrow();
+      int quoting = matcher.group(2) != null ? 2 : matcher.group(3) != null ? 3 : 4;
+      String value = matcher.group(quoting);
       parameters = parameters.with(matcher.group(1).toUpperCase(Locale.ROOT), value);
     }
     return parameters;

@@ -19,9 +19,7 @@ public final class RegularExpression {
   /** A search that cannot take more steps than this is not worth watching. */
   private static final int FEW_STEPS = 1 << 20;
 
-  /**
-   * Quoted text, flags, an escape, a class that may be unclosed, a counted repeat or a character.
-   */
+  /** Quoted text, flags, an escape, a class (closed or not), a counted repeat or a character. */
   private static final Pattern TOKEN =
       Pattern.compile(
           "\\\\Q.*?(?:\\\\E|$)|\\(\\?[a-zA-Z-]*\\)|\\\\[pPx]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^\\]])*(?:\\]|$)|\\{(?:\\d*,)?(\\d{1,4}),?\\}|.",

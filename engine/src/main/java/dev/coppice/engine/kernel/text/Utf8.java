@@ -28,8 +28,7 @@ public final class Utf8 {
   }
 
   public static Utf8 of(String text) {
-    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-    return of(bytes);
+    return of(text.getBytes(StandardCharsets.UTF_8));
   }
 
   static Utf8 of(byte[] bytes) {

@@ -2,9 +2,11 @@ package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.accumulator.OrderedRows;
 import dev.coppice.engine.accumulator.SumAccumulator;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.AggregateOverload;
+import dev.coppice.engine.function.AggregateOverload.Setup;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.operator.sort.RowOrder;
@@ -23,9 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/**
- * Gives one aggregate call's accumulator the rows that count for it, in the types that it takes.
- */
+/** Gives an aggregate call's accumulator the rows that count for it, in the types it takes. */
 final class AggregateInput {
   private final AggregateOverload form;
 
@@ -61,14 +61,9 @@ final class AggregateInput {
         sortsArgument && call.order().isEmpty()
             ? List.of(new Sort.Key(columns.get(columns.size() - 1), false, false))
             : call.order();
-    Accumulator function =
-        form.accumulator(
-            new AggregateOverload.Setup(
-                types,
-                given.size(),
-                call.output().type(),
-                call.distinct(),
-                rows -> sort(rows, keys, input)));
+    OrderedRows.Order order = rows -> sort(rows, keys, input);
+    Setup setup = new Setup(types, given.size(), call.output().type(), call.distinct(), order);
+    Accumulator function = form.accumulators().apply(setup);
     accumulator = call.distinct() ? new DistinctAggregate(function, types, memory) : function;
   }
 

@@ -15,7 +15,12 @@ import java.util.function.UnaryOperator;
  * and rows of it into a table that fits the cache, and passes that table's rows on. A bucket that
  * does not fit is partitioned into buckets again.
  */
-final class BucketMerge {
+record BucketMerge(
+    AggregationSpec grouping,
+    List<Groups> groups,
+    List<RowBuckets> rows,
+    int depth,
+    MemoryAccount memory) {
   /** Groups that are partitioned by the keys that they are to have. */
   record Groups(GroupTable table, Batch keys, PartitionedBatch partitioned) {
     Groups(GroupTable table, Batch keys, int depth) {
@@ -23,23 +28,7 @@ final class BucketMerge {
     }
   }
 
-  private final AggregationSpec grouping;
-  private final List<Groups> groups;
-  private final List<RowBuckets> rows;
-  private final int depth;
-  private final MemoryAccount memory;
-
-  BucketMerge(
-      AggregationSpec grouping,
-      List<Groups> groups,
-      List<RowBuckets> rows,
-      int depth,
-      MemoryAccount memory) {
-    this.grouping = grouping;
-    this.groups = groups;
-    this.rows = rows;
-    this.depth = depth;
-    this.memory = memory;
+  BucketMerge {
     rows.forEach(RowBuckets::finish);
   }
 

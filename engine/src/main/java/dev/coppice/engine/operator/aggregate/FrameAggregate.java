@@ -6,16 +6,15 @@ import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -28,7 +27,6 @@ import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * An aggregate function over any runs of some rows, as window frames are. The whole pages of a run
@@ -40,7 +38,6 @@ public final class FrameAggregate {
 
   private static final int CACHED_TREES = 8;
   private static final String PURPOSE = "a window function";
-  private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
 
   private final AggregateCall call;
   private final BatchLayout layout;
@@ -58,7 +55,7 @@ public final class FrameAggregate {
     needsPositions = call.function().is(FunctionTrait.SORTS_ROWS);
     List<Sort.Key> order = new ArrayList<>(call.order());
     if (needsPositions) {
-      order.add(new Sort.Key(POSITION, false, false));
+      order.add(new Sort.Key(RowOrder.POSITION, false, false));
     }
     this.call =
         new AggregateCall(
@@ -68,15 +65,12 @@ public final class FrameAggregate {
             call.distinct(),
             call.filter(),
             order);
-    this.layout = needsPositions ? layout.plus(POSITION) : layout;
+    this.layout = needsPositions ? layout.plus(RowOrder.POSITION) : layout;
     this.rows = rows;
     this.memory = memory;
-    this.ofPages =
-        new SegmentTree(
-            rows.pageCount(),
-            () -> aggregateAll(row -> row / rows.pageRows(), rows.pageCount()),
-            this::newState,
-            memory.reserveFor(PURPOSE));
+    int pages = rows.pageCount();
+    Supplier<Accumulator> eachPage = () -> aggregateAll(row -> row / rows.pageRows(), pages);
+    this.ofPages = new SegmentTree(pages, eachPage, this::newState, memory.reserveFor(PURPOSE));
   }
 
   /** The working type of a call's results. */
@@ -203,12 +197,7 @@ public final class FrameAggregate {
 
   private Batch pageAt(int page) {
     Batch own = rows.page(page);
-    if (!needsPositions) {
-      return own;
-    }
-    long first = (long) page * rows.pageRows();
-    long[] positions = LongStream.range(first, first + own.size()).toArray();
-    return own.plus(List.of(new LongVector(POSITION.type(), positions, own.size(), null)));
+    return needsPositions ? RowOrder.withPositions(own, (long) page * rows.pageRows()) : own;
   }
 
   private static Vector finish(Accumulator state, int count) {

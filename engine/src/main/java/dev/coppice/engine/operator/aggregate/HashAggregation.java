@@ -54,12 +54,9 @@ public final class HashAggregation {
         finest.stream().map(LocalAggregation::partitionedRows).toList();
     partitionedRows.forEach(RowBuckets::finish);
     boolean isComplete = finest.stream().noneMatch(LocalAggregation::hasPartitionedRows);
+    int buckets = isComplete ? 0 : PartitionedBatch.BUCKETS;
     Pipeline rest =
-        new Pipeline(
-            rows,
-            new Stage(
-                isComplete ? 0 : PartitionedBatch.BUCKETS,
-                () -> bucket -> RowBuckets.read(partitionedRows, bucket)));
+        new Pipeline(rows, new Stage(buckets, () -> at -> RowBuckets.read(partitionedRows, at)));
     List<GroupTable> finer = isComplete ? List.of(merged(tables)) : tables;
     List<Stage> stages = new ArrayList<>();
     for (List<Variable> set : sets.sets()) {

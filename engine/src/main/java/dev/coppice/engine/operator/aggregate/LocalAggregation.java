@@ -1,5 +1,6 @@
 package dev.coppice.engine.operator.aggregate;
 
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.spill.RowBuckets;
@@ -30,15 +31,11 @@ final class LocalAggregation implements Sink {
 
   /** The depth tells how often the rows have been partitioned already. */
   LocalAggregation(AggregationSpec grouping, int depth, MemoryAccount memory) {
-    int[] keyPositions = grouping.input().positionsOf(grouping.keys());
+    BatchLayout input = grouping.input();
+    int[] keys = input.positionsOf(grouping.keys());
     this.table = new GroupTable(grouping, memory);
     this.partitionedRows =
-        new RowBuckets(
-            grouping.input().types(),
-            rows -> rows.select(keyPositions),
-            depth,
-            memory,
-            GroupTable.PURPOSE);
+        new RowBuckets(input.types(), rows -> rows.select(keys), depth, memory, GroupTable.PURPOSE);
     this.depth = depth;
   }
 

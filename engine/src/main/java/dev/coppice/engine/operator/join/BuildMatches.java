@@ -9,11 +9,7 @@ final class BuildMatches {
   private final boolean byRow;
   private final boolean[] flags;
 
-  /**
-   * Starts with no match.
-   *
-   * @param byRow whether rows with one key can fare differently; if not, a flag stands for a key
-   */
+  /** Unless rows with one key can fare differently ({@code byRow}), a flag stands for a key. */
   BuildMatches(JoinTable table, boolean byRow) {
     this.table = table;
     this.byRow = byRow;

@@ -175,9 +175,7 @@ public final class HashJoin {
     return read;
   }
 
-  /**
-   * Whether every probe row that the scans let through matches exactly once, and gains no column.
-   */
+  /** Whether each probe row that passes the scans matches exactly once, and gains no column. */
   public boolean isFinishedByScan() {
     JoinKey.RuntimeFilter runtimeFilter = keys.size() == 1 ? keys.get(0).runtimeFilter() : null;
     if (runtimeFilter == null
@@ -294,10 +292,10 @@ public final class HashJoin {
   private Stage buildRowsThatMatched(boolean wanted, BuildMatches matches, JoinOutput output) {
     return Stage.ofRows(
         buildRows.size(),
-        (first, count) ->
-            output.buildRowsAlone(
-                IntStream.range((int) first, (int) first + count)
-                    .filter(row -> matches.matched(row) == wanted)
-                    .toArray()));
+        (first, count) -> {
+          IntStream rows = IntStream.range((int) first, (int) first + count);
+          return output.buildRowsAlone(
+              rows.filter(row -> matches.matched(row) == wanted).toArray());
+        });
   }
 }

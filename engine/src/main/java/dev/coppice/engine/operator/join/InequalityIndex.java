@@ -14,9 +14,9 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,13 +83,11 @@ final class InequalityIndex {
     return batch -> {
       Vector values = evaluator.evaluate(batch);
       int[] positions = new int[batch.size()];
-      Arrays.setAll(
-          positions,
-          row ->
-              values.isNull(row)
-                  ? leavesNone
-                  : BinarySearch.first(
-                      rows.length, at -> ends.values.compare(at, values, row) >= leastOrder));
+      for (int row = 0; row < positions.length; row++) {
+        int probeRow = row;
+        IntPredicate reaches = at -> ends.values.compare(at, values, probeRow) >= leastOrder;
+        positions[row] = values.isNull(row) ? leavesNone : BinarySearch.first(rows.length, reaches);
+      }
       return positions;
     };
   }

@@ -9,7 +9,6 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +47,8 @@ final class JoinProbe implements Function<Batch, BatchStream> {
     this.others = others;
     this.output = output;
     this.hasOneCandidate = table.isUnique() && pruner.equals(Candidates.Pruner.NONE);
-    this.returnsPairs =
-        EnumSet.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.RIGHT, JoinKind.FULL).contains(kind);
-    this.returnsBuildRowsLater =
-        EnumSet.of(JoinKind.RIGHT, JoinKind.FULL, JoinKind.RIGHT_SEMI, JoinKind.RIGHT_ANTI)
-            .contains(kind);
+    this.returnsPairs = kind.returnsLeft() && kind.returnsRight();
+    this.returnsBuildRowsLater = kind.padsLeft() || !kind.returnsLeft();
   }
 
   @Override
@@ -83,9 +79,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
     return signs >= 0;
   }
 
-  /**
-   * Goes through a batch's candidate pairs one output batch at a time, then returns its own rows.
-   */
+  /** Returns a batch's matching pairs, a batch at a time, and then any probe rows by themselves. */
   private final class Matching implements BatchStream {
     private final Batch batch;
     private final JoinTable.Found found;

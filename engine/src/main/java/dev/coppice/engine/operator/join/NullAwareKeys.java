@@ -23,11 +23,8 @@ final class NullAwareKeys {
     byAllKeys = new JoinTable(keys, values, memory);
     boolean[] unknown = keys.unknownRows(values);
     rowsWithNull = unknown == null ? new int[0] : RowNumbers.where(unknown, true, values.size());
-    withNull =
-        JoinTable.of(
-            keys.only(JoinKey::nullsMatch),
-            buildRows.take(rowsWithNull, rowsWithNull.length),
-            memory);
+    Batch rows = buildRows.take(rowsWithNull, rowsWithNull.length);
+    withNull = JoinTable.of(keys.only(JoinKey::nullsMatch), rows, memory);
   }
 
   Candidates.Pruner pruner() {

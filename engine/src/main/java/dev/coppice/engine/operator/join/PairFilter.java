@@ -39,11 +39,8 @@ final class PairFilter {
    * @param unknown if given, is set at the probe rows of pairs for which the condition is unknown
    */
   int keep(Batch probe, int[] probeRows, int[] buildRows, int count, boolean @Nullable [] unknown) {
-    Batch pairs =
-        probe
-            .select(probeColumns)
-            .take(probeRows, count)
-            .plus(buildColumns.take(buildRows, count).columns());
+    Batch left = probe.select(probeColumns).take(probeRows, count);
+    Batch pairs = left.plus(buildColumns.take(buildRows, count).columns());
     if (unknown != null) {
       Vector truth = evaluator.evaluate(pairs);
       for (int pair = 0; truth.nulls() != null && pair < count; pair++) {

@@ -2,7 +2,9 @@ package dev.coppice.engine.operator.scan;
 
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.planner.explain.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile.BranchCounts;
+import dev.coppice.planner.explain.ExecutionProfile.PartitionCounts;
+import dev.coppice.planner.explain.ExecutionProfile.ScanCounts;
 import dev.coppice.storage.scan.BitmapAccess;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,14 +13,16 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Counts the partitions, segments and rows that a scan reads, for EXPLAIN ANALYZE and V$SYSSTAT.
- */
+/** Counts the partitions, segments and rows a scan reads, for EXPLAIN ANALYZE and V$SYSSTAT. */
 public final class ScanCounters {
-  private record PartitionCounter(String name, int position, LongAdder rowsRead) {}
+  private record PartitionCounter(String name, int position, LongAdder rowsRead) {
+    PartitionCounts counts() {
+      return new PartitionCounts(name, position, rowsRead.sum());
+    }
+  }
 
   private final Map<Integer, PartitionCounter> partitions = new TreeMap<>();
-  private final List<ExecutionProfile.BranchCounts> branches = new ArrayList<>();
+  private final List<BranchCounts> branches = new ArrayList<>();
   private long segmentsRead;
   private long segmentsByBitmap;
   private long bitmapRows;
@@ -59,24 +63,15 @@ public final class ScanCounters {
 
   private void addBranch(int ordinal, int rows) {
     while (branches.size() <= ordinal) {
-      branches.add(new ExecutionProfile.BranchCounts(0, 0));
+      branches.add(new BranchCounts(0, 0));
     }
-    ExecutionProfile.BranchCounts before = branches.get(ordinal);
-    branches.set(
-        ordinal, new ExecutionProfile.BranchCounts(before.segments() + 1, before.rows() + rows));
+    BranchCounts before = branches.get(ordinal);
+    branches.set(ordinal, new BranchCounts(before.segments() + 1, before.rows() + rows));
   }
 
-  public synchronized ExecutionProfile.ScanCounts counts() {
-    return new ExecutionProfile.ScanCounts(
-        partitions.values().stream()
-            .map(
-                each ->
-                    new ExecutionProfile.PartitionCounts(
-                        each.name(), each.position(), each.rowsRead().sum()))
-            .toList(),
-        segmentsRead,
-        segmentsByBitmap,
-        bitmapRows,
-        List.copyOf(branches));
+  public synchronized ScanCounts counts() {
+    List<PartitionCounts> read =
+        partitions.values().stream().map(PartitionCounter::counts).toList();
+    return new ScanCounts(read, segmentsRead, segmentsByBitmap, bitmapRows, List.copyOf(branches));
   }
 }

@@ -31,27 +31,22 @@ final class ScanPredicates {
   private final ExpressionCompiler compiler;
   private int ordinals;
 
-  private ScanPredicates(Scan scan, Table table, ExpressionCompiler compiler) {
+  ScanPredicates(Scan scan, Table table, ExpressionCompiler compiler) {
     this.scan = scan;
     this.table = table;
     this.compiler = compiler;
   }
 
-  static List<ScanPredicate> of(
-      Scan scan,
-      Table table,
-      Map<Integer, RuntimeFilterValues> runtimeFilters,
-      ExpressionCompiler compiler) {
-    ScanPredicates maker = new ScanPredicates(scan, table, compiler);
+  List<ScanPredicate> given(Map<Integer, RuntimeFilterValues> runtimeFilters) {
     List<ScanPredicate> predicates = new ArrayList<>();
     for (Restriction each : scan.restrictions()) {
       ValueSet values =
           each instanceof Restriction.ByJoin join
-              ? maker.valuesOf(join, requireNonNull(runtimeFilters.get(join.runtimeFilter())))
-              : maker.valuesOf(((Restriction.ByCondition) each).condition(), each.column());
-      predicates.add(maker.onColumn(each.column(), values, each.index() != null));
+              ? valuesOf(join, requireNonNull(runtimeFilters.get(join.runtimeFilter())))
+              : valuesOf(((Restriction.ByCondition) each).condition(), each.column());
+      predicates.add(onColumn(each.column(), values, each.index() != null));
     }
-    scan.combinations().forEach(each -> predicates.add(maker.combined(each)));
+    scan.combinations().forEach(each -> predicates.add(combined(each)));
     return predicates;
   }
 

@@ -67,15 +67,15 @@ public final class TableScan {
     this.table = selector.table();
     this.files = files;
     this.counters = counters;
-    this.predicates = ScanPredicates.of(scan, table, runtimeFilters, compiler);
+    this.predicates = new ScanPredicates(scan, table, compiler).given(runtimeFilters);
     this.chosen = leavesOf(scan, selector, predicates, compiler);
   }
 
   /** The positions of the leaves that a scan reads, which no join may restrict. */
   public static BitSet leavesOf(Scan scan, Snapshot snapshot, ExpressionCompiler compiler) {
     PartitionSelector selector = PartitionSelector.of(scan, snapshot);
-    return leavesOf(
-        scan, selector, ScanPredicates.of(scan, selector.table(), Map.of(), compiler), compiler);
+    ScanPredicates predicates = new ScanPredicates(scan, selector.table(), compiler);
+    return leavesOf(scan, selector, predicates.given(Map.of()), compiler);
   }
 
   private static BitSet leavesOf(
@@ -166,9 +166,8 @@ public final class TableScan {
               && candidate.predicates().stream().anyMatch(ScanPredicate::indexed);
       int step = whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
-        morsels.add(
-            new Morsel(
-                candidate, from, Math.min(rowCount, from + step), step < rowCount ? threads : 1));
+        int to = Math.min(rowCount, from + step);
+        morsels.add(new Morsel(candidate, from, to, step < rowCount ? threads : 1));
       }
     }
     return morsels;

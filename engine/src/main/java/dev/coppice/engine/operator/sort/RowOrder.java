@@ -1,7 +1,9 @@
 package dev.coppice.engine.operator.sort;
 
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
@@ -15,6 +17,9 @@ import java.util.List;
 
 /** An order of the rows of batches with one layout. */
 public final class RowOrder {
+  /** A last column that numbers the rows, so that it can break ties. */
+  public static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
+
   private record Key(int position, boolean descending, boolean nullsFirst) {}
 
   private final List<Key> keys;
@@ -22,9 +27,15 @@ public final class RowOrder {
   public RowOrder(List<Sort.Key> keys, BatchLayout layout) {
     this.keys =
         keys.stream()
-            .map(
-                key -> new Key(layout.positionOf(key.column()), key.descending(), key.nullsFirst()))
+            .map(by -> new Key(layout.positionOf(by.column()), by.descending(), by.nullsFirst()))
             .toList();
+  }
+
+  /** Adds {@link #POSITION} to some rows. */
+  public static Batch withPositions(Batch rows, long first) {
+    long[] positions = new long[rows.size()];
+    Arrays.setAll(positions, row -> first + row);
+    return rows.plus(List.of(new LongVector(POSITION.type(), positions, positions.length, null)));
   }
 
   public boolean hasKeys() {

@@ -9,6 +9,7 @@ import dev.coppice.storage.core.vector.BatchSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
@@ -99,16 +100,13 @@ final class SortBuffer implements Sink {
     int pageRows = Math.max(LEAST_PAGE_ROWS, (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN);
     int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
     Arrays.setAll(firstRows, page -> sorted[page * pageRows]);
-    SpillStore.Block pages =
-        store
-            .get()
-            .addBlock(
-                firstRows.length,
-                page -> {
-                  int end = Math.min(sorted.length, (page + 1) * pageRows);
-                  int[] rows = Arrays.copyOfRange(sorted, page * pageRows, end);
-                  return all.take(rows, rows.length);
-                });
+    IntFunction<Batch> pageAt =
+        page -> {
+          int end = Math.min(sorted.length, (page + 1) * pageRows);
+          int[] rows = Arrays.copyOfRange(sorted, page * pageRows, end);
+          return all.take(rows, rows.length);
+        };
+    SpillStore.Block pages = store.get().addBlock(firstRows.length, pageAt);
     runs.add(new Run(pages, order.keysOf(all).take(firstRows, firstRows.length).compacted()));
     waitingRows = 0;
     waitingBytes = 0;

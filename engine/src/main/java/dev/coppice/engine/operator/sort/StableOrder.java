@@ -5,9 +5,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.LongVector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,7 +13,7 @@ import java.util.List;
  * breaks ties. Rows can then be cut into ranges at any row, however many have the same keys.
  */
 final class StableOrder {
-  private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
+
   private static final int ROW_BITS = 36;
 
   private final BatchLayout layout;
@@ -26,9 +24,9 @@ final class StableOrder {
 
   StableOrder(List<Sort.Key> keys, BatchLayout input) {
     List<Sort.Key> all = new ArrayList<>(keys);
-    all.add(new Sort.Key(POSITION, false, false));
+    all.add(new Sort.Key(RowOrder.POSITION, false, false));
     List<Variable> columns = all.stream().map(Sort.Key::column).distinct().toList();
-    layout = input.plus(POSITION);
+    layout = input.plus(RowOrder.POSITION);
     keyPositions = layout.positionsOf(columns);
     byKeys = new RowOrder(keys, layout);
     ofRows = new RowOrder(all, layout);
@@ -37,9 +35,7 @@ final class StableOrder {
 
   /** Adds the positions to rows that follow so many others on their thread. */
   static Batch withPositions(Batch rows, int morsel, long before) {
-    long[] positions = new long[rows.size()];
-    Arrays.setAll(positions, row -> ((long) morsel << ROW_BITS) + before + row);
-    return rows.plus(List.of(new LongVector(POSITION.type(), positions, positions.length, null)));
+    return RowOrder.withPositions(rows, ((long) morsel << ROW_BITS) + before);
   }
 
   /** Of the rows with their positions. */

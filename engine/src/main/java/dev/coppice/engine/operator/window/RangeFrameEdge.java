@@ -10,7 +10,6 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -38,16 +37,10 @@ final class RangeFrameEdge {
     this.isEnd = isEnd;
     this.key = rows.order().get(0);
     BatchLayout layout = rows.layout();
-    DataType common =
-        layout.typeOf(key.column()).commonWith(layout.typeOf(edgeValue)).orElseThrow();
-    int position = layout.positionOf(key.column());
-    this.type = common;
-    this.keys =
-        rows.pages()
-            .map(
-                page ->
-                    new Batch(
-                        List.of(Conversions.widen(page.column(position), common)), page.size()));
+    this.type = layout.typeOf(key.column()).commonWith(layout.typeOf(edgeValue)).orElseThrow();
+    int[] position = {layout.positionOf(key.column())};
+    List<DataType> types = List.of(type);
+    this.keys = rows.pages().map(page -> Conversions.widen(page.select(position), types));
   }
 
   /** The edge of each row of one batch. */

@@ -5,6 +5,7 @@ import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -30,21 +31,20 @@ final class RankingFunctions {
                   (rows.peers().endOf(row) - partitions.startOf(row))
                       / (double) size.applyAsInt(row));
       default ->
-          (first, count) -> {
-            LongVector buckets =
-                WindowPartitions.counts(
-                    rows.column(call.arguments().get(0), first, count), 1, "the argument of NTILE");
-            IntToLongFunction tile =
-                row ->
-                    buckets.isNull(row - first)
-                        ? 0
-                        : tile(
-                            row - partitions.startOf(row),
-                            size.applyAsInt(row),
-                            buckets.values()[row - first]);
-            return whole(tile).values(first, count).withNulls(buckets.nulls());
-          };
+          (first, count) ->
+              tiles(rows.column(call.arguments().get(0), first, count), first, partitions);
     };
+  }
+
+  private static Vector tiles(Vector argument, int first, RowGroups partitions) {
+    LongVector buckets = WindowPartitions.counts(argument, 1, "the argument of NTILE");
+    long[] tiles = new long[buckets.size()];
+    for (int at = 0; at < tiles.length; at++) {
+      int start = partitions.startOf(first + at);
+      int size = partitions.endOf(first + at) - start;
+      tiles[at] = buckets.isNull(at) ? 0 : tile(first + at - start, size, buckets.values()[at]);
+    }
+    return new LongVector(DataType.BIGINT, tiles, tiles.length, buckets.nulls());
   }
 
   /** The first buckets take one row more than the others, as far as the rows do not divide. */
@@ -56,12 +56,10 @@ final class RankingFunctions {
   }
 
   private static WindowFunction whole(IntToLongFunction value) {
-    return (first, count) ->
-        new LongVector(
-            DataType.BIGINT,
-            IntStream.range(first, first + count).mapToLong(value).toArray(),
-            count,
-            null);
+    return (first, count) -> {
+      long[] values = IntStream.range(first, first + count).mapToLong(value).toArray();
+      return new LongVector(DataType.BIGINT, values, count, null);
+    };
   }
 
   private static WindowFunction fraction(IntToDoubleFunction value) {

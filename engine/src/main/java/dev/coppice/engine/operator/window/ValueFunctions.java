@@ -55,22 +55,17 @@ final class ValueFunctions implements WindowFunction {
     // The value and the default.
     Stream<Variable> values =
         Stream.concat(call.arguments().stream().limit(1), call.arguments().stream().skip(2));
-    return call.output()
-        .type()
-        .narrowedToScale(
-            values.mapToInt(column -> layout.typeOf(column).scale()).max().orElseThrow());
+    int scale = values.mapToInt(column -> layout.typeOf(column).scale()).max().orElseThrow();
+    return call.output().type().narrowedToScale(scale);
   }
 
   @Override
   public Vector values(int first, int count) {
     int[] sources = sourcesOf(first, count);
     Variable value = arguments.get(0);
-    Vector found =
-        rows.pages()
-            .take(
-                rows.layout().positionOf(value),
-                rows.layout().typeOf(value),
-                Arrays.stream(sources).filter(row -> row >= 0).toArray());
+    int[] present = Arrays.stream(sources).filter(row -> row >= 0).toArray();
+    BatchLayout layout = rows.layout();
+    Vector found = rows.pages().take(layout.positionOf(value), layout.typeOf(value), present);
     // The values that were found, then a NULL, then each row's default.
     List<Vector> choices = new ArrayList<>();
     choices.add(Conversions.widen(found, type));
@@ -89,13 +84,10 @@ final class ValueFunctions implements WindowFunction {
   }
 
   private int[] sourcesOf(int first, int count) {
+    Vector given = arguments.size() < 2 ? null : rows.column(arguments.get(1), first, count);
+    long least = function == AnalyticFunction.NTH_VALUE ? 1 : Long.MIN_VALUE;
     LongVector offsets =
-        arguments.size() < 2
-            ? null
-            : WindowPartitions.counts(
-                rows.column(arguments.get(1), first, count),
-                function == AnalyticFunction.NTH_VALUE ? 1 : Long.MIN_VALUE,
-                "the offset of " + function);
+        given == null ? null : WindowPartitions.counts(given, least, "the offset of " + function);
     List<FrameBounds.Run> frame = frames.runs(first, count);
     int[] sources = new int[count];
     for (int at = 0; at < count; at++) {

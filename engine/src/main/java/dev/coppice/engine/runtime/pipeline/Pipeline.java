@@ -4,8 +4,10 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.StatementMemory;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -37,22 +39,12 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
 
   /** Turns each batch into another. Each thread gets an operator of its own. */
   public Pipeline map(BatchLayout result, Supplier<UnaryOperator<Batch>> operators) {
-    return wrap(
-        result,
-        () -> {
-          UnaryOperator<Batch> operator = operators.get();
-          return input -> input.map(operator);
-        });
+    return wrap(result, operators, BatchStream::map);
   }
 
   /** Turns each batch into any number of others. Each thread gets an operator of its own. */
   public Pipeline expand(BatchLayout result, Supplier<Function<Batch, BatchStream>> operators) {
-    return wrap(
-        result,
-        () -> {
-          Function<Batch, BatchStream> operator = operators.get();
-          return input -> input.flatMap(operator);
-        });
+    return wrap(result, operators, BatchStream::flatMap);
   }
 
   /** The given columns, in that order. */
@@ -68,9 +60,7 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
     return new Pipeline(layout, Stream.concat(stages.stream(), Stream.of(stage)).toList());
   }
 
-  /**
-   * All the rows as one stream, for a pipeline that reads no table: its readers are never closed.
-   */
+  /** All the rows as one stream. The readers are never closed, so they must read no table. */
   public BatchStream onOneThread() {
     return BatchStream.concat(stages.size(), at -> stages.get(at).onOneThread());
   }
@@ -80,40 +70,26 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
    * statement is told what their readers hold.
    */
   public Pipeline observe(@Nullable LongAdder timer, LongAdder rows, StatementMemory memory) {
-    return new Pipeline(
-        layout,
-        stages.stream()
-            .map(
-                stage ->
-                    new Stage(
-                        stage.morselCount(),
-                        () -> new ObservedReader(stage.readers().get(), timer, rows, memory)))
-            .toList());
+    return readBy(layout, stage -> new ObservedReader(stage.readers().get(), timer, rows, memory));
   }
 
-  /** Wraps the stream of every morsel. Each thread gets a wrapper of its own. */
-  private Pipeline wrap(BatchLayout result, Supplier<UnaryOperator<BatchStream>> wrappers) {
-    return new Pipeline(
+  /** Applies an operator to the stream of every morsel. */
+  private <T> Pipeline wrap(
+      BatchLayout result, Supplier<T> operators, BiFunction<BatchStream, T, BatchStream> apply) {
+    return readBy(
         result,
-        stages.stream()
-            .map(
-                stage ->
-                    new Stage(
-                        stage.morselCount(),
-                        () -> new Wrapped(wrappers.get(), stage.readers().get())))
-            .toList());
+        stage -> {
+          T operator = operators.get();
+          MorselReader input = stage.readers().get();
+          return MorselReader.of(morsel -> apply.apply(input.read(morsel), operator), input::close);
+        });
   }
 
-  private record Wrapped(UnaryOperator<BatchStream> wrapper, MorselReader input)
-      implements MorselReader {
-    @Override
-    public BatchStream read(int morsel) {
-      return wrapper.apply(input.read(morsel));
-    }
-
-    @Override
-    public void close() {
-      input.close();
-    }
+  /** The same stages, with other readers. */
+  private Pipeline readBy(BatchLayout result, Function<Stage, MorselReader> readers) {
+    List<Stage> changed = new ArrayList<>();
+    stages.forEach(
+        stage -> changed.add(new Stage(stage.morselCount(), () -> readers.apply(stage))));
+    return new Pipeline(result, changed);
   }
 }

@@ -18,9 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the pipelines of one statement. It is called from the statement's own thread, and blocks it.
- */
+/** Runs the pipelines of one statement. The statement's own thread calls it, and is blocked. */
 public final class PipelineRunner {
 
   private final StatementControl control;
@@ -79,14 +77,12 @@ public final class PipelineRunner {
   /** Applies a function to each of some items, on several threads. */
   public <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
     AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
-    Stage stage =
-        new Stage(
-            items.size(),
-            () ->
-                item -> {
-                  results.set(item, work.apply(items.get(item)));
-                  return BatchStream.NONE;
-                });
+    MorselReader worker =
+        item -> {
+          results.set(item, work.apply(items.get(item)));
+          return BatchStream.NONE;
+        };
+    Stage stage = new Stage(items.size(), () -> worker);
     drain(stage, Collections.<Sink>nCopies(tasksFor(stage), (batch, morsel) -> {}), 0);
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
@@ -96,14 +92,13 @@ public final class PipelineRunner {
     record Piece(Batch batch, int morsel) {}
     List<Piece> pieces = Collections.synchronizedList(new ArrayList<>());
     MemoryAccount.Reservation reservation = memory.reserveFor(purpose);
-    drain(
-        pipeline,
-        () ->
-            (batch, morsel) -> {
-              // Twice, as the pieces are still there while they are copied into one.
-              reservation.grow(2 * batch.bytes());
-              pieces.add(new Piece(batch, morsel));
-            });
+    Sink collector =
+        (batch, morsel) -> {
+          // Twice, as the pieces are still there while they are copied into one.
+          reservation.grow(2 * batch.bytes());
+          pieces.add(new Piece(batch, morsel));
+        };
+    drain(pipeline, () -> collector);
     pieces.sort(Comparator.comparingInt(Piece::morsel));
     Batch all = Batch.concat(pipeline.layout().types(), pieces.stream().map(Piece::batch).toList());
     reservation.resize(all.bytes());
@@ -116,24 +111,12 @@ public final class PipelineRunner {
    * tasks.
    */
   public Pipeline inOrder(Pipeline input, BatchLayout result, UnaryOperator<BatchStream> operator) {
-    return new Pipeline(
-        result,
-        new Stage(
-            1,
-            () ->
-                new MorselReader() {
-                  private final BatchCursor rows = open(input);
-
-                  @Override
-                  public BatchStream read(int morsel) {
-                    return operator.apply(rows);
-                  }
-
-                  @Override
-                  public void close() {
-                    rows.close();
-                  }
-                }));
+    Supplier<MorselReader> reader =
+        () -> {
+          BatchCursor rows = open(input);
+          return MorselReader.of(only -> operator.apply(rows), rows::close);
+        };
+    return new Pipeline(result, new Stage(1, reader));
   }
 
   /** Streams a pipeline's rows in order. */

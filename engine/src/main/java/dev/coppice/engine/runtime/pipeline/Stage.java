@@ -33,12 +33,9 @@ public record Stage(int morselCount, Supplier<MorselReader> readers) {
   public static Stage ofRows(long rowCount, RowRuns runs) {
     long perMorsel = Math.max(COMPUTED_MORSEL_ROWS, rowCount >> 24);
     int morselCount = (int) (rowCount / perMorsel) + (rowCount % perMorsel == 0 ? 0 : 1);
-    return new Stage(
-        morselCount,
-        () ->
-            morsel ->
-                runsOf(
-                    morsel * perMorsel, Math.min(perMorsel, rowCount - morsel * perMorsel), runs));
+    MorselReader reader =
+        at -> runsOf(at * perMorsel, Math.min(perMorsel, rowCount - at * perMorsel), runs);
+    return new Stage(morselCount, () -> reader);
   }
 
   /** All the rows as one stream, for a stage that reads no table: its reader is never closed. */

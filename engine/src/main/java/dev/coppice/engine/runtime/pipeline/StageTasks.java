@@ -1,5 +1,6 @@
 package dev.coppice.engine.runtime.pipeline;
 
+import com.google.common.base.Throwables;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -85,10 +86,8 @@ final class StageTasks {
 
   void throwIfFailed() {
     Throwable first = failure.get();
-    if (first instanceof Error error) {
-      throw error;
-    } else if (first != null) {
-      throw (RuntimeException) first;
+    if (first != null) {
+      Throwables.throwIfUnchecked(first);
     }
   }
 

@@ -17,9 +17,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All the rows of a pipeline, in order: in one batch if there is room for that, or else on disk.
- */
+/** All of a pipeline's rows, in order: in one batch if there is room, or else on disk. */
 public final class MaterializedRows {
   /** What an operator will build for each row, such as a slot in a hash table. */
   private static final int BYTES_TO_INDEX_A_ROW = 12;

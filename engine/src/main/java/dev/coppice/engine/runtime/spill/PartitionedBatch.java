@@ -27,11 +27,7 @@ public final class PartitionedBatch {
   private final int[] starts = new int[BUCKETS + 1];
   private final int[] rowsByBucket;
 
-  /**
-   * Partitions rows.
-   *
-   * @param depth how often these rows have been partitioned before; each depth hashes differently
-   */
+  /** The depth is how often the rows have been partitioned before; each hashes differently. */
   public PartitionedBatch(Batch keys, int depth) {
     long[] hashes = new long[keys.size()];
     Arrays.fill(hashes, depth * SCRAMBLE);

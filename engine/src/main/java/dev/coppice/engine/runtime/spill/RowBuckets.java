@@ -32,12 +32,7 @@ public final class RowBuckets implements Sink {
   private final MemoryAccount.Reservation waitingMemory;
   private int waitingRows;
 
-  /**
-   * Starts with no rows.
-   *
-   * @param keysOf gives the key columns of some rows
-   * @param depth see {@link PartitionedBatch}
-   */
+  /** The function gives the key columns of some rows. See {@link PartitionedBatch} for depth. */
   public RowBuckets(
       List<DataType> types,
       UnaryOperator<Batch> keysOf,

@@ -130,9 +130,7 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
     boolean isUnderlined = best.underline() != null;
     boolean quotesHeader = header != null && header.isAllQuoted();
     boolean mayBeTyped =
-        target == null
-            || mappings.stream()
-                .anyMatch(each -> !target.columns().get(each.place()).type().isText());
+        target == null || mappings.stream().anyMatch(each -> !target.typeOf(each.place()).isText());
     return new CsvLayout(
         new CsvDialect(
             dialect.delimiter(), dialect.quote(), trims.orElse(dialect.trims() || isUnderlined)),

@@ -15,7 +15,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Tells a header from a row, by how the line differs from those below it. */
 final class HeaderSniffer {
@@ -113,9 +112,7 @@ final class HeaderSniffer {
         : FirstLine.ROW;
   }
 
-  /**
-   * Whether a line has words that do not recur, and then numbers in order, as sizes or weeks are.
-   */
+  /** Whether a line has words that do not recur, then numbers in order, such as sizes or weeks. */
   private static boolean mayHeadCrossTable(List<SampleColumn> columns) {
     List<SampleColumn> corner = columns.stream().takeWhile(each -> !each.kind().isTyped()).toList();
     List<SampleColumn> heads =
@@ -189,25 +186,14 @@ final class HeaderSniffer {
 
   /** Whether they are names all in one case, above no values that are. */
   private static boolean differsInCase(List<SampleColumn> columns) {
-    return Stream.<Predicate<String>>of(HeaderSniffer::isLowerCase, HeaderSniffer::isUpperCase)
-        .filter(
-            inCase ->
-                columns.stream()
-                    .allMatch(each -> inCase.test(each.top()) && each.top().matches("\\w+")))
-        .anyMatch(
-            inCase ->
-                columns.stream()
-                    .anyMatch(
-                        each ->
-                            each.top().length() > 3 && each.below().stream().noneMatch(inCase)));
+    return differsInCase(columns, text -> text.codePoints().noneMatch(Character::isUpperCase))
+        || differsInCase(columns, text -> text.codePoints().noneMatch(Character::isLowerCase));
   }
 
-  private static boolean isLowerCase(String text) {
-    return text.codePoints().noneMatch(Character::isUpperCase);
-  }
-
-  private static boolean isUpperCase(String text) {
-    return text.codePoints().noneMatch(Character::isLowerCase);
+  private static boolean differsInCase(List<SampleColumn> columns, Predicate<String> inCase) {
+    return columns.stream().allMatch(each -> inCase.test(each.top()) && each.top().matches("\\w+"))
+        && columns.stream()
+            .anyMatch(each -> each.top().length() > 3 && each.below().stream().noneMatch(inCase));
   }
 
   /** Databases quote every name, and of the values only those that need it. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,19 +83,14 @@ final class KnownColumnsSniffer {
         && (2 * named >= line.filled() || (isTold ? line.filled() == width : isWords(line)));
   }
 
-  /**
-   * A misspelt header must not be loaded as data, nor be passed over while it shows another order.
-   */
+  /** A misspelt header must not be loaded as data, nor skipped if it shows another order. */
   private DialectCandidate partlyNamed(int at, long named, boolean isTold) {
     List<String> names = sample.lines().get(at).values();
-    boolean inOrder =
-        names.size() == width
-            && IntStream.range(0, width)
-                .allMatch(
-                    field ->
-                        !isKnown(names.get(field))
-                            || target.placeOf(names.get(field))
-                                == target.placeOf(ownNames.get(field)));
+    IntPredicate isInPlace =
+        field ->
+            !isKnown(names.get(field))
+                || target.placeOf(names.get(field)) == target.placeOf(ownNames.get(field));
+    boolean inOrder = names.size() == width && IntStream.range(0, width).allMatch(isInPlace);
     String unknown = unknownIn(sample.lines().get(at)).orElseThrow();
     String objection =
         "the row looks like a header, but %s is not one of the columns (%s); rename it, %s"
@@ -182,7 +178,7 @@ final class KnownColumnsSniffer {
       String value = line.valueAt(at);
       int place = target.placeOf(names.get(at));
       if (!value.isEmpty() && !value.equals(nullText) && place != LoadTarget.UNKNOWN) {
-        Notation notation = Notation.of(target.columns().get(place).type(), options);
+        Notation notation = Notation.of(target.typeOf(place), options);
         if (notation != null) {
           readable.add(notation.reads(value));
         }

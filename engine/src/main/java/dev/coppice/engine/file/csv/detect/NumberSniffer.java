@@ -59,9 +59,7 @@ final class NumberSniffer {
     return isPossible;
   }
 
-  /**
-   * Adds a number of a few digits with at most a minus and a point, unless it is something else.
-   */
+  /** Adds a short number with at most a minus and a point; returns false for anything else. */
   boolean addPlain(byte[] bytes, int from, int to) {
     int first = bytes[from] == '-' ? from + 1 : from;
     int point = to;

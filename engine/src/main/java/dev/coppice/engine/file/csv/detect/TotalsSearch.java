@@ -103,9 +103,7 @@ final class TotalsSearch {
         .anyMatch(field -> field != serial && !(isWeak && row.get(field).matches("[123]")));
   }
 
-  /**
-   * At the end the word alone is enough, and so are the sums, unless the row is like the others.
-   */
+  /** In the last row the word is enough, and so are the sums if the row is unlike the others. */
   private boolean isTotalsIfLast(List<String> row, TotalsLabel label) {
     if (label == TotalsLabel.PLAIN) {
       return row.stream().anyMatch(value -> TotalsWords.occurIn(value) && !words.contains(value));

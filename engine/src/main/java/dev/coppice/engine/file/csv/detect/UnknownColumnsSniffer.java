@@ -7,6 +7,7 @@ import dev.coppice.engine.file.csv.detect.HeaderSniffer.FirstLine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds the header and the columns of a file that a query names, with no table to go by. */
 final class UnknownColumnsSniffer {
@@ -14,22 +15,18 @@ final class UnknownColumnsSniffer {
 
   static DialectCandidate read(CsvSample sample, CopyOptions options) {
     List<CsvSample.Line> lines = sample.lines();
+    Comparator<Integer> byFit = Comparator.comparingLong(sample::countFitting);
     int width =
         lines.stream()
             .map(line -> line.values().size())
             .distinct()
-            .max(
-                Comparator.comparingLong(sample::countFitting)
-                    .thenComparing(Comparator.reverseOrder()))
+            .max(byFit.thenComparing(Comparator.reverseOrder()))
             .orElse(0);
     int first = sample.firstBelowTitle(width);
+    Optional<Boolean> told = lines.isEmpty() ? Optional.of(false) : options.flag(CopyOption.HEADER);
     FirstLine role =
-        lines.isEmpty()
-            ? FirstLine.ROW
-            : options
-                .flag(CopyOption.HEADER)
-                .map(told -> told ? FirstLine.HEADER : FirstLine.ROW)
-                .orElseGet(() -> HeaderSniffer.of(sample, first, width, options));
+        told.map(isHeader -> isHeader ? FirstLine.HEADER : FirstLine.ROW)
+            .orElseGet(() -> HeaderSniffer.of(sample, first, width, options));
     boolean hasHeader = role != FirstLine.ROW;
     List<String> names = new ArrayList<>();
     for (int at = 0; at < width; at++) {
@@ -48,7 +45,7 @@ final class UnknownColumnsSniffer {
                     && sample.countFitting(width) >= Math.max(2, lines.size() - first)));
     String objection = null;
     if (hasHeader
-        && options.flag(CopyOption.HEADER).isEmpty()
+        && told.isEmpty()
         && HeaderSniffer.isSecondHeader(sample, first + 1, width, options)) {
       objection =
           "the line below the header has words above numbers or dates, as a second header would; delete it, or give SKIP if it has the names, or HEADER TRUE if it is a row";

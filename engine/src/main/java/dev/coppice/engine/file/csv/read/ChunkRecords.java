@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The records of a chunk, sorted into rows of the right width, lines without data, and broken ones.
- */
+/** A chunk's records, sorted into rows of the right width, lines without data, and broken ones. */
 public final class ChunkRecords {
   /** Its line is counted from the chunk's first, as 0. */
   public record Broken(int line, FileBatch.Fault fault, String text, boolean isFatal) {}

@@ -45,9 +45,7 @@ public final class Chunker implements AutoCloseable {
     return input.storedBytes();
   }
 
-  /**
-   * Splits every chunk on this thread, and passes on its records and the number of its first line.
-   */
+  /** Splits each chunk on this thread, and passes on its records and its first line's number. */
   public void forEach(ObjLongConsumer<ChunkRecords> action) {
     long line = layout.firstLine();
     for (Chunk chunk = next(); chunk != null; chunk = next()) {
@@ -58,9 +56,7 @@ public final class Chunker implements AutoCloseable {
     }
   }
 
-  /**
-   * Null after the last. A chunk with a record that is too long ends within it, and is the last.
-   */
+  /** Null after the last. A record that is too long is cut off, and its chunk is the last. */
   public @Nullable Chunk next() {
     byte[] bytes = rest;
     int length = rest.length;

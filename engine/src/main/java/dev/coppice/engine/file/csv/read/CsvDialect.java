@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /**
  * How a text is cut into records and fields.
@@ -25,12 +26,8 @@ public record CsvDialect(String delimiter, int quote, boolean trims) {
             .text(CopyOption.DELIMITER)
             .map(text -> text.equals("\\t") || text.equalsIgnoreCase("TAB") ? "\t" : text);
     int quote = quoteIn(options);
-    if (given
-        .filter(
-            text ->
-                text.isEmpty()
-                    || text.chars().anyMatch(each -> each == quote || each == '\r' || each == '\n'))
-        .isPresent()) {
+    IntPredicate isTaken = each -> each == quote || each == '\r' || each == '\n';
+    if (given.filter(text -> text.isEmpty() || text.chars().anyMatch(isTaken)).isPresent()) {
       throw options.invalid(
           CopyOption.DELIMITER,
           "characters other than the quote or a line break, or '\\t' for a tab");

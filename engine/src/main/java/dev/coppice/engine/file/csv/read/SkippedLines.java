@@ -31,14 +31,9 @@ public final class SkippedLines {
         first.stream()
             .map(line -> "%s (%s)".formatted(line.number(), line.kind()))
             .collect(Collectors.joining(", "));
-    return count == 0
-        ? List.of()
-        : List.of(
-            "%s: skipped %s %s%s"
-                .formatted(
-                    file,
-                    count == 1 ? "line" : "lines",
-                    named,
-                    count > NAMED ? " and %s more".formatted(count - NAMED) : ""));
+    String more = count > NAMED ? " and %s more".formatted(count - NAMED) : "";
+    String warning =
+        "%s: skipped %s %s%s".formatted(file, count == 1 ? "line" : "lines", named, more);
+    return count == 0 ? List.of() : List.of(warning);
   }
 }

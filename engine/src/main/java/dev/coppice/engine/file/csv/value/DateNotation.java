@@ -101,14 +101,6 @@ public final class DateNotation implements Notation {
             || mask.equalsIgnoreCase("YYYY-MM-DD");
   }
 
-  static boolean isDay(int year, int month, int day) {
-    return year >= 1
-        && month >= 1
-        && month <= 12
-        && day >= 1
-        && day <= Days.lengthOfMonth(year, month);
-  }
-
   @Override
   public int conventions() {
     return mask == null ? ALL : 1;
@@ -247,7 +239,9 @@ public final class DateNotation implements Notation {
             : number;
     int inYear = isNumber(month) ? Integer.parseInt(month) : monthNamed(month);
     int inMonth = Integer.parseInt(day);
-    return isDay(inFull, inYear, inMonth) ? LocalDate.of(inFull, inYear, inMonth).toString() : null;
+    return Days.exists(inFull, inYear, inMonth)
+        ? LocalDate.of(inFull, inYear, inMonth).toString()
+        : null;
   }
 
   private static boolean isNumber(String part) {

@@ -4,7 +4,6 @@ import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** Counts, for one column, how many values each convention fails to read. */
 public final class NotationEvidence {
@@ -51,17 +50,15 @@ public final class NotationEvidence {
   /** The conventions that read the most values. A few misprints do not outvote the rest. */
   public int likeliest() {
     int all = notation.conventions();
-    long least =
-        IntStream.range(0, CONVENTIONS)
-            .filter(at -> (all >> at & 1) == 1)
-            .mapToLong(at -> failures[at])
-            .min()
-            .orElseThrow();
-    return IntStream.range(0, CONVENTIONS)
-            .filter(at -> failures[at] == least)
-            .map(at -> 1 << at)
-            .sum()
-        & all;
+    long least = Long.MAX_VALUE;
+    int likeliest = 0;
+    for (int at = 0; at < CONVENTIONS; at++) {
+      if ((all >> at & 1) == 1 && failures[at] <= least) {
+        likeliest = (failures[at] == least ? likeliest : 0) | 1 << at;
+        least = failures[at];
+      }
+    }
+    return likeliest;
   }
 
   /** Whether some value other than zero reads the same under all conventions. */

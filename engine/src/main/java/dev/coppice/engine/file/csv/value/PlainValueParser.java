@@ -125,6 +125,6 @@ public final class PlainValueParser {
     int year = (int) digits(bytes, from, 4);
     int month = (int) digits(bytes, from + 5, 2);
     int day = (int) digits(bytes, from + 8, 2);
-    return DateNotation.isDay(year, month, day) ? Days.of(year, month, day) : NOT_PLAIN;
+    return Days.exists(year, month, day) ? Days.of(year, month, day) : NOT_PLAIN;
   }
 }
