@@ -74,7 +74,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       }
       List<LazyOperand<Selector>> terms = lazily(logical.operands(), EvaluatorBuilder::selector);
       return logical.connective() == Logical.Connective.AND
-          ? new AndSelector(terms)
+          ? Selections.allOf(terms)
           : Selections.anyOf(terms);
     }
     if (condition instanceof Comparison comparison

@@ -6,12 +6,40 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 
-/** Builds row lists without branching: each row is written, and counted only if it is kept. */
+/** Simple selectors. They avoid branches: each row is written, and counted only if it is kept. */
 final class Selections {
   private Selections() {}
 
   static Selector whereTrue(Evaluator condition) {
     return (batch, rows) -> trueRows((LongVector) condition.evaluate(batch), rows);
+  }
+
+  /** AND as a filter: each term sees the rows that passed those before it. */
+  static Selector allOf(List<LazyOperand<Selector>> terms) {
+    return new Selector() {
+      private int[] passed = new int[0];
+
+      @Override
+      public int select(Batch batch, int[] rows) {
+        int count = batch.size();
+        if (passed.length < count) {
+          passed = new int[count];
+        }
+        for (int term = 0; term < terms.size() && count > 0; term++) {
+          LazyOperand<Selector> part = terms.get(term);
+          Batch input = part.input(batch, rows, count);
+          if (count == batch.size()) {
+            count = part.compiled().select(input, rows);
+          } else {
+            count = part.compiled().select(input, passed);
+            for (int i = 0; i < count; i++) {
+              rows[i] = rows[passed[i]];
+            }
+          }
+        }
+        return count;
+      }
+    };
   }
 
   /** OR as a filter: each term sees the rows that failed those before it. */

@@ -27,10 +27,8 @@ public final class ReadAhead<T> implements AutoCloseable {
   private boolean exhausted;
 
   /**
-   * Starts nothing yet.
-   *
-   * @param tasks is called on the reader's thread, and gives null after the last
-   * @param taskBytes about how much memory one task and its result take
+   * The supplier is called on the reader's thread, and gives null after the last task. One task and
+   * its result take about {@code taskBytes} of memory.
    */
   public ReadAhead(
       Supplier<@Nullable Supplier<T>> tasks, long taskBytes, StatementControl control) {

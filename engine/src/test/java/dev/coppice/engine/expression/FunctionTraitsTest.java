@@ -315,13 +315,15 @@ class FunctionTraitsTest {
     DataType declared =
         LIBRARY.resultType(function, types.stream().map(type -> new Argument(type, null)).toList());
     Accumulator accumulator =
-        overload.accumulator(
-            new AggregateOverload.Setup(
-                columns.stream().map(Vector::type).toList(),
-                types.size(),
-                declared,
-                false,
-                FunctionTraitsTest::byLastColumn));
+        overload
+            .accumulators()
+            .apply(
+                new AggregateOverload.Setup(
+                    columns.stream().map(Vector::type).toList(),
+                    types.size(),
+                    declared,
+                    false,
+                    FunctionTraitsTest::byLastColumn));
     if (!rows.isEmpty()) {
       accumulator.add(new GroupIds(new int[rows.size()], 1), columns);
     }

@@ -96,13 +96,11 @@ public final class FixedScales {
         if (!isMeasured) {
           throw new Outgrown();
         } else if (value.precision() - value.scale() + scales[at] < LEAST_DIGITS) {
+          Column declared = columns().get(at);
           throw new CoppiceException(
               ErrorCode.OVERFLOW,
               "column %s: %s would lose digits in %s, and no decimal holds all its values; CAST it to DOUBLE or VARCHAR"
-                  .formatted(
-                      columns.get(at).name(),
-                      Values.toSql(value),
-                      DataType.widestDecimal(scales[at])));
+                  .formatted(declared.name(), Values.toSql(value), declared.type()));
         }
       }
     }

@@ -61,9 +61,9 @@ final class ColumnChunkWriter {
         element.getType() == Type.BOOLEAN ? null : DictionaryEncoding.of(present);
     if (coding != null) {
       chunk.setDictionary_page_offset(start);
-      int size = coding.distinct().size();
+      int size = coding.distinct.size();
       ByteSink page = new ByteSink();
-      plain(coding.distinct(), 0, size, page);
+      plain(coding.distinct, 0, size, page);
       writePage(
           new PageHeader()
               .setType(PageType.DICTIONARY_PAGE)
@@ -79,8 +79,8 @@ final class ColumnChunkWriter {
       if (coding == null) {
         plain(present, done, end, page);
       } else {
-        int width = Math.max(1, LongVector.bitsOf(coding.distinct().size() - 1));
-        RleEncoder.write(coding.codes(), done, end, width, page.put(width));
+        int width = Math.max(1, LongVector.bitsOf(coding.distinct.size() - 1));
+        RleEncoder.write(coding.codes, done, end, width, page.put(width));
       }
       writePage(
           new PageHeader()

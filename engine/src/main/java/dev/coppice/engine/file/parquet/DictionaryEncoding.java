@@ -11,8 +11,8 @@ final class DictionaryEncoding {
   /** A dictionary pays if the values are on average repeated so often. */
   private static final int LEAST_REPEATS = 4;
 
-  private final Vector distinct;
-  private final int[] codes;
+  final Vector distinct;
+  final int[] codes;
 
   private DictionaryEncoding(Vector distinct, int[] codes) {
     this.distinct = distinct;
@@ -57,13 +57,5 @@ final class DictionaryEncoding {
       codes[row] = slots[at] - 1;
     }
     return new DictionaryEncoding(new LongVector(numbers.type(), distinct, count, null), codes);
-  }
-
-  Vector distinct() {
-    return distinct;
-  }
-
-  int[] codes() {
-    return codes;
   }
 }

@@ -30,14 +30,10 @@ public final class RegularExpression {
   /** RE2's own POSIX classes know only ASCII. */
   private static final Map<String, String> UNICODE_CLASSES =
       Map.of(
-          "[:alpha:]",
-          "\\p{L}",
-          "[:alnum:]",
-          "\\p{L}0-9",
-          "[:upper:]",
-          "\\p{Lu}",
-          "[:lower:]",
-          "\\p{Ll}");
+          "[:alpha:]", "\\p{L}",
+          "[:alnum:]", "\\p{L}0-9",
+          "[:upper:]", "\\p{Lu}",
+          "[:lower:]", "\\p{Ll}");
 
   private final String source;
   private final Pattern pattern;

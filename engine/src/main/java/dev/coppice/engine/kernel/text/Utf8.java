@@ -116,11 +116,9 @@ public final class Utf8 {
     int length = needle.byteCount();
     int end = backwards ? Math.min(to, start + length) : to;
     KmpSearch search = new KmpSearch(needle);
+    int first = search.next(bytes, backwards ? from : start, end);
     int[] found =
-        IntStream.iterate(
-                search.next(bytes, backwards ? from : start, end),
-                at -> at >= 0,
-                at -> search.next(bytes, at + length, end))
+        IntStream.iterate(first, at -> at >= 0, at -> search.next(bytes, at + length, end))
             .toArray();
     if (occurrence > found.length) {
       return 0;

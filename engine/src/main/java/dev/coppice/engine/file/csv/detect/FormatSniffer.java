@@ -54,12 +54,9 @@ public final class FormatSniffer implements AutoCloseable {
               .reduce(open, (one, other) -> one & other);
       open = common == 0 ? open : common;
     }
+    boolean isFinal = ended || column.isSettled();
     return new NotationChoice(
-        column.notation(),
-        open,
-        ended || column.isSettled(),
-        layout.impliesPoint(),
-        column.hasPlainValues());
+        column.notation(), open, isFinal, layout.impliesPoint(), column.hasPlainValues());
   }
 
   /** Reads on until the choice for a field is final. A choice that is final never changes. */
@@ -71,12 +68,8 @@ public final class FormatSniffer implements AutoCloseable {
       ended = chunk == null;
       if (chunk != null) {
         ChunkRecords records = new ChunkRecords(chunk, layout);
-        evidence.forEach(
-            (each, column) -> {
-              if (!column.isSettled()) {
-                column.add(records.cells(each));
-              }
-            });
+        Maps.filterValues(evidence, column -> !column.isSettled())
+            .forEach((each, column) -> column.add(records.cells(each)));
       }
     }
   }

@@ -81,12 +81,8 @@ final class NumberSniffer {
     }
     int fraction = Math.max(0, to - point - 1);
     hasBare = true;
-    note(
-        first > from,
-        point - first,
-        fraction,
-        Math.min(fraction, to - significant),
-        significant == first);
+    int lastZeros = Math.min(fraction, to - significant);
+    note(first > from, point - first, fraction, lastZeros, significant == first);
     return true;
   }
 
@@ -126,12 +122,9 @@ final class NumberSniffer {
     int digits = CharMatcher.is('0').trimFrom(parts.whole() + parts.fraction()).length();
     fitsDouble &= fitsDouble(parts, digits);
     hasBare |= parts.sign().isEmpty() && parts.groupMark().isEmpty();
-    note(
-        parts.isNegative(),
-        parts.whole().length(),
-        parts.fraction().length(),
-        parts.fraction().length() - CharMatcher.is('0').trimTrailingFrom(parts.fraction()).length(),
-        digits == 0);
+    int fraction = parts.fraction().length();
+    int lastZeros = fraction - CharMatcher.is('0').trimTrailingFrom(parts.fraction()).length();
+    note(parts.isNegative(), parts.whole().length(), fraction, lastZeros, digits == 0);
   }
 
   /** Such as 007, +4420794600, 31E2, 1.22.333 and 5. */

@@ -153,12 +153,10 @@ public final class ChunkRecords {
           false);
     } else if (width < layout.width()
         || (width > layout.width() && splitter.filledWidth() > layout.width())) {
+      String delimiter = Values.toSql(layout.dialect().delimiter().replace("\t", "\\t"));
       return refuse(
           "expected %s fields separated by %s, but found %s; quote the fields that hold the delimiter, or give another DELIMITER"
-              .formatted(
-                  layout.width(),
-                  Values.toSql(layout.dialect().delimiter().replace("\t", "\\t")),
-                  width),
+              .formatted(layout.width(), delimiter, width),
           false);
     }
     return true;

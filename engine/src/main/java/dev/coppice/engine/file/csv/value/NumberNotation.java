@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers with a decimal point or a decimal comma, and what spreadsheets put around them. */
-public final class NumberNotation implements Notation {
+public record NumberNotation(int conventions) implements Notation {
   public static final int POINT = 1;
   public static final int COMMA = 2;
 
@@ -57,16 +57,14 @@ public final class NumberNotation implements Notation {
     }
   }
 
-  private final int conventions;
-
   public NumberNotation(CopyOptions options) {
-    conventions =
+    this(
         switch (options.text(CopyOption.DECIMAL_SEPARATOR).orElse("either")) {
           case "." -> POINT;
           case "," -> COMMA;
           case "either" -> POINT | COMMA;
           default -> throw options.invalid(CopyOption.DECIMAL_SEPARATOR, "'.' or ','");
-        };
+        });
   }
 
   /** Groups have three digits or, as in India, two before the last. */
@@ -75,11 +73,6 @@ public final class NumberNotation implements Notation {
         "[1-9]\\d{0,2}(?<mark>[%s'\u2019%s])(?:(?:\\d{3}\\k<mark>){0,12}|(?:\\d{2}\\k<mark>){1,18})\\d{3}"
             .formatted(grouping, SPACES);
     return Pattern.compile("(?<whole>\\d*|%s)(?:[%s](?<fraction>\\d*))?".formatted(grouped, point));
-  }
-
-  @Override
-  public int conventions() {
-    return conventions;
   }
 
   @Override
@@ -121,15 +114,12 @@ public final class NumberNotation implements Notation {
     }
     String whole = CharMatcher.inRange('0', '9').retainFrom(digits.group("whole"));
     String fraction = joined(digits, "fraction");
-    return whole.isEmpty() && fraction.isEmpty()
-        ? null
-        : new NumberParts(
-            joined(decorated, "after", "close").isEmpty() ? sign : ")",
-            currency,
-            joined(digits, "mark"),
-            whole,
-            fraction,
-            joined(decorated, "exponent"));
+    if (whole.isEmpty() && fraction.isEmpty()) {
+      return null;
+    }
+    sign = joined(decorated, "after", "close").isEmpty() ? sign : ")";
+    return new NumberParts(
+        sign, currency, joined(digits, "mark"), whole, fraction, joined(decorated, "exponent"));
   }
 
   /** The text's currency sign, or nothing. */
