@@ -29,15 +29,6 @@ public interface FileFormat {
 
   RowReader open(Request request);
 
-  default RowReader open(
-      Path file,
-      CopyOptions options,
-      LoadTarget target,
-      @Nullable List<ColumnMapping> wanted,
-      StatementControl control) {
-    return open(new Request(file, options, target, wanted, control));
-  }
-
   /** The options that it writes files by. */
   Set<CopyOption> writeOptions();
 

@@ -5,6 +5,7 @@ import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.IgnoredColumns;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowReader;
@@ -105,10 +106,9 @@ public final class CopyCommand {
             columns,
             new LoadTarget.Selection(!listed.isEmpty(), ignored, Set.copyOf(folders.keySet())));
     FileFormats format = FileFormats.ofExisting(file, options);
-    try (RowReader reader =
-        format
-            .forReading(options, OWN_OPTIONS)
-            .open(file, options, target, null, context.control())) {
+    FileFormat.Request request =
+        new FileFormat.Request(file, options, target, null, context.control());
+    try (RowReader reader = format.forReading(options, OWN_OPTIONS).open(request)) {
       List<Integer> given = new ArrayList<>(reader.givenColumns());
       given.forEach(folders::remove);
       given.addAll(folders.keySet());
