@@ -10,7 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * How the partitions of one level are chosen, as far as that is known before the scan runs.
+ * The Pstart and Pstop that EXPLAIN prints for one level of partitioning, such as KEY(SQ).
  *
  * @param option the word after PARTITION RANGE, LIST or HASH
  */

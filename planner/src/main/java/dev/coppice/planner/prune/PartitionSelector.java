@@ -81,9 +81,7 @@ public record PartitionSelector(ScanSource source, Table table, Snapshot snapsho
     return source.readsView();
   }
 
-  /**
-   * Whether a selected leaf counts as read, given which segments the scan's conditions may match.
-   */
+  /** Whether a selected leaf counts as read, given which segments its conditions may match. */
   public boolean isWorthReading(Partition leaf, Predicate<Segment> mayMatch) {
     return prunesByZoneMaps() ? leaf.segments().stream().anyMatch(mayMatch) : leaf.rowCount() > 0;
   }

@@ -24,6 +24,8 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.scan.Restriction;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -50,7 +52,6 @@ public final class PlanValidator implements PlanVisitor.LeavesAlike<PlanValidato
     this.defined = root.nodesOf(With.class).stream().map(With::id).toList();
   }
 
-  /** Throws an {@link IllegalStateException} that names the pass, if the plan is at fault. */
   public static void check(String pass, Plan plan, List<Variable> results) {
     new PlanValidator(pass, plan).reads(results.stream(), plan).check(plan);
   }
@@ -209,7 +210,8 @@ public final class PlanValidator implements PlanVisitor.LeavesAlike<PlanValidato
 
   private PlanValidator require(boolean holds, String fault, Object subject) {
     if (!holds) {
-      throw new IllegalStateException("after %s the plan %s %s".formatted(pass, fault, subject));
+      throw new CoppiceException(
+          ErrorCode.INTERNAL, "after %s the plan %s %s".formatted(pass, fault, subject));
     }
     return this;
   }

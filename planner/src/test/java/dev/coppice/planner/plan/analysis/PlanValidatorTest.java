@@ -1,8 +1,9 @@
 package dev.coppice.planner.plan.analysis;
 
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
@@ -14,6 +15,7 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.plan.scan.ScanSource;
+import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +55,14 @@ class PlanValidatorTest {
   }
 
   private static void assertFault(Plan plan, List<Variable> results, String... words) {
-    assertThatIllegalStateException()
-        .isThrownBy(() -> PlanValidator.check("Faulty", plan, results))
+    assertThatExceptionOfType(CoppiceException.class)
+        .isThrownBy(
+            () ->
+                PlanningBudget.guarded(
+                    () -> {
+                      PlanValidator.check("Faulty", plan, results);
+                      return plan;
+                    }))
         .withMessageStartingWith("after Faulty")
         .withMessageContainingAll(words);
   }
