@@ -1,14 +1,16 @@
 package dev.coppice.bench;
 
-import dev.coppice.bench.command.BandwidthCommand;
-import dev.coppice.bench.command.FairnessCommand;
-import dev.coppice.bench.command.GrowthCommand;
-import dev.coppice.bench.command.LoadCommand;
-import dev.coppice.bench.command.SelectivityCommand;
-import dev.coppice.bench.command.SsbCommand;
-import dev.coppice.bench.command.TpcdsCommand;
-import dev.coppice.bench.command.TpchCommand;
-import dev.coppice.bench.command.WindowCommand;
+import dev.coppice.bench.bandwidth.BandwidthCommand;
+import dev.coppice.bench.command.QueryCommand;
+import dev.coppice.bench.fairness.FairnessCommand;
+import dev.coppice.bench.growth.GrowthCommand;
+import dev.coppice.bench.ingest.LoadCommand;
+import dev.coppice.bench.selectivity.SelectivityCommand;
+import dev.coppice.bench.ssb.StarSchemaSuite;
+import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.tpc.TpcdsSuite;
+import dev.coppice.bench.tpc.TpchSuite;
+import dev.coppice.bench.window.WindowCommand;
 import java.io.IOException;
 import java.sql.SQLException;
 import picocli.CommandLine;
@@ -23,9 +25,9 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "BENCHMARK",
     commandListHeading = "Benchmarks:%n",
     subcommands = {
-      SsbCommand.class,
-      TpchCommand.class,
-      TpcdsCommand.class,
+      Main.SsbCommand.class,
+      Main.TpchCommand.class,
+      Main.TpcdsCommand.class,
       WindowCommand.class,
       SelectivityCommand.class,
       BandwidthCommand.class,
@@ -56,5 +58,39 @@ public final class Main {
               command.getErr().println("error: " + failure);
               return 1;
             });
+  }
+
+  @Command(name = "ssb", description = "The Star Schema Benchmark.")
+  static final class SsbCommand extends QueryCommand {
+    @Option(
+        names = "--bare-numbers",
+        description = "Declare every number in Coppice as NUMBER, with no precision.")
+    private boolean bareNumbers;
+
+    @Option(
+        names = "--shuffled",
+        description = "Load the facts in a random order, the same in both engines.")
+    private boolean shuffled;
+
+    @Override
+    protected Suite suite() {
+      return new StarSchemaSuite(scale, bareNumbers, shuffled);
+    }
+  }
+
+  @Command(name = "tpch", description = "The data and queries of TPC-H.")
+  static final class TpchCommand extends QueryCommand {
+    @Override
+    protected Suite suite() {
+      return new TpchSuite(scale);
+    }
+  }
+
+  @Command(name = "tpcds", description = "The data and queries of TPC-DS.")
+  static final class TpcdsCommand extends QueryCommand {
+    @Override
+    protected Suite suite() {
+      return new TpcdsSuite(scale);
+    }
   }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Sql;
-import dev.coppice.bench.load.Loader;
+import dev.coppice.bench.harness.Loader;
+import dev.coppice.bench.suite.Sql;
 import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the benchmarks measure besides a plain race. No test here looks at a time. */
+/** What the benchmarks measure besides query times. No test here looks at a time. */
 @Tag("slow")
 class InstrumentsTest {
   @TempDir Path directory;

@@ -11,20 +11,13 @@ import java.util.List;
  * Tables of one column each, so that a table's files hold just what its scan reads. Their random
  * values fill 8, 16, 31 and 36 bits.
  */
-public final class BandwidthSuite implements Suite {
+final class BandwidthSuite extends Suite {
   private static final long ROWS = 50_000_000;
   private static final long BUFFER_BYTES = 1L << 30;
   private static final List<Integer> BITS = List.of(8, 16, 31, 36);
 
-  private final BigDecimal scale;
-
-  public BandwidthSuite(BigDecimal scale) {
-    this.scale = scale;
-  }
-
-  @Override
-  public String name() {
-    return "bandwidth-" + scale.stripTrailingZeros().toPlainString();
+  BandwidthSuite(BigDecimal scale) {
+    super("bandwidth", scale);
   }
 
   @Override
@@ -42,18 +35,18 @@ public final class BandwidthSuite implements Suite {
   }
 
   /** How much memory to read for comparison: a gigabyte, or less below scale 1. */
-  public long bufferBytes() {
-    return scale.min(BigDecimal.ONE).multiply(BigDecimal.valueOf(BUFFER_BYTES)).longValue();
+  long bufferBytes() {
+    return Math.min(BUFFER_BYTES, scaled(BUFFER_BYTES));
   }
 
   private Dataset table(int bits) {
-    long rows = Math.max(1, scale.multiply(BigDecimal.valueOf(ROWS)).longValue());
+
     return Dataset.computed(
         nameOf(bits),
         List.of("amount BIGINT"),
         List.of(
             "INSERT INTO %s SELECT MOD(a * 1024 + b, %s) FROM %s"
-                .formatted(nameOf(bits), 1L << bits, SyntheticRows.of(rows, bits))));
+                .formatted(nameOf(bits), 1L << bits, SyntheticRows.of(scaled(ROWS), bits))));
   }
 
   private static String nameOf(int bits) {

@@ -8,11 +8,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Reads memory in sequence: each thread adds up a buffer of its own. */
-public final class MemoryReader implements AutoCloseable {
+final class MemoryReader implements AutoCloseable {
   private final List<long[]> buffers = new ArrayList<>();
   private final ExecutorService pool;
 
-  public MemoryReader(long bytes, int threads) {
+  MemoryReader(long bytes, int threads) {
     int words = (int) Math.max(1, bytes / Long.BYTES / threads);
     for (int thread = 0; thread < threads; thread++) {
       long[] buffer = new long[words];

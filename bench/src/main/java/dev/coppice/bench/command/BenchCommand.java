@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,7 +30,7 @@ public abstract class BenchCommand implements Callable<Integer> {
       names = "--threads",
       paramLabel = "N",
       description = "Threads for each engine (default: all).")
-  int threads = Runtime.getRuntime().availableProcessors();
+  protected int threads = Runtime.getRuntime().availableProcessors();
 
   @Option(
       names = "--dir",
@@ -44,9 +45,9 @@ public abstract class BenchCommand implements Callable<Integer> {
   }
 
   /** Whether all answers were right. */
-  abstract boolean run() throws IOException, SQLException, InterruptedException;
+  protected abstract boolean run() throws IOException, SQLException, InterruptedException;
 
-  final BenchDirectory workspace(String name) throws IOException {
+  protected final BenchDirectory workspace(String name) throws IOException {
     return BenchDirectory.of(name, directory, threads);
   }
 
@@ -54,7 +55,11 @@ public abstract class BenchCommand implements Callable<Integer> {
     return requireNonNull(spec).commandLine().getOut();
   }
 
-  final void require(boolean condition, String complaint) {
+  protected final void print(String format, Object... values) {
+    out().printf(Locale.ROOT, format, values).flush();
+  }
+
+  protected final void require(boolean condition, String complaint) {
     if (!condition) {
       throw new ParameterException(requireNonNull(spec).commandLine(), complaint);
     }

@@ -1,9 +1,9 @@
 package dev.coppice.bench.command;
 
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.Loader;
 import dev.coppice.bench.harness.Repetitions;
 import dev.coppice.bench.harness.RunOptions;
-import dev.coppice.bench.load.Loader;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -41,7 +41,7 @@ public abstract class SuiteCommand extends BenchCommand {
   protected abstract Suite suite();
 
   /** Refuses bad options, before anything is loaded. */
-  void check(Suite suite) throws IOException {
+  void check() throws IOException {
     require(
         (runs == null || runs > 0) && timeOutSeconds > 0,
         "--runs and --time-out must be above zero");
@@ -49,27 +49,26 @@ public abstract class SuiteCommand extends BenchCommand {
   }
 
   /** Whether all answers were right. */
-  protected abstract boolean measure(Suite suite, BenchDirectory workspace)
-      throws IOException, SQLException;
+  protected abstract boolean measure(BenchDirectory workspace) throws IOException, SQLException;
 
   @Override
-  final boolean run() throws IOException, SQLException, InterruptedException {
+  protected final boolean run() throws IOException, SQLException, InterruptedException {
     Suite suite = suite();
-    check(suite);
+    check();
     try (BenchDirectory workspace = workspace(suite.name())) {
       new Loader(workspace, out()).loadUnlessPresent(suite);
-      return measure(suite, workspace);
+      return measure(workspace);
     }
   }
 
-  protected final RunOptions rules() {
+  protected final RunOptions options() {
     return new RunOptions(
         warmUps == null ? WARM_UP : Repetitions.exactly(warmUps),
         runs == null ? RUNS : Repetitions.exactly(runs),
         timeOutSeconds);
   }
 
-  protected String title(Suite suite) {
-    return "%s, threads: %s, median of %s".formatted(suite.name(), threads, rules().runs());
+  protected String title() {
+    return "%s, threads: %s, median of %s".formatted(suite().name(), threads, options().runs());
   }
 }

@@ -1,4 +1,4 @@
-/** The subcommands of {@code coppice bench} and their options. Start at {@code RaceCommand}. */
+/** What the subcommands share: options, loading and timing. Start at {@code QueryCommand}. */
 @NullMarked
 package dev.coppice.bench.command;
 

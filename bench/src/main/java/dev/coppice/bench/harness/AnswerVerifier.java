@@ -39,7 +39,7 @@ final class AnswerVerifier {
   }
 
   /** The first thing that is wrong with an answer. */
-  Optional<String> faultOf(Answer actual) throws SQLException {
+  Optional<String> mismatchOf(Answer actual) throws SQLException {
     List<Row> rows = actual.rows();
     if (rows.size() != expected.rows().size()) {
       return Optional.of("%s rows, expected %s".formatted(rows.size(), expected.rows().size()));
@@ -72,8 +72,8 @@ final class AnswerVerifier {
         IntStream.rangeClosed(1, expected.rows().get(0).values().size())
             .mapToObj(column -> column + " " + direction)
             .collect(Collectors.joining(", "));
-    String joint = ORDER_BY.matcher(outermost(unlimited)).find() ? "\n, " : "\nORDER BY ";
-    return Answer.fetch(duckDb, unlimited + joint + allColumns, timeOutSeconds).rows();
+    String separator = ORDER_BY.matcher(outermost(unlimited)).find() ? "\n, " : "\nORDER BY ";
+    return Answer.fetch(duckDb, unlimited + separator + allColumns, timeOutSeconds).rows();
   }
 
   /** The text outside all parentheses. */

@@ -1,43 +1,31 @@
 package dev.coppice.bench.harness;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The directory that holds a suite's two databases. */
-public final class BenchDirectory implements AutoCloseable {
-  private final Path directory;
-  private final boolean temporary;
-  private final int threads;
-
-  private BenchDirectory(Path directory, boolean temporary, int threads) {
-    this.directory = directory.toAbsolutePath();
-    this.temporary = temporary;
-    this.threads = threads;
+public record BenchDirectory(Path directory, boolean temporary, int threads)
+    implements AutoCloseable {
+  public BenchDirectory {
+    directory = directory.toAbsolutePath();
   }
 
-  /** A workspace under {@code keptIn}, or without that one which is deleted when closed. */
+  /** One under {@code keptIn}, or if that is null, one that is deleted when closed. */
   public static BenchDirectory of(String name, @Nullable Path keptIn, int threads)
       throws IOException {
     return keptIn == null
         ? new BenchDirectory(Files.createTempDirectory("coppice-bench"), true, threads)
         : new BenchDirectory(Files.createDirectories(keptIn.resolve(name)), false, threads);
-  }
-
-  public Path directory() {
-    return directory;
-  }
-
-  public int threads() {
-    return threads;
   }
 
   public Connection connectToCoppice() throws SQLException {
@@ -52,8 +40,14 @@ public final class BenchDirectory implements AutoCloseable {
     return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"), duckDbSettings(), threads);
   }
 
-  public DiskUsage space() throws IOException {
-    return DiskUsage.of(directory.resolve("coppice"), directory.resolve("duckdb"));
+  /** The length of one engine's files, or of those whose names end so. */
+  public long bytesOf(String engine, String ending) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory.resolve(engine))) {
+      return paths
+          .filter(path -> Files.isRegularFile(path) && path.toString().endsWith(ending))
+          .mapToLong(path -> path.toFile().length())
+          .sum();
+    }
   }
 
   /** Makes DuckDB sort NULL as Coppice does. */
@@ -70,7 +64,7 @@ public final class BenchDirectory implements AutoCloseable {
   }
 
   /** Where rows wait, as CSV, until both engines have read them. */
-  public Path stagingDirectory() {
+  Path stagingDirectory() {
     return directory.resolve("staging");
   }
 
@@ -78,7 +72,7 @@ public final class BenchDirectory implements AutoCloseable {
     return Files.exists(directory.resolve("loaded"));
   }
 
-  public void markLoaded() throws IOException {
+  void markLoaded() throws IOException {
     deleteTree(stagingDirectory());
     Files.createFile(directory.resolve("loaded"));
   }
@@ -105,11 +99,7 @@ public final class BenchDirectory implements AutoCloseable {
 
   private static void deleteTree(Path root) throws IOException {
     if (Files.exists(root)) {
-      try (Stream<Path> paths = Files.walk(root)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
+      MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 }

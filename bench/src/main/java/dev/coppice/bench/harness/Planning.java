@@ -6,21 +6,21 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Times the planning of texts that the plan cache has not seen. */
 public final class Planning {
   private Planning() {}
 
   /** The median milliseconds of each query, in their order. */
-  public static List<Double> medians(List<SuiteQuery> queries, Connection coppice, RunOptions rules)
-      throws SQLException {
-    FreshTexts fresh = new FreshTexts("plan");
+  public static List<Double> medians(
+      List<SuiteQuery> queries, Connection coppice, RunOptions options) throws SQLException {
+    UnaryOperator<String> fresh = Target.freshTexts("plan");
     List<Stopwatch.Work> plans = new ArrayList<>();
     for (SuiteQuery query : queries) {
-      plans.add(() -> plan(fresh.next(query.sql()), coppice));
+      plans.add(() -> plan(fresh.apply(query.sql()), coppice));
     }
-    Interleaving.repeat(rules.warmUp(), plans);
-    return Interleaving.medians(rules.runs(), plans);
+    return options.medians(plans);
   }
 
   /** Preparing only parses. The result's description comes from the bound and optimized plan. */

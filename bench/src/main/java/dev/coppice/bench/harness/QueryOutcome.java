@@ -9,14 +9,14 @@ public sealed interface QueryOutcome {
   String query();
 
   /**
-   * All entrants answered.
+   * All targets answered.
    *
-   * @param millis the median of each entrant
-   * @param fault what was wrong with an answer of Coppice's in any run, if anything
+   * @param millis the median of each target
+   * @param mismatch what was wrong with an answer of Coppice's in any run, if anything
    */
-  record Timed(String query, int rows, List<Double> millis, Optional<String> fault)
+  record Timed(String query, int rows, List<Double> millis, Optional<String> mismatch)
       implements QueryOutcome {
-    /** The time of the best of the other entrants, divided by that of the first. */
+    /** The time of the best of the other targets, divided by that of the first. */
     public double speedUp() {
       return Collections.min(millis.subList(1, millis.size())) / millis.get(0);
     }

@@ -1,7 +1,7 @@
 /**
- * Times queries through JDBC. A {@code BenchDirectory} holds the two databases, {@code Race} runs
- * the queries on each {@code Contender} in {@code Interleaving}, and {@code AnswerVerifier} judges
- * the answers.
+ * Times queries through JDBC. A {@code BenchDirectory} holds the two databases, {@code QueryRunner}
+ * runs the queries on each {@code Target} in turn, and {@code AnswerVerifier} checks the answers.
+ * {@code Loader} fills the databases.
  */
 @NullMarked
 package dev.coppice.bench.harness;

@@ -1,7 +1,6 @@
 package dev.coppice.bench.ingest;
 
 import com.google.common.io.Closer;
-import dev.coppice.bench.load.Staging;
 import dev.coppice.bench.suite.Dataset;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -23,16 +22,16 @@ import java.util.function.IntUnaryOperator;
  * @param mixed with the months of neighbouring lines at random, as the benchmark's own generator
  *     has them
  */
-public record FactFiles(Path ordered, Path mixed) {
+record FactFiles(Path ordered, Path mixed) {
   /** Writes them, unless the directory has them already. The table's chunks must be its months. */
-  public static FactFiles in(Path directory, Dataset table) throws IOException {
+  static FactFiles in(Path directory, Dataset table) throws IOException {
     FactFiles files =
         new FactFiles(directory.resolve("ordered.csv"), directory.resolve("mixed.csv"));
     Path finished = directory.resolve("written");
     if (!Files.exists(finished)) {
-      Staging staging = new Staging(Files.createDirectories(directory));
+      Files.createDirectories(directory);
       List<Path> months =
-          table.chunks().parallelStream().map(chunk -> write(staging, table, chunk)).toList();
+          table.chunks().parallelStream().map(chunk -> write(table, chunk, directory)).toList();
       join(months, files.ordered, count -> 0);
       join(months, files.mixed, new SplittableRandom(1)::nextInt);
       for (Path month : months) {
@@ -43,9 +42,9 @@ public record FactFiles(Path ordered, Path mixed) {
     return files;
   }
 
-  private static Path write(Staging staging, Dataset table, Dataset.Chunk chunk) {
+  private static Path write(Dataset table, Dataset.Chunk chunk, Path directory) {
     try {
-      return staging.write(table, chunk);
+      return table.writeCsv(chunk, directory);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

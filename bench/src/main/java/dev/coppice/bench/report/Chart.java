@@ -4,9 +4,8 @@ import dev.coppice.bench.harness.QueryOutcome;
 import java.util.Locale;
 
 /**
- * A race's speed-ups as an SVG image. Bars start at 1x on a logarithmic axis, so that twice as fast
- * and half as fast look equally large. The colours show on white and on black, and there is no
- * background.
+ * Speed-ups as an SVG image. Bars start at 1x on a logarithmic axis, so that twice as fast and half
+ * as fast look equally large. The colours show on white and on black, and there is no background.
  */
 public final class Chart {
   private static final int WIDTH = 720;
@@ -86,7 +85,7 @@ public final class Chart {
   private void drawRow(QueryOutcome outcome, int top) {
     int baseline = top + 16;
     text(LEFT - 14, baseline, "end", INK, outcome.query());
-    if (!(outcome instanceof QueryOutcome.Timed timed) || timed.fault().isPresent()) {
+    if (!(outcome instanceof QueryOutcome.Timed timed) || timed.mismatch().isPresent()) {
       text(
           WIDTH - 6,
           baseline,

@@ -1,15 +1,17 @@
 package dev.coppice.bench.report;
 
-import dev.coppice.bench.harness.DiskUsage;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.suite.SuiteQuery;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
-/** Prints a line for each query of a race of two as it finishes, and then the summary. */
+/** Prints a line for each query as it finishes, and then the summary. */
 public final class Report {
   private final PrintWriter out;
   private final List<QueryOutcome> outcomes = new ArrayList<>();
@@ -18,13 +20,14 @@ public final class Report {
     this.out = out;
   }
 
-  public void space(DiskUsage space) {
+  /** Coppice's data is all its files but those of its indexes, so the log too. */
+  public void space(BenchDirectory workspace) throws IOException {
+    long indexes = workspace.bytesOf("coppice", ".index");
+    long data = workspace.bytesOf("coppice", "") - indexes;
+    long duckDb = workspace.bytesOf("duckdb", "");
     print(
         "Bytes on disk: Coppice %,d and %,d of indexes, DuckDB %,d; indexes aside, %.2f times DuckDB's%n",
-        space.coppiceData(),
-        space.coppiceIndexes(),
-        space.duckDb(),
-        (double) space.coppiceData() / space.duckDb());
+        data, indexes, duckDb, (double) data / duckDb);
   }
 
   public void heading(String title, String first, String second) {
@@ -44,7 +47,7 @@ public final class Report {
           timed.millis().get(0),
           timed.millis().get(1),
           timed.speedUp(),
-          timed.fault().map(fault -> "WRONG: " + fault).orElse("same"));
+          verdict(timed.mismatch()));
     } else if (outcome instanceof QueryOutcome.Failed failed) {
       print("%-7s %44s  FAILED: %s%n", failed.query(), "", failed.reason());
     }
@@ -74,6 +77,11 @@ public final class Report {
       print(", geometric mean %.2fx, worst %.2fx", score.geometricMean(), score.worst());
     }
     print("%n");
+  }
+
+  /** The text of the column "answer". */
+  public static String verdict(Optional<String> mismatch) {
+    return mismatch.map(text -> "WRONG: " + text).orElse("same");
   }
 
   public Score score() {

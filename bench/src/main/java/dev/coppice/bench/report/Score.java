@@ -4,7 +4,7 @@ import dev.coppice.bench.harness.QueryOutcome;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
-/** What the outcomes of a race add up to. Only those that were timed have a speed-up. */
+/** What the outcomes of the queries add up to. Only those that were timed have a speed-up. */
 public record Score(List<QueryOutcome> outcomes) {
   public List<QueryOutcome.Timed> timed() {
     return outcomes.stream()
@@ -14,7 +14,7 @@ public record Score(List<QueryOutcome> outcomes) {
   }
 
   public long matches() {
-    return timed().stream().filter(timed -> timed.fault().isEmpty()).count();
+    return timed().stream().filter(timed -> timed.mismatch().isEmpty()).count();
   }
 
   public boolean allMatch() {

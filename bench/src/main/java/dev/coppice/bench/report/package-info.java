@@ -1,4 +1,4 @@
-/** What a race shows: a table of times, and a chart. */
+/** What a benchmark shows: a table of times, and a chart. */
 @NullMarked
 package dev.coppice.bench.report;
 

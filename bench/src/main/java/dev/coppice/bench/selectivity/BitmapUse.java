@@ -1,6 +1,6 @@
 package dev.coppice.bench.selectivity;
 
-import dev.coppice.bench.harness.Sql;
+import dev.coppice.bench.suite.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.regex.Matcher;

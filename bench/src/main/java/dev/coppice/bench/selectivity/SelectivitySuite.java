@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * Facts with a key of ten values and a key of a million, and joins that keep a share of the rows.
  */
-public final class SelectivitySuite implements Suite {
+final class SelectivitySuite extends Suite {
   private static final long ROWS = 20_000_000;
   private static final int PARTITIONS = 20;
   private static final int PRODUCTS = 1_000_000;
@@ -33,15 +33,8 @@ public final class SelectivitySuite implements Suite {
   private static final List<Integer> CHANNEL_SHARES =
       List.of(3000, 1, 300, 9, 2000, 90, 1000, 400, 3000, 200);
 
-  private final BigDecimal scale;
-
-  public SelectivitySuite(BigDecimal scale) {
-    this.scale = scale;
-  }
-
-  @Override
-  public String name() {
-    return "selectivity-" + scale.stripTrailingZeros().toPlainString();
+  SelectivitySuite(BigDecimal scale) {
+    super("selectivity", scale);
   }
 
   @Override
@@ -73,7 +66,7 @@ public final class SelectivitySuite implements Suite {
             .formatted(key, filter));
   }
 
-  /** No order of ten keys makes all shares its beginnings, so each share has a column of flags. */
+  /** No one order of the ten keys has a prefix for every share, so each share has a flag column. */
   private static Dataset channels() {
     return Dataset.plain(
         "channels",
@@ -120,7 +113,7 @@ public final class SelectivitySuite implements Suite {
   }
 
   private Dataset facts() {
-    long rows = Math.max(1, scale.multiply(BigDecimal.valueOf(ROWS / PARTITIONS)).longValue());
+    long rows = scaled(ROWS / PARTITIONS);
     List<String> inserts = new ArrayList<>();
     StringJoiner partitions = new StringJoiner(", ", "PARTITION BY RANGE (batch) (", ")");
     for (int batch = 1; batch <= PARTITIONS; batch++) {

@@ -14,32 +14,14 @@ final class Companies {
 
   /** Five for each region, in the regions' order. */
   private static final List<String> NATIONS =
-      List.of(
-          "ALGERIA",
-          "ETHIOPIA",
-          "KENYA",
-          "MOROCCO",
-          "MOZAMBIQUE",
-          "ARGENTINA",
-          "BRAZIL",
-          "CANADA",
-          "PERU",
-          "UNITED STATES",
-          "CHINA",
-          "INDIA",
-          "INDONESIA",
-          "JAPAN",
-          "VIETNAM",
-          "FRANCE",
-          "GERMANY",
-          "ROMANIA",
-          "RUSSIA",
-          "UNITED KINGDOM",
-          "EGYPT",
-          "IRAN",
-          "IRAQ",
-          "JORDAN",
-          "SAUDI ARABIA");
+      Stream.of(
+              "ALGERIA,ETHIOPIA,KENYA,MOROCCO,MOZAMBIQUE",
+              "ARGENTINA,BRAZIL,CANADA,PERU,UNITED STATES",
+              "CHINA,INDIA,INDONESIA,JAPAN,VIETNAM",
+              "FRANCE,GERMANY,ROMANIA,RUSSIA,UNITED KINGDOM",
+              "EGYPT,IRAN,IRAQ,JORDAN,SAUDI ARABIA")
+          .flatMap(region -> Stream.of(region.split(",")))
+          .toList();
 
   private static final List<String> MARKET_SEGMENTS =
       List.of("AUTOMOBILE", "BUILDING", "FURNITURE", "HOUSEHOLD", "MACHINERY");
@@ -53,10 +35,10 @@ final class Companies {
         "customer",
         columns,
         sink -> {
-          UniformRandom dice = new UniformRandom("customer");
+          UniformRandom random = new UniformRandom("customer");
           for (int key = 1; key <= count; key++) {
-            List<Object> row = company("Customer", key, dice);
-            row.add(dice.oneOf(MARKET_SEGMENTS));
+            List<Object> row = company("Customer", key, random);
+            row.add(random.oneOf(MARKET_SEGMENTS));
             sink.add(row.toArray());
           }
         });
@@ -67,9 +49,9 @@ final class Companies {
         "supplier",
         columns("s_", "suppkey"),
         sink -> {
-          UniformRandom dice = new UniformRandom("supplier");
+          UniformRandom random = new UniformRandom("supplier");
           for (int key = 1; key <= count; key++) {
-            sink.add(company("Supplier", key, dice).toArray());
+            sink.add(company("Supplier", key, random).toArray());
           }
         });
   }
@@ -87,21 +69,21 @@ final class Companies {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  private static List<Object> company(String kind, int key, UniformRandom dice) {
-    int nation = dice.between(0, NATIONS.size() - 1);
+  private static List<Object> company(String kind, int key, UniformRandom random) {
+    int nation = random.between(0, NATIONS.size() - 1);
     return new ArrayList<>(
         List.of(
             key,
             String.format(Locale.ROOT, "%s#%09d", kind, key),
-            dice.letters(10, 25),
-            "%-9.9s%s".formatted(NATIONS.get(nation), dice.between(0, 9)),
+            random.letters(10, 25),
+            "%-9.9s%s".formatted(NATIONS.get(nation), random.between(0, 9)),
             NATIONS.get(nation),
             REGIONS.get(nation / 5),
             "%s-%s-%s-%s"
                 .formatted(
                     10 + nation,
-                    dice.between(100, 999),
-                    dice.between(100, 999),
-                    dice.between(1000, 9999))));
+                    random.between(100, 999),
+                    random.between(100, 999),
+                    random.between(1000, 9999))));
   }
 }

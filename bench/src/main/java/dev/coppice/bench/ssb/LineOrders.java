@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** The LINEORDER facts in date order, a month to a chunk and to a partition. Money is in cents. */
-final class LineOrders {
+record LineOrders(Sizes sizes) {
   /** Orders stop early enough for every commit date to be in the DATE table. */
   private static final LocalDate END = LocalDate.of(1998, 8, 3);
 
@@ -55,12 +55,6 @@ final class LineOrders {
     }
   }
 
-  private final Sizes sizes;
-
-  LineOrders(Sizes sizes) {
-    this.sizes = sizes;
-  }
-
   Dataset table() {
     StringJoiner partitions = new StringJoiner(", ", "PARTITION BY RANGE (lo_orderdate) (", ")");
     List<Dataset.Chunk> chunks = new ArrayList<>();
@@ -75,11 +69,11 @@ final class LineOrders {
   }
 
   private void addMonth(LocalDate first, Dataset.RowSink sink) {
-    UniformRandom dice = new UniformRandom("lineorder " + YearMonth.from(first));
+    UniformRandom random = new UniformRandom("lineorder " + YearMonth.from(first));
     for (LocalDate day : first.datesUntil(first.plusMonths(1)).filter(END::isAfter).toList()) {
       long last = ordersBefore(day.plusDays(1));
       for (long order = ordersBefore(day) + 1; order <= last; order++) {
-        addOrder(order, day, dice, sink);
+        addOrder(order, day, random, sink);
       }
     }
   }
@@ -90,18 +84,18 @@ final class LineOrders {
         / ChronoUnit.DAYS.between(Dates.FIRST, END);
   }
 
-  private void addOrder(long order, LocalDate day, UniformRandom dice, Dataset.RowSink sink) {
-    int customer = orderingCustomer(dice);
-    String priority = dice.oneOf(PRIORITIES);
-    Line[] lines = new Line[dice.between(1, 7)];
+  private void addOrder(long order, LocalDate day, UniformRandom random, Dataset.RowSink sink) {
+    int customer = orderingCustomer(random);
+    String priority = random.oneOf(PRIORITIES);
+    Line[] lines = new Line[random.between(1, 7)];
     long totalPrice = 0;
     for (int i = 0; i < lines.length; i++) {
       lines[i] =
           new Line(
-              dice.between(1, sizes.parts()),
-              dice.between(1, 50),
-              dice.between(0, 10),
-              dice.between(0, 8));
+              random.between(1, sizes.parts()),
+              random.between(1, 50),
+              random.between(0, 10),
+              random.between(0, 8));
       totalPrice += lines[i].revenue() * (100 + lines[i].tax()) / 100;
     }
     int lineNumber = 0;
@@ -111,7 +105,7 @@ final class LineOrders {
           ++lineNumber,
           customer,
           line.part(),
-          dice.between(1, sizes.suppliers()),
+          random.between(1, sizes.suppliers()),
           Dates.keyOf(day),
           priority,
           "0",
@@ -122,16 +116,16 @@ final class LineOrders {
           line.revenue(),
           Parts.priceOf(line.part()) * 6 / 10,
           line.tax(),
-          Dates.keyOf(day.plusDays(dice.between(30, 90))),
-          dice.oneOf(SHIP_MODES));
+          Dates.keyOf(day.plusDays(random.between(30, 90))),
+          random.oneOf(SHIP_MODES));
     }
   }
 
   /** Every third customer never orders. */
-  private int orderingCustomer(UniformRandom dice) {
+  private int orderingCustomer(UniformRandom random) {
     int customer;
     do {
-      customer = dice.between(1, sizes.customers());
+      customer = random.between(1, sizes.customers());
     } while (customer % 3 == 0);
     return customer;
   }

@@ -35,20 +35,21 @@ final class Parts {
         "part",
         COLUMNS,
         sink -> {
-          UniformRandom dice = new UniformRandom("part");
+          UniformRandom random = new UniformRandom("part");
           for (int key = 1; key <= count; key++) {
-            String manufacturer = "MFGR#" + dice.between(1, 5);
-            String category = manufacturer + dice.between(1, 5);
+            String manufacturer = "MFGR#" + random.between(1, 5);
+            String category = manufacturer + random.between(1, 5);
             sink.add(
                 key,
-                color(dice) + " " + color(dice),
+                color(random) + " " + color(random),
                 manufacturer,
                 category,
-                category + dice.between(1, 40),
-                color(dice),
-                String.join(" ", dice.oneOf(GRADES), dice.oneOf(FINISHES), dice.oneOf(METALS)),
-                dice.between(1, 50),
-                dice.oneOf(PACK_SIZES) + " " + dice.oneOf(PACKS));
+                category + random.between(1, 40),
+                color(random),
+                String.join(
+                    " ", random.oneOf(GRADES), random.oneOf(FINISHES), random.oneOf(METALS)),
+                random.between(1, 50),
+                random.oneOf(PACK_SIZES) + " " + random.oneOf(PACKS));
           }
         });
   }
@@ -58,8 +59,8 @@ final class Parts {
     return 90_000 + key / 10 % 20_001 + 100 * (key % 1_000);
   }
 
-  private static String color(UniformRandom dice) {
-    return dice.oneOf(SHADES) + dice.oneOf(HUES);
+  private static String color(UniformRandom random) {
+    return random.oneOf(SHADES) + random.oneOf(HUES);
   }
 
   private static List<String> words(String text) {

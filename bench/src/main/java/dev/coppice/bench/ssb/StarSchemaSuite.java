@@ -7,38 +7,30 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The Star Schema Benchmark at one scale. */
-public final class StarSchemaSuite implements Suite {
-  /** Other ways to store the same rows. */
-  public enum Variant {
-    /** Coppice declares every number as NUMBER, with no precision. DuckDB keeps its types. */
-    BARE_NUMBERS,
-    /** Both engines get the facts in one random order. */
-    SHUFFLED
-  }
+public final class StarSchemaSuite extends Suite {
 
   private static final List<String> QUERIES =
       List.of(
           "1.1", "1.2", "1.3", "2.1", "2.2", "2.3", "3.1", "3.2", "3.3", "3.4", "4.1", "4.2",
           "4.3");
 
-  private final BigDecimal scale;
-  private final Set<Variant> variants;
+  /** Coppice declares every number as NUMBER, with no precision. DuckDB keeps its types. */
+  private final boolean bareNumbers;
 
-  public StarSchemaSuite(BigDecimal scale, Set<Variant> variants) {
-    this.scale = scale;
-    this.variants = variants;
+  /** Both engines get the facts in one random order. */
+  private final boolean shuffled;
+
+  public StarSchemaSuite(BigDecimal scale) {
+    this(scale, false, false);
   }
 
-  @Override
-  public String name() {
-    return "ssb-"
-        + (variants.contains(Variant.BARE_NUMBERS) ? "bare-numbers-" : "")
-        + (variants.contains(Variant.SHUFFLED) ? "shuffled-" : "")
-        + scale.stripTrailingZeros().toPlainString();
+  public StarSchemaSuite(BigDecimal scale, boolean bareNumbers, boolean shuffled) {
+    super("ssb" + (bareNumbers ? "-bare-numbers" : "") + (shuffled ? "-shuffled" : ""), scale);
+    this.bareNumbers = bareNumbers;
+    this.shuffled = shuffled;
   }
 
   @Override
@@ -50,12 +42,8 @@ public final class StarSchemaSuite implements Suite {
             Companies.customers(sizes.customers()),
             Companies.suppliers(sizes.suppliers()),
             Parts.table(sizes.parts()),
-            variants.contains(Variant.SHUFFLED) ? facts.sortedBy(LineOrders.RANDOM_ORDER) : facts)
-        .map(
-            table ->
-                variants.contains(Variant.BARE_NUMBERS)
-                    ? table.retypedInCoppice("INTEGER|BIGINT", "NUMBER")
-                    : table)
+            shuffled ? facts.sortedBy(LineOrders.RANDOM_ORDER) : facts)
+        .map(table -> bareNumbers ? table.withBareNumbers() : table)
         .toList();
   }
 

@@ -1,6 +1,15 @@
 package dev.coppice.bench.suite;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -59,16 +68,37 @@ public record Dataset(
         name, columns, coppiceColumns, partitioning, indexed, chunks, inserts, Optional.of(key));
   }
 
-  /** The same rows, with another type in Coppice for each that a regular expression matches. */
-  public Dataset retypedInCoppice(String types, String type) {
+  /** The same rows, with NUMBER in Coppice for each integer type. */
+  public Dataset withBareNumbers() {
     List<String> retyped =
-        columns.stream()
-            .map(column -> column.replaceFirst(" (" + types + ")$", " " + type))
-            .toList();
+        columns.stream().map(each -> each.replaceFirst(" (INTEGER|BIGINT)$", " NUMBER")).toList();
     return new Dataset(name, columns, retyped, partitioning, indexed, chunks, inserts, sortKey);
   }
 
-  public List<String> columnNames() {
-    return columns.stream().map(column -> column.substring(0, column.indexOf(' '))).toList();
+  public void createInDuckDb(Connection duckDb) throws SQLException {
+    Sql.execute(duckDb, "CREATE TABLE %s (%s)".formatted(name, String.join(", ", columns)));
+  }
+
+  public void createInCoppice(Connection coppice, boolean withIndexes) throws SQLException {
+    String declared = String.join(", ", coppiceColumns);
+    Sql.execute(coppice, "CREATE TABLE %s (%s) %s".formatted(name, declared, partitioning));
+    for (String column : withIndexes ? indexed : List.<String>of()) {
+      Sql.execute(coppice, "CREATE BITMAP INDEX %s_bix ON %s (%1$s) LOCAL".formatted(column, name));
+    }
+  }
+
+  /** Writes one of its chunks to a new CSV file, with a header. */
+  public Path writeCsv(Chunk chunk, Path directory) throws IOException {
+    Path file = Files.createTempFile(directory, name, ".csv");
+    try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file)) {
+      csv.writeRecord(columns.stream().map(each -> each.substring(0, each.indexOf(' '))).toList());
+      String[] fields = new String[columns.size()];
+      chunk.generate(
+          values -> {
+            Arrays.setAll(fields, column -> Objects.toString(values[column], ""));
+            csv.writeRecord(fields);
+          });
+    }
+    return file;
   }
 }

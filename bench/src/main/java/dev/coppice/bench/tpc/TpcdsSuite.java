@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** TPC-DS at one scale. */
-public final class TpcdsSuite implements Suite {
+public final class TpcdsSuite extends Suite {
   private static final int QUERIES = 99;
   private static final Set<Integer> QUERIES_IN_TWO_PARTS = Set.of(14, 23, 24, 39);
 
@@ -33,15 +33,8 @@ public final class TpcdsSuite implements Suite {
           Table.WEB_RETURNS, List.of("wr_returned_date_sk"),
           Table.INVENTORY, List.of("inv_date_sk", "inv_item_sk"));
 
-  private final BigDecimal scale;
-
   public TpcdsSuite(BigDecimal scale) {
-    this.scale = scale;
-  }
-
-  @Override
-  public String name() {
-    return "tpcds-" + scale.stripTrailingZeros().toPlainString();
+    super("tpcds", scale);
   }
 
   @Override

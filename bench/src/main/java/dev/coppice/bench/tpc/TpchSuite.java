@@ -13,32 +13,25 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** TPC-H at one scale. */
-public final class TpchSuite implements Suite {
+public final class TpchSuite extends Suite {
   private static final int QUERIES = 22;
 
   /** The generator makes the same rows in any number of pieces, and threads can share those. */
   private static final int FACT_CHUNKS = 16;
 
-  private final BigDecimal scale;
-
   public TpchSuite(BigDecimal scale) {
-    this.scale = scale;
-  }
-
-  @Override
-  public String name() {
-    return "tpch-" + scale.stripTrailingZeros().toPlainString();
+    super("tpch", scale);
   }
 
   @Override
   public List<Dataset> tables() {
     return List.of(
-        table(TpchTable.REGION),
-        table(TpchTable.NATION),
-        table(TpchTable.SUPPLIER),
-        table(TpchTable.CUSTOMER),
-        table(TpchTable.PART),
-        table(TpchTable.PART_SUPPLIER),
+        table(TpchTable.REGION, 1),
+        table(TpchTable.NATION, 1),
+        table(TpchTable.SUPPLIER, 1),
+        table(TpchTable.CUSTOMER, 1),
+        table(TpchTable.PART, 1),
+        table(TpchTable.PART_SUPPLIER, 1),
         facts(TpchTable.ORDERS, "o_orderdate", "o_custkey"),
         facts(TpchTable.LINE_ITEM, "l_shipdate", "l_partkey", "l_suppkey"));
   }
@@ -55,10 +48,6 @@ public final class TpchSuite implements Suite {
   private Dataset facts(TpchTable<?> table, String date, String... indexed) {
     String partitioning = Months.partitioning(date, 1992, 1998, day -> "DATE '" + day + "'");
     return table(table, FACT_CHUNKS).asFacts(partitioning, List.of(indexed)).sortedBy(date);
-  }
-
-  private Dataset table(TpchTable<?> table) {
-    return table(table, 1);
   }
 
   private Dataset table(TpchTable<?> table, int chunks) {

@@ -1,14 +1,13 @@
 package dev.coppice.bench.window;
 
 import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Contender;
-import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.harness.QueryOutcome;
-import dev.coppice.bench.harness.Race;
+import dev.coppice.bench.harness.QueryRunner;
 import dev.coppice.bench.harness.RunOptions;
-import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
+import dev.coppice.bench.harness.Target;
 import dev.coppice.bench.report.Report;
+import dev.coppice.bench.suite.Sql;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;
 import java.sql.Connection;
@@ -18,12 +17,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a materialized view by month saves a report, and what it costs to build and refresh. */
-public final class MonthlyCube {
-  public static final String NAME = "cube";
+record MonthlyCube(BenchDirectory workspace, RunOptions options) {
+  static final String NAME = "cube";
 
-  public static final String LEGEND =
+  static final String LEGEND =
       """
-      A monthly view, apart from the race above. First and second are:
+      A monthly view, apart from the summary above. First and second are:
         report   from the view, and under NO_REWRITE
         refresh  of the one month that changed, and the whole build
         build    on all threads, and on one""";
@@ -56,23 +55,15 @@ public final class MonthlyCube {
       WHERE calendar_key = (SELECT MAX(calendar_key) FROM sales_transaction) FETCH FIRST 100 ROWS ONLY""";
 
   /** The times of some rounds, and what went wrong in them. */
-  private record Upkeep(
-      Stopwatch refresh, Stopwatch build, Stopwatch serialBuild, List<String> faults) {
-    Upkeep() {
+  private record Timings(
+      Stopwatch refresh, Stopwatch build, Stopwatch serialBuild, List<String> mismatches) {
+    Timings() {
       this(new Stopwatch(), new Stopwatch(), new Stopwatch(), new ArrayList<>());
     }
   }
 
-  private final BenchDirectory workspace;
-  private final RunOptions rules;
-
-  public MonthlyCube(BenchDirectory workspace, RunOptions rules) {
-    this.workspace = workspace;
-    this.rules = rules;
-  }
-
   /** Adds rows to Coppice's facts, so the databases cannot be reused. */
-  public void run(Report report) throws IOException, SQLException {
+  void run(Report report) throws IOException, SQLException {
     workspace.markChanged();
     try (Connection coppice = workspace.connectToCoppice();
         Connection oneThread = workspace.connectToCoppice(1);
@@ -80,32 +71,33 @@ public final class MonthlyCube {
       Sql.execute(duckDb, MONTHS);
       Sql.execute(coppice, MONTHS, CREATE);
       timeReport(coppice, duckDb, report);
-      timeUpkeep(coppice, oneThread, report);
+      timeMaintenance(coppice, oneThread, report);
     }
   }
 
   private void timeReport(Connection coppice, Connection duckDb, Report report)
       throws SQLException {
-    Optional<String> fault = faultOfReport(coppice);
-    if (fault.isPresent()) {
-      report.add(new QueryOutcome.Failed("report", fault.get()));
+    Optional<String> mismatch = mismatchOfReport(coppice);
+    if (mismatch.isPresent()) {
+      report.add(new QueryOutcome.Failed("report", mismatch.get()));
       return;
     }
-    List<Contender> entrants =
+    List<Target> targets =
         List.of(
-            new Contender("view", coppice),
-            new Contender("NO_REWRITE", coppice, MonthlyCube::unrewritten));
-    new Race(entrants, duckDb, rules).run(List.of(new SuiteQuery("report", REPORT)), report::add);
+            new Target("view", coppice),
+            new Target("NO_REWRITE", coppice, MonthlyCube::withoutRewrite));
+    new QueryRunner(targets, duckDb, options)
+        .run(List.of(new SuiteQuery("report", REPORT)), report::add);
   }
 
-  private void timeUpkeep(Connection coppice, Connection oneThread, Report report)
+  private void timeMaintenance(Connection coppice, Connection oneThread, Report report)
       throws SQLException {
-    Interleaving.repeat(rules.warmUp(), round(coppice, oneThread, new Upkeep()));
-    Upkeep timed = new Upkeep();
-    Interleaving.repeat(rules.runs(), round(coppice, oneThread, timed));
+    options.warmUp().repeat(round(coppice, oneThread, new Timings()));
+    Timings timed = new Timings();
+    options.runs().repeat(round(coppice, oneThread, timed));
     // Untimed, as the answers are checked by a pass over all the facts.
-    refresh(coppice, new Upkeep());
-    faultOfReport(coppice).ifPresent(timed.faults()::add);
+    refresh(coppice, new Timings());
+    mismatchOfReport(coppice).ifPresent(timed.mismatches()::add);
     build(coppice, new Stopwatch());
     double build = timed.build().medianMillis();
     int rows = (int) Sql.number(coppice, "SELECT COUNT(*) FROM monthly");
@@ -114,29 +106,29 @@ public final class MonthlyCube {
             "refresh",
             rows,
             List.of(timed.refresh().medianMillis(), build),
-            timed.faults().stream().findFirst()));
+            timed.mismatches().stream().findFirst()));
     report.add(
         new QueryOutcome.Timed(
             "build",
             rows,
             List.of(build, timed.serialBuild().medianMillis()),
-            faultOfReport(coppice)));
+            mismatchOfReport(coppice)));
   }
 
   private static List<Stopwatch.Work> round(
-      Connection coppice, Connection oneThread, Upkeep upkeep) {
+      Connection coppice, Connection oneThread, Timings timings) {
     return List.of(
-        () -> refresh(coppice, upkeep),
-        () -> build(coppice, upkeep.build()),
-        () -> build(oneThread, upkeep.serialBuild()));
+        () -> refresh(coppice, timings),
+        () -> build(coppice, timings.build()),
+        () -> build(oneThread, timings.serialBuild()));
   }
 
-  private static void refresh(Connection coppice, Upkeep upkeep) throws SQLException {
+  private static void refresh(Connection coppice, Timings timings) throws SQLException {
     Sql.execute(coppice, LATE_SALES);
-    upkeep.refresh().time(() -> Sql.execute(coppice, "CALL DBMS_MVIEW.REFRESH('monthly')"));
+    timings.refresh().time(() -> Sql.execute(coppice, "CALL DBMS_MVIEW.REFRESH('monthly')"));
     long months = monthsRead(coppice);
     if (months != 1) {
-      upkeep.faults().add("the refresh read %s months".formatted(months));
+      timings.mismatches().add("the refresh read %s months".formatted(months));
     }
   }
 
@@ -145,14 +137,15 @@ public final class MonthlyCube {
     watch.time(() -> Sql.execute(connection, CREATE));
   }
 
-  private static Optional<String> faultOfReport(Connection coppice) throws SQLException {
-    if (!isRewritten(coppice, REPORT) || isRewritten(coppice, unrewritten(REPORT))) {
+  private static Optional<String> mismatchOfReport(Connection coppice) throws SQLException {
+    if (!isRewritten(coppice, REPORT) || isRewritten(coppice, withoutRewrite(REPORT))) {
       return Optional.of("the plan must use the view, but not under NO_REWRITE");
     }
-    Optional<String> fault = Race.faultBesideTwin(REPORT, unrewritten(REPORT), coppice);
+    Optional<String> mismatch =
+        QueryRunner.mismatchBetween(REPORT, withoutRewrite(REPORT), coppice);
     long months = monthsRead(coppice);
     return months == 0
-        ? fault
+        ? mismatch
         : Optional.of("the report read %s months of facts".formatted(months));
   }
 
@@ -165,7 +158,7 @@ public final class MonthlyCube {
         coppice, "SELECT COUNT(*) FROM v$sql_partitions WHERE table_name = 'SALES_TRANSACTION'");
   }
 
-  private static String unrewritten(String sql) {
+  private static String withoutRewrite(String sql) {
     return sql.replaceFirst("SELECT", "SELECT /*+ NO_REWRITE */");
   }
 }

@@ -13,8 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A sales warehouse of 48 months, with as many million rows in each as the scale says. */
-public final class WindowSuite implements Suite {
-  public static final String ROLL = "roll";
+public final class WindowSuite extends Suite {
 
   static final YearMonth FIRST_MONTH = YearMonth.of(2005, 1);
   static final int MONTHS = 48;
@@ -53,15 +52,8 @@ public final class WindowSuite implements Suite {
         MOD(b, 1601) * 0.01, MOD(a, 12007) * 0.01, DATE '%5$s'
       FROM %6$s""";
 
-  private final BigDecimal scale;
-
   public WindowSuite(BigDecimal scale) {
-    this.scale = scale;
-  }
-
-  @Override
-  public String name() {
-    return "window-" + scale.stripTrailingZeros().toPlainString();
+    super("window", scale);
   }
 
   @Override
@@ -93,17 +85,17 @@ public final class WindowSuite implements Suite {
   }
 
   /** The statements that make a copy of the fact table, without its indexes. */
-  public List<String> createAndFill(String table) {
+  public String[] createAndFill(String table) {
     String create =
         "CREATE TABLE %s (%s) %s".formatted(table, String.join(", ", COLUMNS), partitions());
-    return Stream.concat(Stream.of(create), months().map(month -> insert(table, month))).toList();
+    return Stream.concat(Stream.of(create), months().map(month -> insert(table, month)))
+        .toArray(String[]::new);
   }
 
   /** The statements that write one month of such a copy anew. */
-  public List<String> reloadFirstMonth(String table) {
-    return List.of(
-        "ALTER TABLE %s TRUNCATE PARTITION %s".formatted(table, nameOf(FIRST_MONTH)),
-        insert(table, FIRST_MONTH));
+  public String[] reloadFirstMonth(String table) {
+    String truncate = "ALTER TABLE %s TRUNCATE PARTITION %s".formatted(table, nameOf(FIRST_MONTH));
+    return new String[] {truncate, insert(table, FIRST_MONTH)};
   }
 
   @Override
@@ -112,7 +104,7 @@ public final class WindowSuite implements Suite {
   }
 
   String insert(String table, YearMonth month) {
-    long rows = Math.max(1, scale.movePointRight(6).longValue());
+    long rows = scaled(1_000_000);
     return MONTH.formatted(
         table,
         keyOf(month.atDay(1)),

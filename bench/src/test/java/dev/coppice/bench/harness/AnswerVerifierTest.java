@@ -20,41 +20,41 @@ class AnswerVerifierTest {
   @Test
   void rowsThatTieMayChangePlacesAndOthersMayNot() throws SQLException {
     String sql = SALES + " WHERE amount > 1 ORDER BY y";
-    assertThat(faultOf(sql, 1992, 5, 1993, 7, 1993, 8, 1993, 7)).isEmpty();
-    assertThat(faultOf(sql, 1993, 7, 1992, 5, 1993, 7, 1993, 8))
+    assertThat(mismatchOf(sql, 1992, 5, 1993, 7, 1993, 8, 1993, 7)).isEmpty();
+    assertThat(mismatchOf(sql, 1993, 7, 1992, 5, 1993, 7, 1993, 8))
         .contains("row [1993, 7], expected [1992, 5]");
   }
 
   @Test
   void aLimitMayKeepAnyOfTheRowsThatTieAtTheCut() throws SQLException {
     String sql = SALES + " ORDER BY y + 0 LIMIT 3\n";
-    assertThat(faultOf(sql, 1992, 5, 1993, null, 1993, 8)).isEmpty();
-    assertThat(faultOf(sql, 1992, 5, 1993, 7, 1993, 7)).isEmpty();
-    assertThat(faultOf(sql, 1992, 5, 1993, 8, 1993, 8)).isPresent();
-    assertThat(faultOf(sql, 1992, 5, 1993, 7, 1993, 9)).isPresent();
-    assertThat(faultOf(sql, 1992, 5, 1993, 7, 1994, 1)).isPresent();
-    assertThat(faultOf(sql, 1992, 5, 1993, 7)).contains("2 rows, expected 3");
+    assertThat(mismatchOf(sql, 1992, 5, 1993, null, 1993, 8)).isEmpty();
+    assertThat(mismatchOf(sql, 1992, 5, 1993, 7, 1993, 7)).isEmpty();
+    assertThat(mismatchOf(sql, 1992, 5, 1993, 8, 1993, 8)).isPresent();
+    assertThat(mismatchOf(sql, 1992, 5, 1993, 7, 1993, 9)).isPresent();
+    assertThat(mismatchOf(sql, 1992, 5, 1993, 7, 1994, 1)).isPresent();
+    assertThat(mismatchOf(sql, 1992, 5, 1993, 7)).contains("2 rows, expected 3");
   }
 
   @Test
   void withoutAnOutermostOrderByAnyOrderIsRight() throws SQLException {
     String sql = SALES + " WHERE y <> 1993";
-    assertThat(faultOf(sql, 1992, 5, 1994, 1)).isEmpty();
-    assertThat(faultOf(sql, 1994, 1, 1992, 5)).isEmpty();
-    assertThat(faultOf(sql, 1992, 5, 1992, 5)).isPresent();
+    assertThat(mismatchOf(sql, 1992, 5, 1994, 1)).isEmpty();
+    assertThat(mismatchOf(sql, 1994, 1, 1992, 5)).isEmpty();
+    assertThat(mismatchOf(sql, 1992, 5, 1992, 5)).isPresent();
   }
 
   @Test
   void onlyDuckDbsDoublesHaveATolerance() throws SQLException {
     String sql = "SELECT 1 / 3, 100.50";
     BigDecimal third = new BigDecimal("0.3333333333333333");
-    assertThat(faultOf(sql, third, new BigDecimal("100.5"))).isEmpty();
-    assertThat(faultOf(sql, new BigDecimal("0.333333"), new BigDecimal("100.5"))).isPresent();
-    assertThat(faultOf(sql, third, new BigDecimal("100.5000000000000001"))).isPresent();
-    assertThat(faultOf(sql, null, new BigDecimal("100.5"))).isPresent();
+    assertThat(mismatchOf(sql, third, new BigDecimal("100.5"))).isEmpty();
+    assertThat(mismatchOf(sql, new BigDecimal("0.333333"), new BigDecimal("100.5"))).isPresent();
+    assertThat(mismatchOf(sql, third, new BigDecimal("100.5000000000000001"))).isPresent();
+    assertThat(mismatchOf(sql, null, new BigDecimal("100.5"))).isPresent();
   }
 
-  private static Optional<String> faultOf(String sql, Object... cells) throws SQLException {
+  private static Optional<String> mismatchOf(String sql, Object... cells) throws SQLException {
     List<Row> rows = new ArrayList<>();
     for (int i = 0; i < cells.length; i += 2) {
       rows.add(new Row(Arrays.asList(cells[i], cells[i + 1])));
@@ -62,7 +62,7 @@ class AnswerVerifierTest {
     try (Connection duckDb =
         DriverManager.getConnection("jdbc:duckdb:", BenchDirectory.duckDbSettings())) {
       return new AnswerVerifier(duckDb, sql, Answer.fetch(duckDb, sql, 60), 60)
-          .faultOf(new Answer(rows));
+          .mismatchOf(new Answer(rows));
     }
   }
 }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FreshTextsTest {
   private static final SessionContext SESSION = SessionContext.defaults();
   private static final String SQL = "SELECT SUM(n) FROM generate_series(1, 4) AS g(n)";
-  private static final RunOptions RULES =
+  private static final RunOptions OPTIONS =
       new RunOptions(Repetitions.exactly(2), Repetitions.exactly(3), 60);
 
   @TempDir Path directory;
@@ -45,12 +45,12 @@ class FreshTextsTest {
                   SESSION,
                   List.of(),
                   FileCatalog.NONE);
-      FreshTexts fresh = new FreshTexts("run");
-      String text = fresh.next(SQL);
+      UnaryOperator<String> fresh = Target.freshTexts("run");
+      String text = fresh.apply(SQL);
       assertThat(plan.apply(text))
           .isSameAs(plan.apply(text))
-          .isNotSameAs(plan.apply(fresh.next(SQL)))
-          .isNotSameAs(plan.apply(new FreshTexts("plan").next(SQL)));
+          .isNotSameAs(plan.apply(fresh.apply(SQL)))
+          .isNotSameAs(plan.apply(Target.freshTexts("plan").apply(SQL)));
     }
   }
 
@@ -61,11 +61,11 @@ class FreshTextsTest {
     List<QueryOutcome> outcomes = new ArrayList<>();
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory);
         Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
-      new Race(List.of(recording(coppice, ours), recording(duckDb, theirs)), duckDb, RULES)
+      new QueryRunner(List.of(recording(coppice, ours), recording(duckDb, theirs)), duckDb, OPTIONS)
           .run(List.of(new SuiteQuery("sum", SQL)), outcomes::add);
     }
     assertThat(ours).hasSize(5).doesNotHaveDuplicates().isEqualTo(theirs);
-    assertThat(((QueryOutcome.Timed) outcomes.get(0)).fault()).isEmpty();
+    assertThat(((QueryOutcome.Timed) outcomes.get(0)).mismatch()).isEmpty();
   }
 
   @Test
@@ -73,17 +73,16 @@ class FreshTextsTest {
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory)) {
       SuiteQuery failsWhenRun =
           new SuiteQuery("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
-      assertThat(Planning.medians(List.of(failsWhenRun), coppice, RULES)).hasSize(1);
+      assertThat(Planning.medians(List.of(failsWhenRun), coppice, OPTIONS)).hasSize(1);
       SuiteQuery failsWhenBound = new SuiteQuery("absent", "SELECT * FROM absent");
-      assertThatThrownBy(() -> Planning.medians(List.of(failsWhenBound), coppice, RULES))
+      assertThatThrownBy(() -> Planning.medians(List.of(failsWhenBound), coppice, OPTIONS))
           .hasMessageContaining("ABSENT");
     }
   }
 
-  private static Contender recording(Connection connection, List<String> texts) {
-    UnaryOperator<String> fresh =
-        new Contender("engine", connection).withFreshTexts("run").wording();
-    return new Contender(
+  private static Target recording(Connection connection, List<String> texts) {
+    UnaryOperator<String> fresh = Target.freshTexts("run");
+    return new Target(
         "engine",
         connection,
         sql -> {

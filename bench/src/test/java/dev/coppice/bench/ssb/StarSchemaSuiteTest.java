@@ -6,11 +6,10 @@ import dev.coppice.bench.suite.Dataset;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StarSchemaSuiteTest {
-  private final StarSchemaSuite suite = new StarSchemaSuite(new BigDecimal("0.010"), Set.of());
+  private final StarSchemaSuite suite = new StarSchemaSuite(new BigDecimal("0.010"));
 
   @Test
   void sizesFollowTheScale() {

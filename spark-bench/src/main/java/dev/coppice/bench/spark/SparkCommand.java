@@ -2,18 +2,14 @@ package dev.coppice.bench.spark;
 
 import dev.coppice.bench.command.SuiteCommand;
 import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.report.Report;
 import dev.coppice.bench.ssb.StarSchemaSuite;
 import dev.coppice.bench.suite.Suite;
-import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.spark.CoppiceCatalog;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,27 +26,25 @@ public final class SparkCommand extends SuiteCommand {
 
   @Override
   protected Suite suite() {
-    return new StarSchemaSuite(scale, Set.of());
+    return new StarSchemaSuite(scale);
   }
 
   @Override
-  protected boolean measure(Suite suite, BenchDirectory workspace)
-      throws IOException, SQLException {
+  protected boolean measure(BenchDirectory workspace) throws IOException, SQLException {
     try (SparkSession onCoppice = start(workspace);
         Connection jdbc = workspace.connectToCoppice()) {
       SparkSession onParquet =
-          ParquetCopy.sessionOver(workspace.directory().resolve("parquet"), suite, onCoppice);
-      List<SparkRace> races = new ArrayList<>();
-      for (SuiteQuery query : suite.queries()) {
-        races.add(new SparkRace(query, onCoppice, onParquet));
-      }
-      Interleaving.repeat(
-          rules().warmUp(), races.stream().flatMap(race -> race.works().stream()).toList());
+          ParquetCopy.sessionOver(workspace.directory().resolve("parquet"), suite(), onCoppice);
+      List<SparkQuery> queries =
+          suite().queries().stream()
+              .map(query -> new SparkQuery(query, onCoppice, onParquet))
+              .toList();
+
+      options().warmUp().repeat(queries.stream().flatMap(query -> query.works().stream()).toList());
       Report report = new Report(out());
-      report.heading(
-          "Spark %s, %s".formatted(onCoppice.version(), title(suite)), "Coppice", "Parquet");
-      for (SparkRace race : races) {
-        report.add(race.run(rules().runs(), jdbc));
+      report.heading("Spark %s, %s".formatted(onCoppice.version(), title()), "Coppice", "Parquet");
+      for (SparkQuery query : queries) {
+        report.add(query.run(options().runs(), jdbc));
       }
       report.summary();
       return report.score().allMatch();

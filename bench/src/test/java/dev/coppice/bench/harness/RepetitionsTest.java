@@ -7,14 +7,14 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class InterleavingTest {
+class RepetitionsTest {
   @Test
-  void anEffortGoesOnUntilBothItsCountAndItsTimeAreReached() {
-    Repetitions effort = new Repetitions(5, 100, Duration.ofSeconds(10));
-    assertThat(effort.wantsMore(4, Duration.ofHours(1))).isTrue();
-    assertThat(effort.wantsMore(99, Duration.ofSeconds(9))).isTrue();
-    assertThat(effort.wantsMore(5, Duration.ofSeconds(10))).isFalse();
-    assertThat(effort.wantsMore(100, Duration.ZERO)).isFalse();
+  void theyGoOnUntilBothTheCountAndTheTimeAreReached() {
+    Repetitions repetitions = new Repetitions(5, 100, Duration.ofSeconds(10));
+    assertThat(repetitions.wantsMore(4, Duration.ofHours(1))).isTrue();
+    assertThat(repetitions.wantsMore(99, Duration.ofSeconds(9))).isTrue();
+    assertThat(repetitions.wantsMore(5, Duration.ofSeconds(10))).isFalse();
+    assertThat(repetitions.wantsMore(100, Duration.ZERO)).isFalse();
   }
 
   @Test
@@ -26,9 +26,8 @@ class InterleavingTest {
 
   private static String turns(int rounds, String... names) throws SQLException {
     StringBuilder order = new StringBuilder();
-    Interleaving.repeat(
-        Repetitions.exactly(rounds),
-        Stream.of(names).<Stopwatch.Work>map(name -> () -> order.append(name)).toList());
+    Repetitions.exactly(rounds)
+        .repeat(Stream.of(names).<Stopwatch.Work>map(name -> () -> order.append(name)).toList());
     return order.toString();
   }
 }

@@ -1,13 +1,12 @@
 package dev.coppice.bench.command;
 
 import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Contender;
 import dev.coppice.bench.harness.Planning;
 import dev.coppice.bench.harness.QueryOutcome;
-import dev.coppice.bench.harness.Race;
+import dev.coppice.bench.harness.QueryRunner;
+import dev.coppice.bench.harness.Target;
 import dev.coppice.bench.report.Chart;
 import dev.coppice.bench.report.Report;
-import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,11 +15,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Races a suite's queries: Coppice against DuckDB, or against itself on one thread. */
-abstract class RaceCommand extends SuiteCommand {
+/** Times a suite's queries: Coppice against DuckDB, or against itself on one thread. */
+public abstract class QueryCommand extends SuiteCommand {
   @Option(
       names = "--only",
       paramLabel = "QUERY",
@@ -35,8 +35,8 @@ abstract class RaceCommand extends SuiteCommand {
 
   @Option(
       names = "--scaling",
-      description = "Race Coppice against itself on one thread, not against DuckDB.")
-  boolean scaling;
+      description = "Compare Coppice with itself on one thread, not with DuckDB.")
+  protected boolean scaling;
 
   @Option(
       names = "--chart",
@@ -45,26 +45,27 @@ abstract class RaceCommand extends SuiteCommand {
   private @Nullable Path chart;
 
   /** The names that {@code --only} may choose from. */
-  List<String> names(Suite suite) throws IOException {
-    return suite.queries().stream().map(SuiteQuery::name).toList();
+  protected List<String> names() throws IOException {
+    return suite().queries().stream().map(SuiteQuery::name).toList();
   }
 
   /** Adds to the report whatever the benchmark times besides queries. */
-  void afterQueries(BenchDirectory workspace, Report report) throws IOException, SQLException {}
+  protected void afterQueries(BenchDirectory workspace, Report report)
+      throws IOException, SQLException {}
 
-  /** Times whatever is no part of the race, after its summary. Says whether all was right. */
-  boolean afterRace(BenchDirectory workspace) throws IOException, SQLException {
+  /** Times whatever is no part of the summary, after it. Says whether all was right. */
+  protected boolean afterSummary(BenchDirectory workspace) throws IOException, SQLException {
     return true;
   }
 
-  final boolean isChosen(String name) {
+  protected final boolean isChosen(String name) {
     return only.isEmpty() || only.contains(name);
   }
 
   @Override
-  final void check(Suite suite) throws IOException {
-    super.check(suite);
-    List<String> names = names(suite);
+  final void check() throws IOException {
+    super.check();
+    List<String> names = names();
     for (String name : only) {
       require(
           names.contains(name),
@@ -80,64 +81,67 @@ abstract class RaceCommand extends SuiteCommand {
   }
 
   @Override
-  protected final boolean measure(Suite suite, BenchDirectory workspace)
-      throws IOException, SQLException {
+  protected final boolean measure(BenchDirectory workspace) throws IOException, SQLException {
     Report report = new Report(out());
-    report.space(workspace.space());
+    report.space(workspace);
     List<SuiteQuery> queries =
-        suite.queries().stream().filter(query -> isChosen(query.name())).toList();
-    report.heading(title(suite), ourName(), rivalName());
-    race(queries, workspace, report);
+        suite().queries().stream().filter(query -> isChosen(query.name())).toList();
+    report.heading(title(), ourName(), otherName());
+    timeQueries(queries, workspace, report);
     afterQueries(workspace, report);
     if (fresh) {
       timePlanning(queries, workspace, report);
     }
     report.summary();
     if (chart != null) {
-      String measure = "speed-up: time of %s ÷ time of %s".formatted(rivalName(), ourName());
-      Files.writeString(chart, Chart.draw(title(suite), measure, report.score()));
+      String measure = "speed-up: time of %s ÷ time of %s".formatted(otherName(), ourName());
+      Files.writeString(chart, Chart.draw(title(), measure, report.score()));
     }
-    return afterRace(workspace) && report.score().allMatch();
+    return afterSummary(workspace) && report.score().allMatch();
   }
 
   @Override
-  protected final String title(Suite suite) {
-    return super.title(suite) + (fresh ? ", each text new" : "");
+  protected final String title() {
+    return super.title() + (fresh ? ", each text new" : "");
   }
 
   private String ourName() {
     return scaling ? threads + " threads" : "Coppice";
   }
 
-  private String rivalName() {
+  private String otherName() {
     return scaling ? "1 thread" : "DuckDB";
   }
 
-  private void race(List<SuiteQuery> queries, BenchDirectory workspace, Report report)
+  private void timeQueries(List<SuiteQuery> queries, BenchDirectory workspace, Report report)
       throws SQLException {
     try (Connection coppice = workspace.connectToCoppice();
         Connection oneThread = workspace.connectToCoppice(1);
         Connection duckDb = workspace.connectToDuckDb()) {
-      Contender ours = new Contender(ourName(), coppice);
-      Contender rival = new Contender(rivalName(), scaling ? oneThread : duckDb);
-      if (fresh) {
-        ours = ours.withFreshTexts("run");
-        // Coppice's two connections share a plan cache.
-        rival = rival.withFreshTexts(scaling ? "serial run" : "run");
-      }
-      new Race(List.of(ours, rival), duckDb, rules()).run(queries, report::add);
+      // Coppice's two connections share a plan cache.
+      List<Target> targets =
+          List.of(
+              new Target(ourName(), coppice, texts("run")),
+              scaling
+                  ? new Target(otherName(), oneThread, texts("serial run"))
+                  : new Target(otherName(), duckDb, texts("run")));
+      new QueryRunner(targets, duckDb, options()).run(queries, report::add);
     }
   }
 
-  /** After the race, which its many plans would otherwise warm up for Coppice alone. */
+  private UnaryOperator<String> texts(String series) {
+    return fresh ? Target.freshTexts(series) : UnaryOperator.identity();
+  }
+
+  /** After the timed runs, which its many plans would otherwise warm up for Coppice alone. */
   private void timePlanning(List<SuiteQuery> queries, BenchDirectory workspace, Report report)
       throws SQLException {
     List<String> answered = report.score().timed().stream().map(QueryOutcome::query).toList();
-    List<SuiteQuery> sound =
+    List<SuiteQuery> planned =
         queries.stream().filter(query -> answered.contains(query.name())).toList();
-    if (!sound.isEmpty()) {
+    if (!planned.isEmpty()) {
       try (Connection coppice = workspace.connectToCoppice()) {
-        report.planning(sound, Planning.medians(sound, coppice, rules()));
+        report.planning(planned, Planning.medians(planned, coppice, options()));
       }
     }
   }

@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** A statement on a thread of its own, which fetches all its rows. */
-final class Running {
+final class RunningStatement {
   private static final String CANCELLED = "57014";
 
   /**
@@ -22,7 +22,7 @@ final class Running {
   private final Statement statement;
   private final FutureTask<End> end;
 
-  Running(Connection connection, String sql) throws SQLException {
+  RunningStatement(Connection connection, String sql) throws SQLException {
     statement = connection.createStatement();
     end = new FutureTask<>(() -> run(sql));
     new Thread(end, "bench-client").start();

@@ -1,5 +1,6 @@
-package dev.coppice.bench.harness;
+package dev.coppice.bench.suite;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -36,5 +37,10 @@ public final class Sql {
       result.next();
       return result.getLong(1);
     }
+  }
+
+  /** A file's name as a literal. */
+  public static String literal(Path file) {
+    return "'" + file.toString().replace("'", "''") + "'";
   }
 }

@@ -1,6 +1,5 @@
 package dev.coppice.bench.spark;
 
-import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Repetitions;
 import dev.coppice.bench.harness.Stopwatch;
@@ -18,15 +17,15 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** One query over Coppice's tables, and over Parquet in two wordings of which the faster counts. */
-final class SparkRace {
+/** One query over Coppice's tables, and over Parquet in two forms of which the faster counts. */
+final class SparkQuery {
   private final SuiteQuery query;
-  private final List<Supplier<List<Row>>> entrants;
+  private final List<Supplier<List<Row>>> forms;
   private final Set<List<String>> answers = new HashSet<>();
 
-  SparkRace(SuiteQuery query, SparkSession onCoppice, SparkSession onParquet) {
+  SparkQuery(SuiteQuery query, SparkSession onCoppice, SparkSession onParquet) {
     this.query = query;
-    entrants =
+    forms =
         List.of(
             () -> onCoppice.sql(query.sql()).collectAsList(),
             () -> onParquet.sql(query.sql()).collectAsList(),
@@ -34,17 +33,17 @@ final class SparkRace {
   }
 
   List<Stopwatch.Work> works() {
-    return entrants.stream()
+    return forms.stream()
         .<Stopwatch.Work>map(
-            entrant ->
+            form ->
                 () ->
                     answers.add(
-                        entrant.get().stream().map(row -> row.mkString("|")).sorted().toList()))
+                        form.get().stream().map(row -> row.mkString("|")).sorted().toList()))
         .toList();
   }
 
   QueryOutcome run(Repetitions runs, Connection jdbc) throws SQLException {
-    List<Double> millis = Interleaving.medians(runs, works());
+    List<Double> millis = runs.medians(works());
     List<String> expected = rowsOf(jdbc);
     return new QueryOutcome.Timed(
         query.name(),

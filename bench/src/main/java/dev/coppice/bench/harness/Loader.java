@@ -1,10 +1,9 @@
-package dev.coppice.bench.load;
+package dev.coppice.bench.harness;
 
-import static dev.coppice.bench.load.Staging.literal;
+import static dev.coppice.bench.suite.Sql.literal;
 
-import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.suite.Dataset;
+import dev.coppice.bench.suite.Sql;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -26,16 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Gives both engines the same rows in the same order, as CSV files or as the same statements. */
-public final class Loader {
-  private final BenchDirectory workspace;
-  private final Staging staging;
-  private final PrintWriter out;
-
-  public Loader(BenchDirectory workspace, PrintWriter out) {
-    this.workspace = workspace;
-    this.staging = new Staging(workspace.stagingDirectory());
-    this.out = out;
-  }
+public record Loader(BenchDirectory workspace, PrintWriter out) {
 
   public void loadUnlessPresent(Suite suite)
       throws IOException, SQLException, InterruptedException {
@@ -51,7 +41,8 @@ public final class Loader {
       for (Dataset table : suite.tables()) {
         out.printf(Locale.ROOT, "Loading %-22s", table.name()).flush();
         long start = System.nanoTime();
-        create(table, coppice, duckDb);
+        table.createInDuckDb(duckDb);
+        table.createInCoppice(coppice, true);
         if (table.sortKey().isPresent()) {
           fillSorted(table, table.sortKey().get(), duckDb, background);
         } else {
@@ -78,25 +69,12 @@ public final class Loader {
     Sql.execute(duckDb, "SET memory_limit = '%sB'".formatted(bytes));
   }
 
-  private static void create(Dataset table, Connection coppice, Connection duckDb)
-      throws SQLException {
-    String create = "CREATE TABLE " + table.name() + " (";
-    Sql.execute(duckDb, create + String.join(", ", table.columns()) + ")");
-    Sql.execute(
-        coppice, create + String.join(", ", table.coppiceColumns()) + ") " + table.partitioning());
-    for (String column : table.indexed()) {
-      Sql.execute(
-          coppice,
-          "CREATE BITMAP INDEX %s_bix ON %s (%s) LOCAL".formatted(column, table.name(), column));
-    }
-  }
-
   /** Coppice reads earlier chunks while the next is generated, so only a few are ever on disk. */
   private void fill(Dataset table, Connection duckDb, ExecutorService background)
       throws IOException, SQLException, InterruptedException {
-    Deque<Future<Long>> running = new ArrayDeque<>();
+    Deque<Future<?>> running = new ArrayDeque<>();
     for (Dataset.Chunk chunk : table.chunks()) {
-      Path file = staging.write(table, chunk);
+      Path file = table.writeCsv(chunk, workspace.stagingDirectory());
       Sql.execute(
           duckDb,
           "COPY %s FROM %s (FORMAT csv, HEADER, AUTO_DETECT false)"
@@ -106,7 +84,7 @@ public final class Loader {
         await(running.remove());
       }
     }
-    for (Future<Long> copy : running) {
+    for (Future<?> copy : running) {
       await(copy);
     }
   }
@@ -119,7 +97,9 @@ public final class Loader {
       throws IOException, SQLException, InterruptedException {
     List<Future<Path>> written =
         table.chunks().stream()
-            .map(chunk -> background.submit(() -> staging.write(table, chunk)))
+            .map(
+                chunk ->
+                    background.submit(() -> table.writeCsv(chunk, workspace.stagingDirectory())))
             .toList();
     List<Path> files = new ArrayList<>();
     for (Future<Path> file : written) {
@@ -129,7 +109,7 @@ public final class Loader {
     for (Path file : files) {
       Files.delete(file);
     }
-    Path sorted = staging.newFile(table);
+    Path sorted = workspace.stagingDirectory().resolve("sorted.csv");
     Sql.execute(
         duckDb, "COPY %s TO %s (FORMAT csv, HEADER)".formatted(table.name(), literal(sorted)));
     copyIntoCoppice(table, sorted);
@@ -142,7 +122,7 @@ public final class Loader {
         ORDER BY %s, ordinality"""
         .formatted(
             table.name(),
-            files.stream().map(Staging::literal).collect(Collectors.joining(", ")),
+            files.stream().map(Sql::literal).collect(Collectors.joining(", ")),
             table.columns().stream()
                 .map(column -> "'" + column.replaceFirst(" ", "': '") + "'")
                 .collect(Collectors.joining(", ")),
@@ -154,7 +134,7 @@ public final class Loader {
       Dataset table, Connection coppice, Connection duckDb, ExecutorService background)
       throws SQLException, InterruptedException {
     for (String insert : table.inserts()) {
-      Future<Long> ours = background.submit(() -> update(coppice, insert));
+      Future<?> ours = background.submit(() -> update(coppice, insert));
       Sql.execute(duckDb, insert);
       await(ours);
     }
@@ -168,17 +148,17 @@ public final class Loader {
     }
   }
 
-  private static long update(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      return statement.executeLargeUpdate(sql);
-    }
-  }
-
   private static <T> T await(Future<T> step) throws SQLException, InterruptedException {
     try {
       return step.get();
     } catch (ExecutionException e) {
       throw new SQLException("loading failed: " + e.getCause(), e);
+    }
+  }
+
+  private static long update(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      return statement.executeLargeUpdate(sql);
     }
   }
 }

@@ -1,11 +1,8 @@
-package dev.coppice.bench.command;
+package dev.coppice.bench.window;
 
+import dev.coppice.bench.command.QueryCommand;
 import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
-import dev.coppice.bench.suite.Suite;
-import dev.coppice.bench.window.MonthlyCube;
-import dev.coppice.bench.window.MonthlyRoll;
-import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,35 +13,36 @@ import picocli.CommandLine.Command;
 @Command(
     name = "window",
     description = "A quarter's report, the monthly roll and a cube of a rolling window.")
-public final class WindowCommand extends RaceCommand {
+public final class WindowCommand extends QueryCommand {
   @Override
   protected WindowSuite suite() {
     return new WindowSuite(scale);
   }
 
   @Override
-  List<String> names(Suite suite) throws IOException {
+  protected List<String> names() throws IOException {
     return scaling
-        ? super.names(suite)
-        : Stream.concat(super.names(suite).stream(), Stream.of(WindowSuite.ROLL, MonthlyCube.NAME))
+        ? super.names()
+        : Stream.concat(super.names().stream(), Stream.of(MonthlyRoll.NAME, MonthlyCube.NAME))
             .toList();
   }
 
   @Override
-  void afterQueries(BenchDirectory workspace, Report report) throws IOException, SQLException {
-    if (!scaling && isChosen(WindowSuite.ROLL)) {
-      new MonthlyRoll(suite()).run(workspace, rules().runs().least(), report);
+  protected void afterQueries(BenchDirectory workspace, Report report)
+      throws IOException, SQLException {
+    if (!scaling && isChosen(MonthlyRoll.NAME)) {
+      new MonthlyRoll(suite()).run(workspace, options().runs().least(), report);
     }
   }
 
   @Override
-  boolean afterRace(BenchDirectory workspace) throws IOException, SQLException {
+  protected boolean afterSummary(BenchDirectory workspace) throws IOException, SQLException {
     if (scaling || !isChosen(MonthlyCube.NAME)) {
       return true;
     }
     Report report = new Report(out());
     report.heading(MonthlyCube.LEGEND, "first", "second");
-    new MonthlyCube(workspace, rules()).run(report);
+    new MonthlyCube(workspace, options()).run(report);
     return report.score().allMatch();
   }
 }

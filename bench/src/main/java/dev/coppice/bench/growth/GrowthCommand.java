@@ -1,47 +1,53 @@
 package dev.coppice.bench.growth;
 
+import dev.coppice.bench.command.BenchCommand;
 import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
+import dev.coppice.bench.suite.Sql;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 
 /** Times the same operations on a small database and on a large one. */
-public final class Growth {
-  public static final String NAME = "growth";
+@Command(
+    name = "growth",
+    description = "The same operations on a small database and on a large one.")
+public final class GrowthCommand extends BenchCommand {
 
   private static final int ROWS_PER_PARTITION = 100;
+  private static final String NEW_SUM = "SELECT SUM(v) + %s FROM t WHERE k = %s";
+  private static final String INSERT = "INSERT INTO t VALUES (%s, 0)";
 
   /** The times of one size of partitioned table. */
   private record Costs(
       double open, double fullScan, double onePartition, double newText, double commit) {}
 
-  private final BenchDirectory workspace;
-  private final BigDecimal scale;
-  private final PrintWriter out;
-
-  public Growth(BenchDirectory workspace, BigDecimal scale, PrintWriter out) {
-    this.workspace = workspace;
-    this.scale = scale;
-    this.out = out;
+  /** Work that may depend on the number of its run. */
+  private interface Step {
+    void run(int number) throws SQLException;
   }
 
-  public void run() throws IOException, SQLException {
+  @Override
+  protected boolean run() throws IOException, SQLException {
+    try (BenchDirectory workspace = workspace("growth")) {
+      measure(workspace);
+    }
+    return true;
+  }
+
+  private void measure(BenchDirectory workspace) throws IOException, SQLException {
     int few = scaled(1000);
     // The first round warms the JIT, which would otherwise flatter whichever size came second.
-    costsWith(few);
-    Costs small = costsWith(few);
-    Costs large = costsWith(10 * few);
+    costsWith(workspace, few);
+    Costs small = costsWith(workspace, few);
+    Costs large = costsWith(workspace, 10 * few);
     heading("partitions", few, 10L * few);
     line("open the database", small.open(), large.open());
     line("scan all partitions", small.fullScan(), large.fullScan());
@@ -49,16 +55,18 @@ public final class Growth {
     line("the same, planned anew", small.newText(), large.newText());
     line("insert a row and commit", small.commit(), large.commit());
 
-    heading("rows", 1000, scaled(10_000_000));
-    line("exchange a partition", exchangeOf(1000), exchangeOf(scaled(10_000_000)));
-    trickle(few);
+    int many = scaled(10_000_000);
+    heading("rows", 1000, many);
+    line("exchange a partition", timeExchange(workspace, 1000), timeExchange(workspace, many));
+    timeSingleInserts(workspace, few);
   }
 
   private int scaled(int count) {
     return Math.max(1, scale.multiply(BigDecimal.valueOf(count)).intValue());
   }
 
-  private Costs costsWith(int partitions) throws IOException, SQLException {
+  private Costs costsWith(BenchDirectory workspace, int partitions)
+      throws IOException, SQLException {
     workspace.prepareForLoad();
     String bounds =
         IntStream.rangeClosed(1, partitions)
@@ -71,38 +79,24 @@ public final class Growth {
           "INSERT INTO t SELECT MOD(n, %s), n FROM generate_series(1, %s) AS g(n)"
               .formatted(partitions, partitions * ROWS_PER_PARTITION));
     }
-    double open = median(9, run -> () -> workspace.connectToCoppice().close());
+    double open = median(9, run -> workspace.connectToCoppice().close());
     try (Connection connection = workspace.connectToCoppice()) {
       IntUnaryOperator key = run -> run * 7 % partitions;
+      String sumOfOne = "SELECT SUM(v) FROM t WHERE k = " + partitions / 2;
+
       return new Costs(
           open,
-          median(21, run -> () -> Sql.number(connection, "SELECT SUM(v) FROM t")),
-          median(
-              1001,
-              run ->
-                  () -> Sql.number(connection, "SELECT SUM(v) FROM t WHERE k = " + partitions / 2)),
-          median(
-              501,
-              run ->
-                  () ->
-                      Sql.number(
-                          connection,
-                          "SELECT SUM(v) + %s FROM t WHERE k = %s"
-                              .formatted(run, key.applyAsInt(run)))),
-          median(
-              501,
-              run ->
-                  () ->
-                      Sql.execute(
-                          connection,
-                          "INSERT INTO t VALUES (%s, 0)".formatted(key.applyAsInt(run)))));
+          median(21, run -> Sql.number(connection, "SELECT SUM(v) FROM t")),
+          median(1001, run -> Sql.number(connection, sumOfOne)),
+          median(501, run -> Sql.number(connection, NEW_SUM.formatted(run, key.applyAsInt(run)))),
+          median(501, run -> Sql.execute(connection, INSERT.formatted(key.applyAsInt(run)))));
     }
   }
 
   /**
    * Swaps the rows in and out again and again, with validation, and with an index on both sides.
    */
-  private double exchangeOf(int rows) throws IOException, SQLException {
+  private double timeExchange(BenchDirectory workspace, int rows) throws IOException, SQLException {
     workspace.prepareForLoad();
     try (Connection connection = workspace.connectToCoppice()) {
       Sql.execute(
@@ -112,53 +106,46 @@ public final class Growth {
           "CREATE BITMAP INDEX t_k ON t (k) LOCAL",
           "CREATE BITMAP INDEX s_k ON s (k)",
           "INSERT INTO s SELECT MOD(n, 31), n FROM generate_series(1, %s) AS g(n)".formatted(rows));
-      return median(
-          500,
-          run ->
-              () ->
-                  Sql.execute(
-                      connection,
-                      "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES"));
+      String exchange = "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES";
+      return median(500, run -> Sql.execute(connection, exchange));
     }
   }
 
   /** Ten rounds of single-row inserts, each its own commit. Means, so that the merges count. */
-  private void trickle(int perRound) throws IOException, SQLException {
+  private void timeSingleInserts(BenchDirectory workspace, int perRound)
+      throws IOException, SQLException {
     workspace.prepareForLoad();
     try (Connection connection = workspace.connectToCoppice()) {
       Sql.execute(connection, "CREATE TABLE t (k INTEGER, v BIGINT)");
       List<Stopwatch> rounds = Stream.generate(Stopwatch::new).limit(10).toList();
       for (int row = 0; row < 10 * perRound; row++) {
-        String insert = "INSERT INTO t VALUES (%s, 0)".formatted(row);
+        String insert = INSERT.formatted(row);
         rounds.get(row / perRound).time(() -> Sql.execute(connection, insert));
       }
       heading("single-row inserts so far", perRound, 10L * perRound);
       line("insert a row and commit", rounds.get(0).meanMillis(), rounds.get(9).meanMillis());
-      out.printf(
-              Locale.ROOT,
-              "%nAfterwards the table has %,d rows in %d segments.%n",
-              Sql.number(connection, "SELECT COUNT(*) FROM t"),
-              Sql.number(
-                  connection, "SELECT SUM(segments) FROM user_segments WHERE segment_name = 'T'"))
-          .flush();
+      print(
+          "%nAfterwards the table has %,d rows in %d segments.%n",
+          Sql.number(connection, "SELECT COUNT(*) FROM t"),
+          Sql.number(
+              connection, "SELECT SUM(segments) FROM user_segments WHERE segment_name = 'T'"));
     }
   }
 
-  private static double median(int runs, IntFunction<Stopwatch.Work> work) throws SQLException {
+  private static double median(int runs, Step step) throws SQLException {
     Stopwatch stopwatch = new Stopwatch();
     for (int run = 0; run < runs; run++) {
-      stopwatch.time(work.apply(run));
+      int number = run;
+      stopwatch.time(() -> step.run(number));
     }
     return stopwatch.medianMillis();
   }
 
   private void heading(String measure, long small, long large) {
-    out.printf(Locale.ROOT, "%n%-28s %,12d %,12d %8s%n", measure, small, large, "growth");
+    print("%n%-28s %,12d %,12d %8s%n", measure, small, large, "growth");
   }
 
   private void line(String operation, double small, double large) {
-    out.printf(
-            Locale.ROOT, "%-28s %9.2f ms %9.2f ms %7.1fx%n", operation, small, large, large / small)
-        .flush();
+    print("%-28s %9.2f ms %9.2f ms %7.1fx%n", operation, small, large, large / small);
   }
 }

@@ -1,30 +1,31 @@
 package dev.coppice.bench.fairness;
 
+import dev.coppice.bench.command.BenchCommand;
 import dev.coppice.bench.harness.BenchDirectory;
-import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
+import dev.coppice.bench.suite.Sql;
 import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
+import picocli.CommandLine.Command;
 
 /** Three copies of the window suite's table, worked on by one connection each. */
-public final class Fairness {
-  public static final String NAME = "fairness";
+@Command(
+    name = "fairness",
+    description = "Statements side by side against each alone, and the time that a cancel takes.")
+public final class FairnessCommand extends BenchCommand {
 
   private static final List<String> TABLES = List.of("SALES_A", "SALES_B", "SALES_C");
   private static final int ROUNDS = 5;
   private static final int IDLE_RUNS = 300;
 
   /** A client that asks now and then, and is not itself a fourth long statement. */
-  private static final long THINK_MILLIS = 20;
+  private static final long PAUSE_MILLIS = 20;
 
   /** At scale 1. */
   private static final List<Integer> CANCEL_AFTER_MILLIS = List.of(60, 150, 350, 800, 1500, 3000);
@@ -39,42 +40,39 @@ public final class Fairness {
       "CALL DBMS_STATS.GATHER_TABLE_STATS(USER, '%s', method_opt => 'FOR ALL COLUMNS SIZE 254')";
   private static final String FORGET = "CALL DBMS_STATS.DELETE_TABLE_STATS(USER, '%s')";
 
-  private final BenchDirectory workspace;
-  private final BigDecimal scale;
-  private final WindowSuite suite;
-  private final PrintWriter out;
   private final List<Connection> clients = new ArrayList<>();
   private boolean answersAgree = true;
 
-  public Fairness(BenchDirectory workspace, BigDecimal scale, PrintWriter out) {
-    this.workspace = workspace;
-    this.scale = scale;
-    this.suite = new WindowSuite(scale);
-    this.out = out;
+  /** Returns whether each query gave among others the answer that it gave alone. */
+  @Override
+  protected boolean run() throws IOException, SQLException, InterruptedException {
+    try (BenchDirectory workspace = workspace("fairness")) {
+      measure(workspace, new WindowSuite(scale));
+    }
+    out().println(answersAgree ? "all answers match" : "WRONG: an answer changed among others");
+    return answersAgree;
   }
 
-  /** Returns whether each query gave among others the answer that it gave alone. */
-  public boolean run() throws IOException, SQLException, InterruptedException {
+  private void measure(BenchDirectory workspace, WindowSuite suite)
+      throws IOException, SQLException, InterruptedException {
     workspace.prepareForLoad();
     try (Connection own = workspace.connectToCoppice()) {
       for (String table : TABLES) {
         clients.add(workspace.connectToCoppice());
-        Sql.execute(own, suite.createAndFill(table).toArray(String[]::new));
+        Sql.execute(own, suite.createAndFill(table));
       }
-      out.printf("%s, 3 tables of %s, threads: %s%n%n", NAME, suite.name(), workspace.threads());
+      print("fairness, 3 tables of %s, threads: %s%n%n", suite.name(), threads);
       sideBySide("queries", LONG_QUERY, List.of());
-      amongLongOnes(own, "a day", SHORT_QUERY.formatted("20070615 AND 20070615"));
-      amongLongOnes(own, "a quarter", SHORT_QUERY.formatted("20070401 AND 20070630"));
+      underLoad(own, "a day", SHORT_QUERY.formatted("20070615 AND 20070615"));
+      underLoad(own, "a quarter", SHORT_QUERY.formatted("20070401 AND 20070630"));
       sideBySide("gathers", GATHER, List.of(FORGET));
-      gatherAgain(own);
+      gatherAgain(own, suite);
       cancels(own);
     } finally {
       for (Connection client : clients) {
         client.close();
       }
     }
-    out.println(answersAgree ? "all answers match" : "WRONG: an answer changed among others");
-    return answersAgree;
   }
 
   /** The first round only warms up. */
@@ -88,14 +86,15 @@ public final class Fairness {
       List<Long> answers = new ArrayList<>();
       long start = System.nanoTime();
       for (int at = 0; at < TABLES.size(); at++) {
-        answers.add(new Running(clients.get(at), sql.formatted(TABLES.get(at))).await().digest());
+        answers.add(
+            new RunningStatement(clients.get(at), sql.formatted(TABLES.get(at))).await().digest());
       }
       alone.add(millis(System.nanoTime() - start));
       onEachTable(reset);
       start = System.nanoTime();
       List<Double> ends = new ArrayList<>();
-      for (Running each : startAll(sql)) {
-        Running.End end = each.await();
+      for (RunningStatement each : startAll(sql)) {
+        RunningStatement.End end = each.await();
         answersAgree &= end.digest() == answers.get(ends.size());
         ends.add(millis(end.nanoTime() - start));
       }
@@ -105,56 +104,56 @@ public final class Fairness {
     double summed = median(alone.subList(1, alone.size()));
     double total = median(together.subList(1, together.size()));
     print(
-        "three %s: %.0f ms one by one, %.0f ms together (%.2fx); the last ends %.0f%% after the first",
+        "three %s: %.0f ms one by one, %.0f ms together (%.2fx); the last ends %.0f%% after the first%n",
         name, summed, total, total / summed, 100 * median(spreads.subList(1, spreads.size())));
   }
 
-  private void amongLongOnes(Connection own, String name, String sql)
+  private void underLoad(Connection own, String name, String sql)
       throws SQLException, InterruptedException {
     try (Statement statement = own.createStatement()) {
-      long answer = Running.digestOf(statement, sql);
+      long answer = RunningStatement.digestOf(statement, sql);
       for (int run = 0; run < IDLE_RUNS; run++) {
-        Running.digestOf(statement, sql);
+        RunningStatement.digestOf(statement, sql);
       }
       List<Double> busy = new ArrayList<>();
       for (int round = 0; round < ROUNDS; round++) {
-        List<Running> others = startAll(LONG_QUERY);
+        List<RunningStatement> others = startAll(LONG_QUERY);
         do {
-          busy.add(timeAfterThinking(statement, sql, answer));
-        } while (others.stream().noneMatch(Running::hasEnded));
-        for (Running other : others) {
+          busy.add(timeAfterPause(statement, sql, answer));
+        } while (others.stream().noneMatch(RunningStatement::hasEnded));
+        for (RunningStatement other : others) {
           other.await();
         }
       }
       List<Double> idle = new ArrayList<>();
       while (idle.size() < Math.min(busy.size(), IDLE_RUNS / 6)) {
-        idle.add(timeAfterThinking(statement, sql, answer));
+        idle.add(timeAfterPause(statement, sql, answer));
       }
       print(
-          "%s among three queries: %.2f ms idle, %.2f ms among them (%.1fx); 19 in 20 within %.2f ms",
+          "%s among three queries: %.2f ms idle, %.2f ms among them (%.1fx); 19 in 20 within %.2f ms%n",
           name, median(idle), median(busy), median(busy) / median(idle), quantile(busy, 0.95));
     }
   }
 
-  private double timeAfterThinking(Statement statement, String sql, long answer)
+  private double timeAfterPause(Statement statement, String sql, long answer)
       throws SQLException, InterruptedException {
-    Thread.sleep(THINK_MILLIS);
+    Thread.sleep(PAUSE_MILLIS);
     long start = System.nanoTime();
-    answersAgree &= Running.digestOf(statement, sql) == answer;
+    answersAgree &= RunningStatement.digestOf(statement, sql) == answer;
     return millis(System.nanoTime() - start);
   }
 
-  private void gatherAgain(Connection own) throws SQLException {
+  private void gatherAgain(Connection own, WindowSuite suite) throws SQLException {
     Stopwatch first = new Stopwatch();
     Stopwatch again = new Stopwatch();
     for (String table : TABLES) {
       Sql.execute(own, FORGET.formatted(table));
       first.time(() -> Sql.execute(own, GATHER.formatted(table)));
-      Sql.execute(own, suite.reloadFirstMonth(table).toArray(String[]::new));
+      Sql.execute(own, suite.reloadFirstMonth(table));
       again.time(() -> Sql.execute(own, GATHER.formatted(table)));
     }
     print(
-        "a gather: %.0f ms the first time, %.0f ms after one month of 48 changed (%.3fx)",
+        "a gather: %.0f ms the first time, %.0f ms after one month of 48 changed (%.3fx)%n",
         first.medianMillis(), again.medianMillis(), again.medianMillis() / first.medianMillis());
   }
 
@@ -182,29 +181,29 @@ public final class Fairness {
     List<Double> delays = new ArrayList<>();
     for (int after : CANCEL_AFTER_MILLIS) {
       Sql.execute(own, "BEGIN");
-      Running running = new Running(own, sql);
+      RunningStatement running = new RunningStatement(own, sql);
       Thread.sleep((long) (after * Math.min(1, scale.doubleValue())));
       long asked = System.nanoTime();
       running.cancel();
-      Running.End end = running.await();
+      RunningStatement.End end = running.await();
       if (end.nanoTime() > asked) {
         delays.add(millis(end.nanoTime() - asked));
       }
       Sql.execute(own, "ROLLBACK");
     }
     if (delays.isEmpty()) {
-      print("cancelling %s: it ended too soon; raise --scale", name);
+      print("cancelling %s: it ended too soon; raise --scale%n", name);
     } else {
       print(
-          "cancelling %s: median %.1f ms, worst %.1f ms of %s",
+          "cancelling %s: median %.1f ms, worst %.1f ms of %s%n",
           name, median(delays), Collections.max(delays), delays.size());
     }
   }
 
-  private List<Running> startAll(String sql) throws SQLException {
-    List<Running> all = new ArrayList<>();
+  private List<RunningStatement> startAll(String sql) throws SQLException {
+    List<RunningStatement> all = new ArrayList<>();
     for (int at = 0; at < TABLES.size(); at++) {
-      all.add(new Running(clients.get(at), sql.formatted(TABLES.get(at))));
+      all.add(new RunningStatement(clients.get(at), sql.formatted(TABLES.get(at))));
     }
     return all;
   }
@@ -215,12 +214,6 @@ public final class Fairness {
         Sql.execute(clients.get(0), sql.formatted(table));
       }
     }
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod")
-  private void print(String format, Object... values) {
-    out.println(String.format(Locale.ROOT, format, values));
-    out.flush();
   }
 
   private static double millis(long nanos) {
