@@ -55,7 +55,7 @@ class InstrumentsTest {
   }
 
   @Test
-  void aRaceGivesSpacePlanningAndAChart() throws IOException, SQLException {
+  void aQueryBenchmarkGivesSpacePlanningAndAChart() throws IOException, SQLException {
     Path chart = directory.resolve("chart.svg");
     String report = bench("window", "--only", "quarter", "--fresh", "--chart", chart.toString());
     assertThat(report)
@@ -99,7 +99,7 @@ class InstrumentsTest {
   }
 
   @Test
-  void duckDbRacesWithoutTheMemoryLimitThatItLoadsWith() throws Exception {
+  void duckDbIsTimedWithoutTheMemoryLimitThatItLoadsWith() throws Exception {
     String limit = "SELECT current_setting('memory_limit')";
     WindowSuite suite = new WindowSuite(new BigDecimal("0.0001"));
     try (BenchDirectory workspace = BenchDirectory.of(suite.name(), directory, 1)) {

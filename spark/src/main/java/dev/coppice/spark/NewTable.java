@@ -2,7 +2,6 @@ package dev.coppice.spark;
 
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.spark.type.SparkTypes;
-import dev.coppice.spark.write.Destination;
 import dev.coppice.spark.write.TableWriteBuilder;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.change.Change;
@@ -20,7 +19,7 @@ import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 
 /** A table that exists only in its transaction, until Spark has filled it. */
-final class NewTable extends SparkTable implements StagedTable, Destination {
+final class NewTable extends SparkTable implements StagedTable, TableWriteBuilder.Destination {
   private final Table definition;
   private final Transaction transaction;
 

@@ -87,7 +87,7 @@ final class BackgroundMerger implements AutoCloseable {
     }
   }
 
-  /** Snapshots share what is unchanged. A partition that has only shifted does no harm here. */
+  /** Snapshots share what is unchanged. Listing a partition that has only moved does no harm. */
   @SuppressWarnings("ReferenceEquality")
   private static List<Partition> changed(Snapshot before, Table table) {
     List<Partition> old = before.findTable(table.name()).map(Table::partitions).orElse(List.of());

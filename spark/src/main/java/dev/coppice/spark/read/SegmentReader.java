@@ -61,9 +61,11 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
     this.predicates = predicates;
     this.segments = segments.iterator();
     List<DataType> types = table.columns().stream().map(Column::type).toList();
+    // A NUMBER of few places is read faster as a plain decimal.
     List<DataType> outputs =
         IntStream.range(0, outputCount)
-            .mapToObj(at -> workingType(types.get(at), at, segments))
+            .mapToObj(
+                at -> types.get(at).isFloating() ? table.workingType(at, segments) : types.get(at))
             .toList();
     sparkTypes = types.stream().limit(outputCount).map(SparkTypes::of).toList();
     options =
@@ -81,17 +83,6 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
       SWEPT.put(directory, now);
       files.unmapDeleted();
     }
-  }
-
-  /** A NUMBER of few places is read faster as a plain decimal. */
-  private static DataType workingType(DataType type, int position, List<Segment> segments) {
-    return type.isFloating()
-        ? type.narrowedToScale(
-            segments.stream()
-                .mapToInt(each -> each.column(position).statistics().scale())
-                .max()
-                .orElse(0))
-        : type;
   }
 
   @Override

@@ -6,7 +6,6 @@ import dev.coppice.storage.catalog.table.Table;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
@@ -38,10 +37,9 @@ public final class SparkScanBuilder
    */
   @Override
   public Predicate[] pushPredicates(Predicate[] predicates) {
-    Stream.of(predicates)
-        .forEach(
-            each ->
-                PushedFilter.of(each, table).ifPresent(condition -> pushed.put(each, condition)));
+    for (Predicate each : predicates) {
+      PushedFilter.of(each, table).ifPresent(filter -> pushed.put(each, filter));
+    }
     return predicates;
   }
 

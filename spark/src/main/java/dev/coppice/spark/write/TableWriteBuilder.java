@@ -1,6 +1,7 @@
 package dev.coppice.spark.write;
 
 import dev.coppice.spark.type.SparkTypes;
+import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import org.apache.spark.sql.connector.distributions.Distribution;
@@ -19,6 +20,17 @@ import org.apache.spark.sql.types.StructType;
 
 /** Takes what a write is to replace, and asks Spark for each partition's rows in few tasks. */
 public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDynamicOverwrite {
+
+  /** Where a write gets its transaction, and who commits that. */
+  public interface Destination {
+    Transaction begin();
+
+    /** Is told that the write's changes are all in it. */
+    default void finish(Transaction transaction) {
+      transaction.commit();
+    }
+  }
+
   private final Table table;
   private final StructType rows;
   private final Destination destination;

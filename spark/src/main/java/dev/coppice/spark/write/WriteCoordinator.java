@@ -2,6 +2,7 @@ package dev.coppice.spark.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.spark.write.TableWriteBuilder.Destination;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;

@@ -144,8 +144,7 @@ public final class DatabaseCheck {
   }
 
   private static DataType workingType(PlacedSegment placed, int position) {
-    int scale = placed.segment().column(position).statistics().scale();
-    return placed.table().columns().get(position).type().narrowedToScale(scale);
+    return placed.table().workingType(position, List.of(placed.segment()));
   }
 
   private static CoppiceException unsound(DataFile file, String finding) {

@@ -13,17 +13,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The directory of a database's segment and index files. Any thread may call it. */
-public final class DataDirectory {
+public record DataDirectory(Disk disk, Path path) {
   /** A smaller file is read onto the heap, and spends none of the process's mappings. */
   private static final int MIN_MAPPED_BYTES = 64 << 10;
-
-  private final Disk disk;
-  private final Path path;
-
-  public DataDirectory(Disk disk, Path path) {
-    this.disk = disk;
-    this.path = path;
-  }
 
   /** Writes and syncs a new, read-only file, or leaves none. */
   public void write(String name, List<ByteBuffer> content) {
@@ -191,10 +183,6 @@ public final class DataDirectory {
 
   void unmapDeleted() {
     MappingCache.SHARED.evictAll(path, name -> !has(name));
-  }
-
-  public Path path() {
-    return path;
   }
 
   /** Unmaps and deletes a file, and tells whether it is gone. */

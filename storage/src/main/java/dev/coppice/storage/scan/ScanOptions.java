@@ -29,9 +29,8 @@ public record ScanOptions(
       if (predicate instanceof ColumnPredicate key
           && key.type().kind() == TypeKind.CHAR
           && table.partitionColumns().contains(key.position())) {
-        // 'a ' may lie in another partition than 'a', so only its statistics can rule a segment
-        // out.
-        for (int leaf = among.from(); leaf < among.from() + among.size(); leaf++) {
+        // 'a ' may lie in another partition than 'a', so only zone maps can rule a segment out.
+        for (int leaf = among.from(); leaf < among.to(); leaf++) {
           if (table.partitions().get(leaf).segments().stream()
               .anyMatch(each -> key.mayBePaddedIn(each) && openIn(each, pruning).isPresent())) {
             leaves.set(leaf);

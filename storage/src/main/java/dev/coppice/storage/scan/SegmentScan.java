@@ -168,7 +168,7 @@ public final class SegmentScan {
     };
   }
 
-  /** The rows of the blocks that no predicate options out, judged by a sample of the blocks. */
+  /** The rows of the blocks that no predicate rules out, judged by a sample of the blocks. */
   private int rowsToTest() {
     int rowCount = candidate.segment().rowCount();
     int step = RowFilter.BLOCK_ROWS * (1 + rowCount / RowFilter.BLOCK_ROWS / SAMPLED_BLOCKS);
@@ -201,9 +201,14 @@ public final class SegmentScan {
 
   /** Gathers the survivors of many chunks into a batch, so that a selective scan makes few. */
   private abstract class Batcher implements Batches {
+    final int end;
+    int next;
     private long rowsRead;
 
-    abstract boolean hasMore();
+    Batcher(int from, int to) {
+      next = from;
+      end = to;
+    }
 
     /** Moves on by a chunk or more, and leaves in the list what {@link #filter} lets through. */
     abstract void advance(SelectionVector chunk);
@@ -220,13 +225,13 @@ public final class SegmentScan {
 
     @Override
     public final @Nullable Batch next() {
-      if (!hasMore()) {
+      if (next >= end) {
         return null;
       }
       SelectionVector survivors = workspace.survivors;
       survivors.clear();
       for (int chunks = 0;
-          chunks < MOST_CHUNKS_PER_CALL && 2 * survivors.size() < chunkRows && hasMore();
+          chunks < MOST_CHUNKS_PER_CALL && 2 * survivors.size() < chunkRows && next < end;
           chunks++) {
         workspace.chunk.clear();
         advance(workspace.chunk);
@@ -245,18 +250,11 @@ public final class SegmentScan {
   }
 
   private final class ByTesting extends Batcher {
-    private final int end;
-    private int next;
+
     private @Nullable List<Test> blockTests;
 
     ByTesting(int from, int to) {
-      next = from;
-      end = to;
-    }
-
-    @Override
-    boolean hasMore() {
-      return next < end;
+      super(from, to);
     }
 
     @Override
@@ -276,18 +274,10 @@ public final class SegmentScan {
 
   private final class ByBitmap extends Batcher {
     private final RowBits rows;
-    private final int end;
-    private int next;
 
     ByBitmap(RowBits rows, int from, int to) {
+      super(from, to);
       this.rows = rows;
-      next = from;
-      end = to;
-    }
-
-    @Override
-    boolean hasMore() {
-      return next < end;
     }
 
     @Override

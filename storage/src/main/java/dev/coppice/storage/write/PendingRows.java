@@ -65,7 +65,7 @@ final class PendingRows {
     for (int at = 0; at < inMemory.size(); at++) {
       chunkBytes += inMemory.get(at).bytes();
       if (chunkBytes >= MOST_CHUNK_BYTES || at + 1 == inMemory.size()) {
-        Batch chunk = joined(inMemory.subList(first, at + 1));
+        Batch chunk = Batch.concat(inMemory.get(first).types(), inMemory.subList(first, at + 1));
         boolean isLarge = chunk.size() >= MANY_ROWS;
         aside.add(
             isLarge
@@ -95,9 +95,5 @@ final class PendingRows {
     aside.clear();
     inMemory.clear();
     return column -> chunks.stream().map(chunk -> chunk.apply(column)).toList();
-  }
-
-  private static Batch joined(List<Batch> batches) {
-    return Batch.concat(batches.get(0).columns().stream().map(Vector::type).toList(), batches);
   }
 }

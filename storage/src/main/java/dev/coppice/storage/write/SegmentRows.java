@@ -24,7 +24,7 @@ public final class SegmentRows {
       Table table, List<Segment> segments, DataFiles files, Consumer<Batch> consumer) {
     List<DataType> types =
         IntStream.range(0, table.columns().size())
-            .mapToObj(column -> workingType(table, column, segments))
+            .mapToObj(column -> table.workingType(column, segments))
             .toList();
     int[] numbers = new int[Batch.TARGET_SIZE];
     SelectionVector rows = new SelectionVector(Batch.TARGET_SIZE);
@@ -43,14 +43,5 @@ public final class SegmentRows {
         }
       }
     }
-  }
-
-  private static DataType workingType(Table table, int column, List<Segment> segments) {
-    int scale =
-        segments.stream()
-            .mapToInt(segment -> segment.column(column).statistics().scale())
-            .max()
-            .orElse(0);
-    return table.columns().get(column).type().narrowedToScale(scale);
   }
 }

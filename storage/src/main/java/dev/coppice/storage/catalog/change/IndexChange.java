@@ -159,7 +159,7 @@ public sealed interface IndexChange extends Change {
     @Override
     public Snapshot applyTo(Snapshot snapshot) {
       Table table = withoutIndex(snapshot);
-      return snapshot.with(table.withEachSegment(segment -> trimmed(segment, table)));
+      return new SetIndexFiles(table.name(), Map.of()).applyTo(snapshot.with(table));
     }
 
     private Table withoutIndex(Snapshot snapshot) {
@@ -168,11 +168,6 @@ public sealed interface IndexChange extends Change {
           table,
           table.indexes().stream().filter(other -> !other.name().equals(index)).toList(),
           definitionVersion);
-    }
-
-    private static Segment trimmed(Segment segment, Table table) {
-      return segment.withIndexFiles(
-          column -> table.indexOn(column).map(covering -> segment.column(column).indexFile()));
     }
 
     @Override
@@ -191,8 +186,7 @@ public sealed interface IndexChange extends Change {
     @Override
     public Stream<DataFile> releasedFiles(Snapshot before) {
       Table table = withoutIndex(before);
-      return table.segments().stream()
-          .flatMap(segment -> segment.filesMissingFrom(trimmed(segment, table)));
+      return new SetIndexFiles(table.name(), Map.of()).releasedFiles(before.with(table));
     }
   }
 

@@ -64,11 +64,6 @@ public record Segment(
         Stream.of(file), columns.stream().flatMap(column -> Stream.ofNullable(column.indexFile())));
   }
 
-  public Stream<DataFile> filesMissingFrom(Segment other) {
-    List<DataFile> kept = other.files().toList();
-    return files().filter(own -> !kept.contains(own));
-  }
-
   public Segment withIndexFiles(IntFunction<Optional<DataFile>> fileOfColumn) {
     return withColumns(
         IntStream.range(0, columns.size())

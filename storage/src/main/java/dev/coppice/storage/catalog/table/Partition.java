@@ -74,7 +74,7 @@ public record Partition(
     return segments.stream().map(Segment::file).toList();
   }
 
-  /** The same, but if it is or lies in an interval slot, that takes the gap below it as well. */
+  /** Turns its interval slot, if it has one, into a range, which also takes the gap below it. */
   public Partition asRange() {
     if (!(header().bound() instanceof PartitionBound.Slot slot)) {
       return this;

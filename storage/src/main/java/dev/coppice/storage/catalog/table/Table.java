@@ -5,6 +5,7 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.partition.Partitioner;
 import java.util.List;
 import java.util.Map;
@@ -182,6 +183,13 @@ public record Table(TableDefinition definition, List<Partition> partitions) {
         rows.stream()
             .flatMap(segment -> Stream.ofNullable(segment.column(column).statistics().range()))
             .toList());
+  }
+
+  /** A column's type with no more places than its values in some segments need. */
+  public DataType workingType(int column, List<Segment> rows) {
+    int scale =
+        rows.stream().mapToInt(each -> each.column(column).statistics().scale()).max().orElse(0);
+    return columns().get(column).type().narrowedToScale(scale);
   }
 
   public Optional<Index> indexOn(int column) {

@@ -13,6 +13,7 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.column.StoredColumn.Encoding;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;

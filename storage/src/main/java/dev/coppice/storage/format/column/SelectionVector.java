@@ -1,8 +1,6 @@
 package dev.coppice.storage.format.column;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.coppice.storage.core.vector.LittleEndian;
 import java.util.function.IntPredicate;
 
 /**
@@ -24,9 +22,6 @@ public final class SelectionVector {
 
   /** Rows are spelled out this many at a time, past the end if need be, to spare wrong guesses. */
   private static final int STRIDE = 4;
-
-  private static final VarHandle FLAG_WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private enum Form {
     RUN,
@@ -193,7 +188,7 @@ public final class SelectionVector {
   /** The flags, set for the rows that are here. The rows must {@link #suitsMask}. */
   byte[] maskAsFlags() {
     for (int word = 0; word < runLength / 64; word++) {
-      FLAG_WORDS.set(flags, 8 * word, maskAt(word));
+      LittleEndian.set(flags, 8 * word, maskAt(word));
     }
     return flags;
   }
@@ -204,7 +199,7 @@ public final class SelectionVector {
 
   void keepFlagged() {
     for (int word = 0; word < runLength / 64; word++) {
-      mask[word] = maskAt(word) & (long) FLAG_WORDS.get(flags, 8 * word);
+      mask[word] = maskAt(word) & LittleEndian.get(flags, 8 * word);
     }
     setMask();
   }

@@ -5,12 +5,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Arrow's bit for each row that has a value. With no bytes, every row has one. */
-final class Validity {
-  private final ByteBuffer bits;
-
-  Validity(ByteBuffer bits) {
-    this.bits = bits;
-  }
+record Validity(ByteBuffer bits) {
 
   static ByteBuffer encode(Vector values, int nullCount) {
     byte[] bits = new byte[nullCount == 0 ? 0 : (values.size() + 7) / 8];

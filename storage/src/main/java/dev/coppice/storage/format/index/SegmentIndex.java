@@ -1,7 +1,5 @@
 package dev.coppice.storage.format.index;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.CheckedBytes;
@@ -12,8 +10,6 @@ import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.Map;
 import java.util.Optional;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
@@ -51,19 +47,12 @@ public final class SegmentIndex {
             (long) bytes.limit() - IndexSection.FOOTER_BYTES,
             IndexSection.FOOTER_BYTES,
             footerChecksum);
-    Map<IndexSection, ByteBuffer> sections = new EnumMap<>(IndexSection.class);
-    for (IndexSection section : IndexSection.values()) {
-      sections.put(
-          section,
-          file.piece(footer.getInt(), footer.getInt(), footer.getInt())
-              .asReadOnlyBuffer()
-              .order(ByteOrder.LITTLE_ENDIAN));
-    }
-    keys = requireNonNull(sections.get(IndexSection.KEYS)).asLongBuffer();
-    runningCounts = requireNonNull(sections.get(IndexSection.RUNNING_COUNTS)).asIntBuffer();
-    rowLists = requireNonNull(sections.get(IndexSection.ROW_LISTS)).asIntBuffer();
-    bitmaps = requireNonNull(sections.get(IndexSection.BITMAPS));
-    IntBuffer frequent = requireNonNull(sections.get(IndexSection.FREQUENT_KEYS)).asIntBuffer();
+    // In the order of IndexSection.
+    keys = nextSection(file, footer).asLongBuffer();
+    runningCounts = nextSection(file, footer).asIntBuffer();
+    rowLists = nextSection(file, footer).asIntBuffer();
+    IntBuffer frequent = nextSection(file, footer).asIntBuffer();
+    bitmaps = nextSection(file, footer);
     int frequentKeys = frequent.limit() / 2;
     frequentCounts = new int[frequentKeys + 1];
     bitmapOffsets = new int[frequentKeys + 1];
@@ -75,6 +64,11 @@ public final class SegmentIndex {
       rowsInBitmaps[at + 1] = rowsInBitmaps[at] + runningCounts.get(slot + 1) - frequentCounts[at];
     }
     frequentCounts[frequentKeys] = Integer.MAX_VALUE;
+  }
+
+  private static ByteBuffer nextSection(CheckedBytes file, ByteBuffer footer) {
+    ByteBuffer section = file.piece(footer.getInt(), footer.getInt(), footer.getInt());
+    return section.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
   /**

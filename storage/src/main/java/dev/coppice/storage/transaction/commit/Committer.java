@@ -33,21 +33,9 @@ import java.util.function.Function;
  *       living owner can need it.
  * </ol>
  */
-final class Committer {
+record Committer(LockFile locks, LogWriter log, DataDirectory data, DiskReserve reserve) {
   static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
   private static final Duration MERGE_PATIENCE = Duration.ofMillis(250);
-
-  private final LockFile locks;
-  private final LogWriter log;
-  private final DataDirectory data;
-  private final DiskReserve reserve;
-
-  Committer(LockFile locks, LogWriter log, DataDirectory data, DiskReserve reserve) {
-    this.locks = locks;
-    this.log = log;
-    this.data = data;
-    this.reserve = reserve;
-  }
 
   /**
    * Commits changes that were made, one after the other, to the base snapshot, and returns the

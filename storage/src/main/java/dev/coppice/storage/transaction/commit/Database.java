@@ -198,8 +198,8 @@ public final class Database {
           "cannot back up to %s, which is inside the database directory; name one elsewhere"
               .formatted(target));
     }
-    DiskFailures.tolerate(
-        collector::mendLog); // The copy is made from memory, whatever comes of that.
+    // The copy is made from memory, so it is sound even if the log cannot be mended.
+    DiskFailures.tolerate(collector::mendLog);
     Disk disk = layout.disk().durable();
     try {
       new Backup(new DirectoryLayout(disk, disk.resolve(target)))

@@ -118,11 +118,7 @@ public final class TableLocks {
     public void release() {
       slots.clear();
       while (!held.isEmpty()) {
-        try {
-          held.pop().close();
-        } catch (IOException | RuntimeException | Error e) {
-          DiskFailures.note(e);
-        }
+        DiskFailures.close(held.pop());
       }
     }
   }

@@ -171,7 +171,7 @@ public final class ConstraintRechecks {
       for (int at = 0; at < columns.size() && !kept.isEmpty(); at++) {
         int column = columns.get(at);
         if (typeAt(at).equals(other.typeAt(at))) {
-          RangeSet values = other.valuesAt(at);
+          RangeSet values = other.table.valuesOf(other.columns.get(at), other.rows);
           kept.removeIf(segment -> segment.overlap(column, values) == Overlap.NONE);
         }
       }
@@ -180,10 +180,6 @@ public final class ConstraintRechecks {
 
     private DataType typeAt(int at) {
       return table.columns().get(columns.get(at)).type();
-    }
-
-    private RangeSet valuesAt(int at) {
-      return table.valuesOf(columns.get(at), rows);
     }
   }
 }

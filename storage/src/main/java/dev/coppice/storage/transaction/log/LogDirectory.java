@@ -20,7 +20,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The directory of numbered logs, and the way that each of them begins. */
-public final class LogDirectory {
+public record LogDirectory(Disk disk, Path path) {
   /** The version of the whole database format: logs, segments and indexes. */
   static final int FORMAT_VERSION = 2;
 
@@ -35,14 +35,6 @@ public final class LogDirectory {
   private static final Pattern LOG_NAME = Pattern.compile("([0-9]{10})\\.commits");
   private static final String TORN_SUFFIX = ".torn";
   private static final String DRAFT_NAME = "next.tmp";
-
-  private final Disk disk;
-  private final Path path;
-
-  public LogDirectory(Disk disk, Path path) {
-    this.disk = disk;
-    this.path = path;
-  }
 
   public boolean hasLog() throws IOException {
     return disk.exists(path) && highest() > 0;
@@ -59,14 +51,6 @@ public final class LogDirectory {
 
   HighWaterMark newMark() {
     return new HighWaterMark(disk, path.resolveSibling(MARK_NAME));
-  }
-
-  Disk disk() {
-    return disk;
-  }
-
-  Path path() {
-    return path;
   }
 
   Path pathOf(long number) {
