@@ -108,3 +108,11 @@ INSERT INTO walks VALUES ('ELM');
 
 SELECT COUNT(*) FROM visits v WHERE EXISTS (SELECT v.code INTERSECT SELECT wide FROM visits);
 --| 3
+
+-- Each item of an IN list compares as it would alone.
+SELECT code || '.' FROM signs WHERE code IN (CAST('OK' AS CHAR(6)), 'ELM');
+--| OK.
+SELECT s.code || '.' FROM signs s, walks w WHERE s.code NOT IN (w.code, 'ELM');
+--| ELM .
+SELECT COUNT(*) FROM signs WHERE code IN (CAST('ELM' AS CHAR(6)), 'OK ');
+--| 1

@@ -20,6 +20,7 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -173,12 +174,33 @@ public sealed interface ScalarSyntax {
       boolean repeatsFirst =
           switch (this) {
             case BETWEEN, SIMPLE_CASE, DECODE, NULLIF -> true;
-            case IN_LIST -> !rest.stream().allMatch(Expression::isConstant);
+            case IN_LIST -> !rest.stream().allMatch(item -> item.isConstant() && !isChar(item));
             default -> false;
           };
       return repeatsFirst && OperandSharing.isLarge(first)
           ? OperandSharing.of(first, value -> expand(typing, Plans.concat(List.of(value), rest)))
           : expand(typing, operands);
+    }
+
+    /**
+     * Only the CHARs of a list ignore the trailing blanks of a VARCHAR, so they are tested apart.
+     */
+    private static Expression inList(TypeChecker typing, Expression value, List<Expression> items) {
+      boolean isVarchar = value.type().kind() == TypeKind.VARCHAR;
+      List<Expression> tests = new ArrayList<>();
+      for (boolean ofChars : List.of(false, true)) {
+        List<Expression> part = new ArrayList<>(List.of(value));
+        items.stream().filter(item -> ofChars == (isVarchar && isChar(item))).forEach(part::add);
+        if (part.size() > 1) {
+          List<Expression> unified = typing.comparable(part);
+          tests.add(new InList(unified.get(0), unified.subList(1, unified.size())));
+        }
+      }
+      return Logical.or(tests);
+    }
+
+    private static boolean isChar(Expression value) {
+      return value.type().kind() == TypeKind.CHAR;
     }
 
     private Expression expand(TypeChecker typing, List<Expression> operands) {
@@ -193,10 +215,7 @@ public sealed interface ScalarSyntax {
             Logical.and(
                 typing.compare(Comparison.Operator.GREATER_OR_EQUAL, first, operands.get(1)),
                 typing.compare(Comparison.Operator.LESS_OR_EQUAL, first, operands.get(2)));
-        case IN_LIST -> {
-          List<Expression> unified = typing.comparable(operands);
-          yield new InList(unified.get(0), unified.subList(1, unified.size()));
-        }
+        case IN_LIST -> inList(typing, first, operands.subList(1, operands.size()));
         case SEARCHED_CASE -> caseOf(typing, operands, typing::condition);
         case SIMPLE_CASE ->
             caseOf(
