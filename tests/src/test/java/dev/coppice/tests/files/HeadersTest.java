@@ -63,6 +63,20 @@ class HeadersTest extends Folder {
     assertThat(query("SELECT COUNT(*) FROM '~/t.csv'")).containsExactly("2");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"Ann,12,340", "Ann,17,203", "Ann,41,33"})
+  void numbersThatAreInOrderByChanceMakeARow(String first) throws Exception {
+    write("t.csv", first + " / Bob,7,415 / Cy,31,58");
+    assertThat(query("SELECT COUNT(*) FROM '~/t.csv'")).containsExactly("3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Size,36,38", "Grams,50,250", "Pack,6,24", "Shop,1017,2203"})
+  void regularOrOutsizedNumbersAskAboveAnyRows(String first) throws Exception {
+    write("t.csv", first + " / Tea,7,415 / Rice,31,58");
+    assertRefused("SELECT COUNT(*) FROM '~/t.csv'", "line 1", "HEADER TRUE");
+  }
+
   @Test
   void aSecondHeaderIsNoRow() throws Exception {
     write("t.csv", "Where,Sales,Sales / shop,units,amount / Leeds,1,2.5");

@@ -58,6 +58,14 @@ final class HeaderSniffer {
               || (kind == ValueKind.DATE && usual == ValueKind.NUMBER));
     }
 
+    /** Whether the top number is of the size of those below, of which there are several. */
+    boolean hasUsualSize() {
+      double size = ColumnSums.sizeOf(top);
+      return below.size() > 1
+          && below.stream().anyMatch(value -> ColumnSums.sizeOf(value) <= 3 * size)
+          && below.stream().anyMatch(value -> size <= 3 * ColumnSums.sizeOf(value));
+    }
+
     boolean namesYear() {
       return YEAR.matcher(top).matches() && !below.isEmpty() && !isMostly(YEAR.asMatchPredicate());
     }
@@ -136,11 +144,23 @@ final class HeaderSniffer {
     boolean isSeries =
         numbers.size() > 1
             && isAlike
+            && (isRegular(numbers) || !heads.stream().allMatch(SampleColumn::hasUsualSize))
             && !heads.stream().allMatch(each -> each.isMostly(YEAR.asMatchPredicate()))
             && (Comparators.isInStrictOrder(numbers, Comparator.naturalOrder())
                 || (Comparators.isInStrictOrder(numbers, Comparator.reverseOrder())
                     && (numbers.size() > 2 || numbers.get(0) < 2 * numbers.get(1))));
     return isSeries || heads.get(0).top().matches("20\\d\\d[01]\\d") || differsInCase(corner);
+  }
+
+  /** Whether numbers are round, close together or evenly spaced, which chance seldom makes them. */
+  private static boolean isRegular(List<Double> numbers) {
+    List<Double> steps =
+        IntStream.range(1, numbers.size())
+            .mapToObj(at -> Math.abs(numbers.get(at) - numbers.get(at - 1)))
+            .toList();
+    return IntStream.of(5, 6, 8).anyMatch(unit -> numbers.stream().allMatch(n -> n % unit == 0))
+        || steps.stream().allMatch(step -> step <= 2)
+        || steps.stream().distinct().count() < steps.size();
   }
 
   /** Whether a line has no number or date, but words, where the rows below have several. */
