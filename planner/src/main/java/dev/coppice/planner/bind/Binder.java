@@ -61,9 +61,14 @@ public final class Binder {
       FileCatalog files,
       @Nullable List<DataType> parameterTypes) {
     BindContext context = contextOf(source.query(), parameterTypes);
-    SnapshotCatalog catalog = catalogOf(snapshot, files, context);
-    BoundRelation rows =
-        source.accept(new RowBinder(context, catalog, new CalciteBinder(context, catalog)));
+    FileTypeAdvice advice = new FileTypeAdvice(files);
+    SnapshotCatalog catalog = catalogOf(snapshot, advice, context);
+    BoundRelation rows;
+    try {
+      rows = source.accept(new RowBinder(context, catalog, new CalciteBinder(context, catalog)));
+    } catch (CoppiceException error) {
+      throw advice.addedTo(error);
+    }
     return new BoundQuery(
         WrittenText.keptIn(rows.plan(), context.variables(), functions),
         columnsOf(rows),

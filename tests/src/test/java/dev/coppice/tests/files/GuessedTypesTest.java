@@ -1,6 +1,7 @@
 package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.List;
@@ -217,6 +218,20 @@ class GuessedTypesTest extends Folder {
         .containsExactly("6100.1 | $5 | 5", "6100.10 | €5 | 6.5");
     assertThat(warningsOf("SELECT account FROM '~/?.csv'"))
         .contains("ACCOUNT is read as text", "trailing zeros", "TYPES");
+  }
+
+  @Test
+  void aMismatchWithAColumnLeftAsTextSaysWhatToDo() throws Exception {
+    write("t.csv", "item,price,stock,sold / tea,10.50,N/A,true / jam,5.5,3,false");
+    assertRefused("SELECT SUM(price) FROM '~/t.csv'", "SUM", "left PRICE as text", "TYPES");
+    assertRefused("SELECT * FROM '~/t.csv' WHERE stock > 2", "left STOCK as text", "NULL 'word'");
+    assertThat(
+            query(
+                "SELECT SUM(price), SUM(stock) FROM '~/t.csv' (TYPES (price NUMBER, stock INT), NULL 'N/A')"))
+        .containsExactly("16 | 3");
+    assertThatThrownBy(() -> query("SELECT item, SUM(sold) FROM '~/t.csv' GROUP BY item"))
+        .hasMessageContaining("BOOLEAN")
+        .hasMessageNotContaining("TYPES");
   }
 
   @Test

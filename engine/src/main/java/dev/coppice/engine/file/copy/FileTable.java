@@ -81,6 +81,14 @@ public final class FileTable implements FileRows {
   }
 
   @Override
+  public List<String> leftAsText() {
+    return columns.stream()
+        .filter(MergedColumn::isLeftAsText)
+        .map(each -> each.column().name())
+        .toList();
+  }
+
+  @Override
   public long estimatedCount() {
     return sources.stream().mapToLong(source -> source.schema().estimatedRows()).sum();
   }

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * A column of all the files that a name in FROM stands for.
  *
  * @param isGuessed whether some file has it as text, and it is read as something else
+ * @param isLeftAsText whether it is text only because no other type was given or guessed
  * @param refusal why a statement cannot read it, if so
  * @param warning for a statement that reads it
  */
 record MergedColumn(
     Column column,
     boolean isGuessed,
+    boolean isLeftAsText,
     @Nullable CoppiceException refusal,
     @Nullable String warning) {
   /**
@@ -63,6 +65,7 @@ record MergedColumn(
     return new MergedColumn(
         new Column(name, type, true),
         given == null && !guesses.isEmpty() && !type.isText(),
+        given == null && !isDeclared && type.isText(),
         refusal,
         loss == null
             ? null

@@ -17,5 +17,8 @@ public interface FileRows {
    */
   Map<Integer, Integer> writtenTexts();
 
+  /** The names of the columns that are text only because no other type was given or guessed. */
+  List<String> leftAsText();
+
   long estimatedCount();
 }
