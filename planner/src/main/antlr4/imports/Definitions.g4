@@ -10,21 +10,21 @@ definition
     | 'RENAME' old=objectName 'TO' renamed=objectName                              # renameObject
     | 'TRUNCATE' 'TABLE'? ifExists? objectName (('DROP' 'ALL'? | 'REUSE') 'STORAGE')?
       (cascading='CASCADE' 'CONSTRAINTS' | 'CASCADE' refused["TRUNCATE ... CASCADE"])? # truncateTable
-    | 'DROP' 'TABLE' ifExists? objectName cascade? 'PURGE'?                        # dropTable
+    | 'DROP' 'TABLE' ifExists? objectName cascade? 'PURGE'?                        # drop
     | 'CREATE' (unique='UNIQUE' | 'BITMAP')? 'INDEX' ifNotExists? index=objectName
       'ON' target=objectName '(' indexColumn (',' indexColumn)* ')' indexOption*   # createIndex
     | 'ALTER' 'INDEX' objectName 'REBUILD' partitionRef? (physical | 'ONLINE')*    # rebuildIndex
     | 'ALTER' 'INDEX' objectName ~'REBUILD' refused["this form of ALTER INDEX"]    # rebuildIndex
-    | 'DROP' 'INDEX' ifExists? objectName 'ONLINE'? 'PURGE'?                       # dropIndex
+    | 'DROP' 'INDEX' ifExists? objectName 'ONLINE'? 'PURGE'?                       # drop
     | 'CREATE' orReplace? ('NO' 'FORCE' | 'NOFORCE' | force='FORCE')?
       ('EDITIONABLE' | 'NONEDITIONABLE')? 'VIEW' ifNotExists? objectName names?
       ('DEFAULT' 'COLLATION' collation)? ('BEQUEATH' name)?
       'AS' query ('WITH' ('READ' 'ONLY' | 'CHECK' 'OPTION'))?                      # createView
-    | 'DROP' 'VIEW' ifExists? objectName cascade?                                  # dropView
+    | 'DROP' 'VIEW' ifExists? objectName cascade?                                  # drop
     | 'CREATE' 'SEQUENCE' ifNotExists? objectName sequenceOption*                  # createSequence
-    | 'DROP' 'SEQUENCE' ifExists? objectName                                       # dropSequence
+    | 'DROP' 'SEQUENCE' ifExists? objectName                                       # drop
     | 'CREATE' 'SCHEMA' ifNotExists? 'AUTHORIZATION'? name                         # createSchema
-    | 'DROP' 'SCHEMA' ifExists? name cascade?                                      # dropSchema
+    | 'DROP' 'SCHEMA' ifExists? name cascade?                                      # drop
     | 'COMMENT' 'ON' (('TABLE' | 'MATERIALIZED'? 'VIEW') objectName | 'COLUMN' objectName '.' name)
       'IS' (STRING | 'NULL')                                                       # commentOn
     ;

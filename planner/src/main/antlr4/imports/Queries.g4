@@ -170,12 +170,12 @@ value
       ('ELSE' otherwise=expression)? 'END'                          # case
     | 'CAST' '(' expression 'AS' dataType ')'                       # cast
     | 'EXTRACT' '(' name 'FROM' expression ')'                      # extract
-    | 'POSITION' '(' value 'IN' value ')'                           # position
-    | 'SUBSTRING' '(' value 'FROM' value ('FOR' value)? ')'         # substring
+    | 'POSITION' '(' value 'IN' value ')'                           # keywordCall
+    | 'SUBSTRING' '(' value 'FROM' value ('FOR' value)? ')'         # keywordCall
     | 'TRIM' '(' (side=('LEADING' | 'TRAILING' | 'BOTH') characters=value? | characters=value)?
       'FROM' trimmed=value ')'                                         # trim
     | 'EXISTS' '(' query ')'                                        # exists
-    | 'OVERLAY' '(' value 'PLACING' value 'FROM' value ('FOR' value)? ')' # overlay
+    | 'OVERLAY' '(' value 'PLACING' value 'FROM' value ('FOR' value)? ')' # keywordCall
     | 'NEXT' 'VALUE' 'FOR' objectName                               # nextValue
     | (owner=name '.')? functionName
       '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions nulls? orderBy?)? ')'

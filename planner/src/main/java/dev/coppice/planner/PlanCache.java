@@ -46,9 +46,6 @@ final class PlanCache {
   /** Among tables with fewer rows than this, size does not matter to a plan. */
   private static final long FEW_ROWS = 16;
 
-  /** A statement, and the context that it is read in. */
-  private record Text(String sql, SessionContext session) {}
-
   /** Everything that a plan depends on, but for the tables and views. */
   record Key(String sql, SessionContext session, @Nullable List<DataType> parameterTypes) {}
 
@@ -134,7 +131,7 @@ final class PlanCache {
     }
   }
 
-  private final Cache<Text, ParsedStatement> statements =
+  private final Cache<Key, ParsedStatement> statements =
       newCache((text, statement) -> BYTES_PER_TOKEN * tokensIn(text.sql()) + weightOf(text.sql()));
   private final Cache<Key, Entry> plans =
       newCache(
@@ -171,7 +168,7 @@ final class PlanCache {
   }
 
   ParsedStatement statementOf(String sql, SessionContext session, Supplier<ParsedStatement> parse) {
-    Text text = new Text(sql, session);
+    Key text = new Key(sql, session, null);
     ParsedStatement statement = statements.getIfPresent(text);
     if (statement == null) {
       statement = parse.get();

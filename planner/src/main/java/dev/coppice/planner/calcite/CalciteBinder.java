@@ -1,6 +1,6 @@
 package dev.coppice.planner.calcite;
 
-import dev.coppice.planner.calcite.dml.DmlContext;
+import dev.coppice.planner.calcite.build.QueryBuilder;
 import dev.coppice.planner.calcite.dml.InsertBinder;
 import dev.coppice.planner.calcite.dml.ModificationBinder;
 import dev.coppice.planner.calcite.dml.StoredExpressions;
@@ -20,45 +20,44 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the parts of one statement with Calcite. No type of Calcite's goes in or comes out. */
 public final class CalciteBinder {
-  private final DmlContext context;
+  private final QueryBinder binder;
 
   public CalciteBinder(BindContext statement, NameResolver catalog) {
-    context = new DmlContext(new QueryBinder(statement), catalog);
+    binder = new QueryBinder(statement, catalog);
   }
 
   public BoundRelation query(ParsedQuery query) {
-    return context.queries().bind(context.nodeOf(query));
+    return binder.bind(QueryBuilder.build(query, binder));
   }
 
   /** The typed expression, unless it reads a column or a query. */
   public Optional<Expression> constant(ParsedQuery expression) {
-    return SqlNodes.constantOf(context.nodeOf(expression));
+    return SqlNodes.constantOf(QueryBuilder.build(expression, binder));
   }
 
   /** The rows of an INSERT: every column of the table, in order, at its type. */
   public BoundRelation insert(Table table, List<String> columns, ParsedQuery rows) {
-    return new InsertBinder(table, context).bind(columns, rows);
+    return new InsertBinder(table, binder).bind(columns, rows);
   }
 
   /** The query behind an UPDATE, a DELETE or a MERGE, which {@link Modification} describes. */
   public BoundRelation modification(
       Modification statement, Table table, @Nullable PartitionRef partition) {
-    return new ModificationBinder(statement, table, partition, context)
-        .bind((ParsedQuery) statement.query());
+    return new ModificationBinder(statement, table, partition, binder).bind();
   }
 
   /** A new row: each given column is the parameter with its position, and the rest are defaults. */
   public BoundRelation newRow(Table table, List<Integer> given) {
-    return new InsertBinder(table, context).ofParameters(given);
+    return new InsertBinder(table, binder).ofParameters(given);
   }
 
   /** One row with the defaults of the columns at these positions. */
   public BoundRelation defaults(Table table, List<Integer> columns) {
-    return new InsertBinder(table, context).ofDefaults(columns);
+    return new InsertBinder(table, binder).ofDefaults(columns);
   }
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */
   public Expression check(Table table, String text) {
-    return new StoredExpressions(table, context).checkOf(text);
+    return new StoredExpressions(table, binder).checkOf(text);
   }
 }

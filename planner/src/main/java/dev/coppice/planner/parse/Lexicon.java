@@ -3,7 +3,6 @@ package dev.coppice.planner.parse;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.function.LibraryFunction;
 import dev.coppice.planner.function.ResolvedFunction;
-import dev.coppice.planner.parse.grammar.Keywords;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The words that the parser knows, for tools that list them. */
+/** The functions and escapes that the parser knows, for tools that list them. */
 public final class Lexicon {
   /** The functions of JDBC's <code>{fn ...}</code> that work, by its families. */
   public static final String NUMERIC_ESCAPES =
@@ -51,11 +50,6 @@ public final class Lexicon {
 
   private static FunctionDescription own(String name, int required, int most, DataType result) {
     return FunctionDescription.ofAny(name, FunctionDescription.Use.SCALAR, required, most, result);
-  }
-
-  /** All keywords, reserved or not, in alphabetical order. */
-  public static List<String> keywords() {
-    return Keywords.ALL.stream().sorted().toList();
   }
 
   /** The functions that the planner builds itself, and that so are not in the library. */

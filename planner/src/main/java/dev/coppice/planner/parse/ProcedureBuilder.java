@@ -15,7 +15,6 @@ import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.ProcedureCall;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Routine;
-import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
@@ -82,11 +81,7 @@ public final class ProcedureBuilder {
     return "; there are " + String.join(", ", known);
   }
 
-  static Statement calls(StatementText text, List<ProcedureCallContext> calls) {
-    return new Statement.Calls(calls.stream().map(call -> callOf(text, call)).toList());
-  }
-
-  private static ProcedureCall callOf(StatementText text, ProcedureCallContext call) {
+  static ProcedureCall callOf(StatementText text, ProcedureCallContext call) {
     if (call.system != null && !Tokens.name(call.system).equals("SYS")) {
       throw refusal(
           call.getStart(), "schema %s has no packages".formatted(Tokens.name(call.system)));

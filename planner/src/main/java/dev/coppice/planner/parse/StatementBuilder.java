@@ -8,27 +8,21 @@ import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterSessionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BackupContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.BeginContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.BlockContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CallsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CheckDatabaseContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.CommitContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CopyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DefineContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DefineMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPassesContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPlanContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.FunctionEscapeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.InsertContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeClauseContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.OneCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RestoreContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.RollbackContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SetSchemaContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.TransactionControlContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
@@ -36,10 +30,10 @@ import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.statement.Statement.Explain.Mode;
 import dev.coppice.planner.statement.Statement.TransactionControl.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -98,37 +92,20 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
 
   @Override
   public Statement visitExplain(ExplainContext context) {
-    Statement.Explain.Mode mode =
-        context.analyze == null ? Statement.Explain.Mode.SHOW : Statement.Explain.Mode.ANALYZE;
+    String word = context.word == null ? "SHOW" : Tokens.word(context.word);
+    Mode mode = word.equals("PLAN") ? Mode.STORE : Mode.valueOf(word);
+    String id = context.STRING() == null ? null : Tokens.string(context.STRING());
     String format = context.format == null ? "TEXT" : Tokens.name(context.format);
     if (!format.equals("TEXT") && !format.equals("JSON")) {
       throw SyntaxErrors.unsupported(
           context.format.getStart(), "a plan in the format " + format, "use TEXT or JSON");
     }
-    return new Statement.Explain(mode, rowSource(context.rowSource()), null, format.equals("JSON"));
-  }
-
-  @Override
-  public Statement visitExplainPasses(ExplainPassesContext context) {
-    return new Statement.Explain(
-        Statement.Explain.Mode.PASSES, rowSource(context.rowSource()), null, false);
-  }
-
-  @Override
-  public Statement visitExplainPlan(ExplainPlanContext context) {
-    String id = context.STRING() == null ? null : Tokens.string(context.STRING());
-    return new Statement.Explain(
-        Statement.Explain.Mode.STORE, rowSource(context.rowSource()), id, false);
+    return new Statement.Explain(mode, rowSource(context.rowSource()), id, format.equals("JSON"));
   }
 
   @Override
   public Statement visitDefine(DefineContext context) {
-    return new DefinitionBuilder(text).visit(context.definition());
-  }
-
-  @Override
-  public Statement visitDefineMaterialized(DefineMaterializedContext context) {
-    return new DefinitionBuilder(text).visit(context.materializedDefinition());
+    return new DefinitionBuilder(text).visit(context.getChild(0));
   }
 
   @Override
@@ -166,14 +143,11 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   }
 
   @Override
-  public Statement visitOneCall(OneCallContext context) {
-    return ProcedureBuilder.calls(text, List.of(context.procedureCall()));
-  }
-
-  @Override
-  public Statement visitBlock(BlockContext context) {
-    return ProcedureBuilder.calls(
-        text, ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class));
+  public Statement visitCalls(CallsContext context) {
+    return new Statement.Calls(
+        ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class).stream()
+            .map(call -> ProcedureBuilder.callOf(text, call))
+            .toList());
   }
 
   @Override
@@ -197,32 +171,15 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   }
 
   @Override
-  public Statement visitBegin(BeginContext context) {
-    return new Statement.TransactionControl(Action.BEGIN, null);
-  }
-
-  @Override
-  public Statement visitCommit(CommitContext context) {
-    return new Statement.TransactionControl(Action.COMMIT, null);
-  }
-
-  @Override
-  public Statement visitRollback(RollbackContext context) {
-    return new Statement.TransactionControl(Action.ROLLBACK, null);
-  }
-
-  @Override
-  public Statement visitSavepoint(CoppiceParser.SavepointContext context) {
-    return new Statement.TransactionControl(Action.SAVEPOINT, Tokens.name(context.name()));
-  }
-
-  @Override
-  public Statement visitRollbackTo(CoppiceParser.RollbackToContext context) {
-    return new Statement.TransactionControl(Action.ROLLBACK_TO, Tokens.name(context.name()));
-  }
-
-  @Override
-  public Statement visitRelease(CoppiceParser.ReleaseContext context) {
-    return new Statement.TransactionControl(Action.RELEASE, Tokens.name(context.name()));
+  public Statement visitTransactionControl(TransactionControlContext context) {
+    String word = Tokens.word(context.getStart());
+    String savepoint = Tokens.nameOrNull(context.name());
+    Action action =
+        switch (word) {
+          case "START" -> Action.BEGIN;
+          case "ROLLBACK" -> savepoint == null ? Action.ROLLBACK : Action.ROLLBACK_TO;
+          default -> Action.valueOf(word);
+        };
+    return new Statement.TransactionControl(action, savepoint);
   }
 }

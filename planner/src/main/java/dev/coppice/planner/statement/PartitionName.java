@@ -7,8 +7,4 @@ import org.jspecify.annotations.Nullable;
  * A partition or a subpartition as a statement gives it: by name, or by FOR and the values of a
  * key.
  */
-public record PartitionName(boolean subpartition, @Nullable String name, List<Query> key) {
-  public static PartitionName of(String name) {
-    return new PartitionName(false, name, List.of());
-  }
-}
+public record PartitionName(boolean subpartition, @Nullable String name, List<Query> key) {}

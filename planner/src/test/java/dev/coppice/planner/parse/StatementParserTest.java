@@ -95,12 +95,15 @@ class StatementParserTest {
     assertThat(parse("ALTER TABLE t DROP PARTITION p, q UPDATE GLOBAL INDEXES"))
         .isEqualTo(
             alterT(
-                new PartitionMaintenance.DropPartition(PartitionName.of("P")),
-                new PartitionMaintenance.DropPartition(PartitionName.of("Q"))));
+                new PartitionMaintenance.DropPartition(new PartitionName(false, "P", List.of())),
+                new PartitionMaintenance.DropPartition(new PartitionName(false, "Q", List.of()))));
     assertThat(
             parse(
                 "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
-        .isEqualTo(alterT(new PartitionMaintenance.Exchange(PartitionName.of("P"), "S", true)));
+        .isEqualTo(
+            alterT(
+                new PartitionMaintenance.Exchange(
+                    new PartitionName(false, "P", List.of()), "S", true)));
     assertThat(parse("COPY t (a) FROM 'it''s.csv' (delimiter '|', header, null 'n/a', format csv)"))
         .isEqualTo(
             new Statement.Copy(
@@ -130,7 +133,10 @@ class StatementParserTest {
     assertThat(explain.subject())
         .isEqualTo(
             new Statement.Insert(
-                "T", PartitionName.of("P"), List.of("A"), explain.subject().query()));
+                "T",
+                new PartitionName(false, "P", List.of()),
+                List.of("A"),
+                explain.subject().query()));
   }
 
   @Test

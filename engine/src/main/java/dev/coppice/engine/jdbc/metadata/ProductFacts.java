@@ -2,6 +2,7 @@ package dev.coppice.engine.jdbc.metadata;
 
 import dev.coppice.engine.jdbc.base.PlainWrapper;
 import dev.coppice.planner.parse.Lexicon;
+import dev.coppice.planner.parse.Script;
 import dev.coppice.storage.core.error.ProductLimit;
 import java.sql.DatabaseMetaData;
 import java.util.Set;
@@ -109,7 +110,8 @@ public abstract class ProductFacts extends PlainWrapper implements DatabaseMetaD
 
   @Override
   public String getSQLKeywords() {
-    return Lexicon.keywords().stream()
+    return Script.keywords().stream()
+        .sorted()
         .filter(word -> !STANDARD_WORDS.contains(word))
         .collect(Collectors.joining(","));
   }

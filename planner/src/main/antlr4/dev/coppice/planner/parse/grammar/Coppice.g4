@@ -14,30 +14,30 @@ singleExpression : expression EOF ;
 
 statement
     : rowSource                                                                    # rows
-    | 'EXPLAIN' analyze='ANALYZE'? ('FORMAT' '='? format=name)? rowSource          # explain
-    | 'EXPLAIN' 'PASSES' rowSource                                                 # explainPasses
-    | 'EXPLAIN' 'PLAN' ('SET' 'STATEMENT_ID' '=' STRING)? 'FOR' rowSource          # explainPlan
+    | 'EXPLAIN' word='ANALYZE'? ('FORMAT' '='? format=name)? rowSource             # explain
+    | 'EXPLAIN' word='PASSES' rowSource                                            # explain
+    | 'EXPLAIN' word='PLAN' ('SET' 'STATEMENT_ID' '=' STRING)? 'FOR' rowSource     # explain
     | definition                                                                   # define
-    | materializedDefinition                                                       # defineMaterialized
+    | materializedDefinition                                                       # define
     | 'COPY' objectName names? 'FROM' STRING optionList?                           # copy
     | 'COPY' (objectName partitionName? names? | '(' query ')')
       'TO' STRING optionList?                                                      # copyTo
     | 'ALTER' 'SESSION' 'SET' setting (','? setting)*                              # alterSession
     | 'SET' 'SCHEMA' (name | STRING)                                               # setSchema
     | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')
-      (('READ' | 'ISOLATION') refused["a transaction mode"])?                      # begin
-    | 'COMMIT' ('TRANSACTION' | 'WORK')?                                           # commit
-    | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # rollback
-    | 'SAVEPOINT' name                                                             # savepoint
-    | 'ROLLBACK' ('TRANSACTION' | 'WORK')? 'TO' 'SAVEPOINT'? name                  # rollbackTo
-    | 'RELEASE' 'SAVEPOINT'? name                                                  # release
+      (('READ' | 'ISOLATION') refused["a transaction mode"])?                      # transactionControl
+    | 'COMMIT' ('TRANSACTION' | 'WORK')?                                           # transactionControl
+    | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # transactionControl
+    | 'SAVEPOINT' name                                                             # transactionControl
+    | 'ROLLBACK' ('TRANSACTION' | 'WORK')? 'TO' 'SAVEPOINT'? name                  # transactionControl
+    | 'RELEASE' 'SAVEPOINT'? name                                                  # transactionControl
     | 'BACKUP' 'DATABASE'? 'TO' STRING                                             # backup
     | 'RESTORE' 'DAMAGED' 'FILES' 'FROM' STRING                                    # restore
     | 'CHECK' 'DATABASE'                                                           # checkDatabase
-    | ('CALL' | 'EXEC' | 'EXECUTE') procedureCall                                  # oneCall
-    | '{' 'CALL' procedureCall '}'                                                 # oneCall
+    | ('CALL' | 'EXEC' | 'EXECUTE') procedureCall                                  # calls
+    | '{' 'CALL' procedureCall '}'                                                 # calls
     | '{' PARAMETER '=' 'CALL' value '}'                                           # functionEscape
-    | 'BEGIN' (blockItem SEMICOLON)+ 'END'                                         # block
+    | 'BEGIN' (blockItem SEMICOLON)+ 'END'                                         # calls
     | refusedStatement                                                             # notBuilt
     ;
 

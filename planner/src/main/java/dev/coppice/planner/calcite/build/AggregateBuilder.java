@@ -219,14 +219,13 @@ final class AggregateBuilder {
     }
     SelectContext select =
         around instanceof QueryContext query ? query.queryTerm(0).select() : (SelectContext) around;
-    List<NamedWindowContext> found = new ArrayList<>();
-    for (NamedWindowContext each :
-        select == null ? List.<NamedWindowContext>of() : select.namedWindow()) {
-      if (each.getStart().getTokenIndex() < before
-          && Tokens.name(each.name()).equals(Tokens.name(name))) {
-        found.add(each);
-      }
-    }
+    List<NamedWindowContext> found =
+        new ArrayList<>(select == null ? List.of() : select.namedWindow());
+    int end = before;
+    found.removeIf(
+        each ->
+            each.getStart().getTokenIndex() >= end
+                || !Tokens.name(each.name()).equals(Tokens.name(name)));
     require(
         found.size() == 1,
         name.getStart(),

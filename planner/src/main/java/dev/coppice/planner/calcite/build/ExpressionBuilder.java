@@ -24,12 +24,11 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExtractContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.IntervalContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.KeywordCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NextValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NumberContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.OverlayContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ParameterContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ParenthesizedContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.PositionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PostfixCastContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PredicateContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
@@ -40,7 +39,6 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SignedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SpelledIntervalContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.StringContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubqueryContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.SubstringContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TrimContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruthValueContext;
@@ -64,7 +62,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -79,7 +76,7 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private final StatementText text;
   private final SqlNodes nodes;
-  private final Function<QueryContext, SqlNode> queries;
+  private final QueryBuilder queries;
   private final PredicateBuilder predicates;
   private final CallBuilder calls;
   private int depth;
@@ -88,10 +85,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private @Nullable Supplier<SqlNode> aggregateFilter;
 
   ExpressionBuilder(
-      StatementText text,
-      SqlNodes nodes,
-      NameResolver catalog,
-      Function<QueryContext, SqlNode> queries) {
+      StatementText text, SqlNodes nodes, NameResolver catalog, QueryBuilder queries) {
     this.text = text;
     this.nodes = nodes;
     this.queries = queries;
@@ -157,7 +151,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     aggregateFilter = null;
     List<SqlNode> operands = new ArrayList<>(values);
     // Calcite's passes over an expression stop at this operator, however many columns it has.
-    operands.add(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, queries.apply(query)));
+    operands.add(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, queries.query(query)));
     aggregateFilter = outerFilter;
     return nodes.nonScalar(nonScalar, position, operands);
   }
@@ -306,11 +300,6 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   @Override
-  public SqlNode visitOverlay(OverlayContext context) {
-    return calls.library("OVERLAY", context.getStart(), each(context.value()));
-  }
-
-  @Override
   public SqlNode visitCase(CaseContext context) {
     List<SqlNode> operands = new ArrayList<>();
     if (context.subject != null) {
@@ -366,13 +355,9 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   @Override
-  public SqlNode visitPosition(PositionContext context) {
-    return calls.library("POSITION", context.getStart(), each(context.value()));
-  }
-
-  @Override
-  public SqlNode visitSubstring(SubstringContext context) {
-    return calls.library("SUBSTRING", context.getStart(), each(context.value()));
+  public SqlNode visitKeywordCall(KeywordCallContext context) {
+    return calls.library(
+        Tokens.word(context.getStart()), context.getStart(), each(context.value()));
   }
 
   @Override

@@ -24,7 +24,6 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.NestedJoinContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitionNameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PredicateContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TableFunctionContext;
@@ -44,7 +43,6 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.JoinType;
@@ -61,19 +59,14 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   private final NameResolver catalog;
   private final ExpressionBuilder expressions;
   private final WithBuilder with;
-  private final Function<QueryContext, SqlNode> queries;
+  private final QueryBuilder queries;
 
-  FromBuilder(
-      StatementText text,
-      ViewExpander views,
-      ExpressionBuilder expressions,
-      WithBuilder with,
-      Function<QueryContext, SqlNode> queries) {
+  FromBuilder(StatementText text, ViewExpander views, WithBuilder with, QueryBuilder queries) {
     this.text = text;
     this.views = views;
     nodes = views.binder().nodes();
     catalog = views.catalog();
-    this.expressions = expressions;
+    expressions = queries.expressions();
     this.with = with;
     this.queries = queries;
   }
@@ -269,7 +262,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitDerivedTable(DerivedTableContext table) {
     SqlParserPos position = positionOf(table);
-    SqlNode query = queries.apply(table.query());
+    SqlNode query = queries.query(table.query());
 
     return aliased(
         isLateral(table) ? SqlStdOperatorTable.LATERAL.createCall(position, query) : query,

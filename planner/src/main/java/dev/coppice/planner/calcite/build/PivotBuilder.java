@@ -62,7 +62,7 @@ final class PivotBuilder {
     String alias =
         from.getKind() == SqlKind.AS ? ((SqlCall) from).operand(1).toString() : "the join";
     input = QueryNodes.as(nodes.source(rows, position), alias);
-    others = new ArrayList<>(rows.columns().stream().map(Column::name).toList());
+    others = new ArrayList<>(Lists.transform(rows.columns(), Column::name));
   }
 
   SqlNode pivot(PivotContext pivot) {

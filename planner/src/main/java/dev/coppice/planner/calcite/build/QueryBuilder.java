@@ -4,7 +4,6 @@ import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
 import com.google.common.primitives.Booleans;
 import dev.coppice.planner.budget.PlanningBudget;
-import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
@@ -27,7 +26,7 @@ import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
@@ -53,15 +52,15 @@ public final class QueryBuilder {
   private final SelectBuilder selects;
 
   /** The nodes of a query or an expression. Calcite changes them, so each plan gets new ones. */
-  public static SqlNode build(ParsedQuery parsed, QueryBinder binder, NameResolver catalog) {
-    return new QueryBuilder(parsed.text(), new ViewExpander(binder, catalog)).build(parsed.tree());
+  public static SqlNode build(ParsedQuery parsed, QueryBinder binder) {
+    return new QueryBuilder(parsed.text(), new ViewExpander(binder)).build(parsed.tree());
   }
 
   QueryBuilder(StatementText text, ViewExpander views) {
     nodes = views.binder().nodes();
-    expressions = new ExpressionBuilder(text, nodes, views.catalog(), this::query);
+    expressions = new ExpressionBuilder(text, nodes, views.catalog(), this);
     with = new WithBuilder(views.binder(), this);
-    from = new FromBuilder(text, views, expressions, with, this::query);
+    from = new FromBuilder(text, views, with, this);
     selects = new SelectBuilder(nodes, expressions, from);
   }
 
@@ -238,12 +237,11 @@ public final class QueryBuilder {
   }
 
   private Expression count(ValueContext context, String clause) {
-    SqlParserPos position = positionOf(context);
+    SourcePosition position = Tokens.position(context);
     Expression given = expressions.constant(context, clause);
-    Expression count = Positions.of(position).locate(() -> nodes.typing().count(given, clause));
+    Expression count = position.locate(() -> nodes.typing().count(given, clause));
     if (count instanceof Literal literal && literal.value() instanceof Long rows && rows < 0) {
-      throw Positions.of(position)
-          .error(ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative");
+      throw position.error(ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative");
     }
     return count;
   }

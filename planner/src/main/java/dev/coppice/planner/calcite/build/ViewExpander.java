@@ -36,8 +36,8 @@ record ViewExpander(
   /** A view takes as much of the stack as so many parentheses. */
   private static final int LEVELS_PER_VIEW = 3;
 
-  ViewExpander(QueryBinder binder, NameResolver catalog) {
-    this(binder, catalog, List.of(), new HashMap<>());
+  ViewExpander(QueryBinder binder) {
+    this(binder, binder.catalog(), List.of(), new HashMap<>());
   }
 
   Optional<SqlNode> find(String name, SqlParserPos position) {

@@ -1,6 +1,7 @@
 package dev.coppice.planner.calcite.dml;
 
 import com.google.common.collect.Lists;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -28,14 +29,14 @@ import java.util.stream.Collectors;
 /** The values that one stream of rows stores in a table's columns: given ones, and defaults. */
 final class ColumnValues {
   private final Table table;
-  private final DmlContext context;
+  private final QueryBinder binder;
 
   /** The nodes that the defaults so far need, lowest first, each still over another input. */
   private final List<Generate> generators = new ArrayList<>();
 
-  ColumnValues(Table table, DmlContext context) {
+  ColumnValues(Table table, QueryBinder binder) {
     this.table = table;
-    this.context = context;
+    this.binder = binder;
   }
 
   /** The columns that a statement lists; all of them if it lists none. */
@@ -66,7 +67,7 @@ final class ColumnValues {
           "column %s.%s is GENERATED ALWAYS, so it takes no value; leave it out or write DEFAULT"
               .formatted(table.name(), column.name()));
     }
-    return context.typing().assign(value, table.name(), column, origins);
+    return binder.nodes().typing().assign(value, table.name(), column, origins);
   }
 
   /** Every column of a new row, from the assigned values of some. */
@@ -91,16 +92,16 @@ final class ColumnValues {
 
   Expression defaultOf(Column column) {
     if (column.identity() != null) {
-      Variable next = context.variables().create(column.name(), DataType.BIGINT);
+      Variable next = binder.variables().create(column.name(), DataType.BIGINT);
       String sequence = column.identity().sequence();
       generators.add(
           new Generate(PendingProjection.ONE_ROW, next, Generate.Source.SEQUENCE, sequence));
-      return context.typing().assign(next, table.name(), column, Map.of());
+      return binder.nodes().typing().assign(next, table.name(), column, Map.of());
     } else if (column.defaultValue() == null) {
       return new Literal(null, column.type());
     }
     PendingProjection value =
-        new StoredExpressions(table, context).defaultOf(column, column.defaultValue());
+        new StoredExpressions(table, binder).defaultOf(column, column.defaultValue());
 
     generators.addAll(Lists.reverse(value.input().nodesOf(Generate.class)));
     return value.values().get(0);

@@ -1,8 +1,10 @@
 package dev.coppice.planner.calcite.dml;
 
 import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.calcite.build.QueryBuilder;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
@@ -25,16 +27,15 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 
 /** Shapes the rows of an INSERT like those of its table: every column, in order, at its type. */
-public record InsertBinder(Table table, DmlContext context) {
+public record InsertBinder(Table table, QueryBinder binder) {
 
   public BoundRelation bind(List<String> columnNames, ParsedQuery query) {
     List<Column> targets = ColumnValues.resolve(table, columnNames);
-    Optional<List<SqlNodeList>> rows =
-        new DmlTreeBuilder(query, context.queries(), context.catalog()).insertedRows();
+    Optional<List<SqlNodeList>> rows = new DmlTreeBuilder(query, table, binder).insertedRows();
     if (rows.isPresent()) {
       return ofValues(rows.get().get(0).isEmpty() ? List.of() : targets, rows.get());
     }
-    BoundRelation source = context.queries().bind(context.nodeOf(query));
+    BoundRelation source = binder.bind(QueryBuilder.build(query, binder));
     return query.position().locate(() -> ofQuery(targets, source));
   }
 
@@ -48,16 +49,16 @@ public record InsertBinder(Table table, DmlContext context) {
     return ofQuery(
         targets,
         new PendingProjection(PendingProjection.ONE_ROW, parameters)
-            .computeAs(context.variables().forColumns(targets)));
+            .computeAs(binder.variables().forColumns(targets)));
   }
 
   /** One row with the defaults of the columns at these positions. */
   public BoundRelation ofDefaults(List<Integer> positions) {
-    ColumnValues values = new ColumnValues(table, context);
+    ColumnValues values = new ColumnValues(table, binder);
     List<Column> columns = positions.stream().map(table.columns()::get).toList();
     List<Expression> defaults = columns.stream().map(values::defaultOf).toList();
     return new PendingProjection(values.withGenerators(PendingProjection.ONE_ROW), defaults)
-        .computeAs(context.variables().forColumns(columns));
+        .computeAs(binder.variables().forColumns(columns));
   }
 
   private BoundRelation ofQuery(List<Column> targets, BoundRelation source) {
@@ -70,7 +71,7 @@ public record InsertBinder(Table table, DmlContext context) {
       List<Column> targets,
       List<? extends Expression> row,
       Map<Variable, List<Expression>> origins) {
-    ColumnValues values = new ColumnValues(table, context);
+    ColumnValues values = new ColumnValues(table, binder);
     return IntStream.range(0, row.size())
         .mapToObj(at -> values.assign(targets.get(at), row.get(at), origins))
         .toList();
@@ -80,10 +81,10 @@ public record InsertBinder(Table table, DmlContext context) {
       Plan rows, List<Column> targets, List<? extends Expression> assigned) {
     Map<Column, Expression> given = new HashMap<>();
     IntStream.range(0, targets.size()).forEach(at -> given.put(targets.get(at), assigned.get(at)));
-    ColumnValues values = new ColumnValues(table, context);
+    ColumnValues values = new ColumnValues(table, binder);
     List<Expression> row = values.newRow(given);
     return new PendingProjection(values.withGenerators(rows), row)
-        .computeAs(context.variables().forColumns(table.columns()));
+        .computeAs(binder.variables().forColumns(table.columns()));
   }
 
   /** Each run of rows that say DEFAULT in the same places is an INSERT without those columns. */
@@ -107,7 +108,7 @@ public record InsertBinder(Table table, DmlContext context) {
     if (runs.size() == 1) {
       return runs.get(0);
     }
-    List<Variable> outputs = context.variables().forColumns(table.columns());
+    List<Variable> outputs = binder.variables().forColumns(table.columns());
     return new BoundRelation(BoundRelation.union(runs, outputs), outputs);
   }
 
@@ -123,7 +124,7 @@ public record InsertBinder(Table table, DmlContext context) {
     Optional<List<List<Expression>>> constants = QueryNodes.constantRows(rows);
     if (constants.isEmpty()) {
       List<SqlNodeList> cast = rows.stream().map(row -> castEach(targets, row)).toList();
-      return ofQuery(targets, context.queries().bind(QueryNodes.values(cast, context.nodes())));
+      return ofQuery(targets, binder.bind(QueryNodes.values(cast, binder.nodes())));
     }
     // VALUES without subqueries need nothing of Calcite.
     List<List<Expression>> assigned = new ArrayList<>();
@@ -131,7 +132,7 @@ public record InsertBinder(Table table, DmlContext context) {
       assigned.add(
           Positions.of(rows.get(assigned.size())).locate(() -> assigned(targets, row, Map.of())));
     }
-    List<Variable> outputs = context.variables().forColumns(targets);
+    List<Variable> outputs = binder.variables().forColumns(targets);
     return completed(new ValueRows(outputs, assigned), targets, outputs);
   }
 
@@ -141,7 +142,7 @@ public record InsertBinder(Table table, DmlContext context) {
     for (Column target : targets) {
       SqlNode value = row.get(values.size());
       ScalarSyntax assign = new ScalarSyntax.Assign(table.name(), target);
-      values.add(context.nodes().scalar(assign, value.getParserPosition(), value));
+      values.add(binder.nodes().scalar(assign, value.getParserPosition(), value));
     }
     return values;
   }

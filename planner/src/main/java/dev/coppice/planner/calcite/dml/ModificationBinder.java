@@ -6,6 +6,7 @@ import dev.coppice.planner.calcite.build.DmlTree.Clause;
 import dev.coppice.planner.calcite.build.DmlTreeBuilder;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
@@ -54,36 +55,21 @@ import org.jspecify.annotations.Nullable;
  * <p>One SELECT resolves the old row and every condition and value of the clauses. Its projection
  * is then undone, so that a clause's values are computed only for the rows that it takes.
  */
-public final class ModificationBinder {
+public record ModificationBinder(
+    Modification statement, Table table, @Nullable PartitionRef partition, QueryBinder binder) {
   /** What a clause makes of the rows that it takes. */
   private record Branch(Expression condition, List<Expression> result) {}
 
-  private final Modification statement;
-  private final Table table;
-  private final @Nullable PartitionRef partition;
-  private final DmlContext context;
-  private final ColumnValues values;
-
-  public ModificationBinder(
-      Modification statement, Table table, @Nullable PartitionRef partition, DmlContext context) {
-    this.statement = statement;
-    this.table = table;
-    this.partition = partition;
-    this.context = context;
-    this.values = new ColumnValues(table, context);
-  }
-
-  public BoundRelation bind(ParsedQuery query) {
+  public BoundRelation bind() {
+    ParsedQuery query = (ParsedQuery) statement.query();
     if (statement.deletesAll()) {
-      Variable count = context.variables().create("COUNT(*)", DataType.BIGINT);
+      Variable count = binder.variables().create("COUNT(*)", DataType.BIGINT);
       AggregateCall call = AggregateCall.of(count, StandardFunction.COUNT, List.of());
-      Plan rows = target(QualifiedNames.nameOf(table.name())).read(context.variables()).plan();
+      Plan rows = target(QualifiedNames.nameOf(table.name())).read(binder.variables()).plan();
       return new BoundRelation(Aggregate.of(rows, List.of(), List.of(call)), List.of(count));
     }
-    DmlTree tree =
-        new DmlTreeBuilder(query, context.queries(), context.catalog()).change(table, this::target);
-    BoundRelation selected =
-        context.queries().bind(select(tree, Positions.toCalcite(query.position())));
+    DmlTree tree = new DmlTreeBuilder(query, table, binder).change(this::target);
+    BoundRelation selected = binder.bind(select(tree, Positions.toCalcite(query.position())));
     if (statement.verb() == Modification.Verb.DELETE) {
       return new BoundRelation(selected.plan(), selected.fields().subList(0, 1));
     }
@@ -101,17 +87,18 @@ public final class ModificationBinder {
     int width = 1 + table.columns().size();
     List<Expression> old = items.values().subList(0, width);
     Iterator<Expression> rest = items.values().listIterator(width);
+    ColumnValues values = new ColumnValues(table, binder);
     List<Branch> branches = new ArrayList<>();
     for (Clause clause : tree.clauses()) {
       branches.add(
-          Positions.of(clause.position()).locate(() -> branch(clause, old, rest, origins)));
+          Positions.of(clause.position()).locate(() -> branch(clause, old, rest, origins, values)));
     }
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("ROWID", DataType.BIGINT, true));
     columns.add(new Column("WRITES", DataType.BOOLEAN, false));
     columns.addAll(table.columns());
-    return choose(items.input(), branches, columns)
-        .computeAs(context.variables().forColumns(columns));
+    return choose(items.input(), branches, columns, values)
+        .computeAs(binder.variables().forColumns(columns));
   }
 
   /** The table, with each row's id before its columns. */
@@ -130,7 +117,7 @@ public final class ModificationBinder {
         .forEach(name -> items.add(new SqlIdentifier(List.of(tree.alias(), name), position)));
     for (Clause clause : tree.clauses()) {
       List<SqlNode> condition = List.of(clause.condition());
-      items.add(context.nodes().nonScalar(NonScalarCall.Mark.WHEN, clause.position(), condition));
+      items.add(binder.nodes().nonScalar(NonScalarCall.Mark.WHEN, clause.position(), condition));
       clause.values().stream().filter(ModificationBinder::isGiven).forEach(items::add);
     }
     items.forEach(ModificationBinder::refuseAggregates);
@@ -162,7 +149,8 @@ public final class ModificationBinder {
       Clause clause,
       List<Expression> old,
       Iterator<Expression> items,
-      Map<Variable, List<Expression>> origins) {
+      Map<Variable, List<Expression>> origins,
+      ColumnValues values) {
     Expression condition = items.next();
     List<Column> targets =
         clause.values().isEmpty() ? List.of() : ColumnValues.resolve(table, clause.columns());
@@ -192,13 +180,14 @@ public final class ModificationBinder {
   /**
    * Gives each row the result of the first branch that takes it, and drops those that none does.
    */
-  private PendingProjection choose(Plan rows, List<Branch> branches, List<Column> columns) {
+  private PendingProjection choose(
+      Plan rows, List<Branch> branches, List<Column> columns, ColumnValues values) {
     if (branches.size() == 1) {
       Branch only = branches.get(0);
       return new PendingProjection(
           values.withGenerators(new Filter(rows, only.condition())), only.result());
     }
-    Variable chosen = context.variables().create("CLAUSE", DataType.BIGINT);
+    Variable chosen = binder.variables().create("CLAUSE", DataType.BIGINT);
     List<Case.When> numbers =
         IntStream.range(0, branches.size())
             .mapToObj(at -> new Case.When(branches.get(at).condition(), Literal.bigint(at)))

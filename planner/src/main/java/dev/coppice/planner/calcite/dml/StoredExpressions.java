@@ -1,7 +1,9 @@
 package dev.coppice.planner.calcite.dml;
 
+import dev.coppice.planner.calcite.build.QueryBuilder;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.StatementParser;
@@ -27,7 +29,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions that a table's definition keeps as text. */
-public record StoredExpressions(Table table, DmlContext context) {
+public record StoredExpressions(Table table, QueryBinder binder) {
   /** A default: one value, over the nodes that generate its sequence values and random numbers. */
   PendingProjection defaultOf(Column column, String text) {
     try {
@@ -41,7 +43,7 @@ public record StoredExpressions(Table table, DmlContext context) {
         throw invalid("it cannot hold a subquery, an aggregate or ROWNUM");
       }
       Expression assigned =
-          context.typing().assign(value.values().get(0), table.name(), column, Map.of());
+          binder.nodes().typing().assign(value.values().get(0), table.name(), column, Map.of());
       return new PendingProjection(value.input(), List.of(assigned));
     } catch (CoppiceException failure) {
       throw failure.at("the default of %s.%s".formatted(table.name(), column.name()));
@@ -57,7 +59,7 @@ public record StoredExpressions(Table table, DmlContext context) {
   /** A CHECK, over variables whose ids are the positions of their columns. */
   public Expression checkOf(String text) {
     try {
-      SqlNodes nodes = context.nodes();
+      SqlNodes nodes = binder.nodes();
       SqlNode node = nodeOf(text);
       TableSource row =
           new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
@@ -88,13 +90,13 @@ public record StoredExpressions(Table table, DmlContext context) {
     if (parsed.parameterCount() > 0) {
       throw invalid("it cannot hold a bind variable");
     }
-    return context.nodeOf(parsed);
+    return QueryBuilder.build(parsed, binder);
   }
 
   private PendingProjection select(SqlNode value, @Nullable SqlNode from) {
     List<SqlNode> items = List.of(QueryNodes.as(value, "VALUE"));
     SqlNode select = QueryNodes.select(value.getParserPosition(), items, from);
-    return PendingProjection.of(context.queries().bind(select));
+    return PendingProjection.of(binder.bind(select));
   }
 
   private static CoppiceException invalid(String reason) {

@@ -31,7 +31,10 @@ import org.jspecify.annotations.Nullable;
  * @param position of the first such call, for errors
  */
 public record NonScalarUse(
-    NonScalarCall nonScalar, List<Optional<Expression>> constants, SourcePosition position) {
+    NonScalarCall nonScalar,
+    List<Optional<Expression>> constants,
+    SourcePosition position,
+    TypeChecker typing) {
   /** An operator that stands for one. */
   public interface Operator {
     NonScalarUse use();
@@ -51,10 +54,10 @@ public record NonScalarUse(
 
   /** The same, for a later call that shares its operator. */
   public NonScalarUse at(SqlCall call) {
-    return new NonScalarUse(nonScalar, constants, Positions.of(call));
+    return new NonScalarUse(nonScalar, constants, Positions.of(call), typing);
   }
 
-  public RelDataType type(TypeChecker typing, List<RelDataType> operandTypes) {
+  public RelDataType type(List<RelDataType> operandTypes) {
     List<Expression> operands = new ArrayList<>();
     for (RelDataType type : operandTypes) {
       int at = operands.size();
@@ -65,17 +68,16 @@ public record NonScalarUse(
   }
 
   /** An operator that stands for this call, with a number that no other has. */
-  SqlOperator newOperator(int number, TypeChecker typing) {
+  SqlOperator newOperator(int number) {
     return nonScalar instanceof NonScalarCall.Aggregation
-        ? new AsAggregate(number, typing)
-        : new AsScalar(number, typing);
+        ? new AsAggregate(number)
+        : new AsScalar(number);
   }
 
   /** To Calcite, the filter and the sort keys of an aggregate are just arguments. */
   private final class AsAggregate extends SqlAggFunction implements Operator {
-    private final TypeChecker typing;
 
-    AsAggregate(int number, TypeChecker typing) {
+    AsAggregate(int number) {
       super(
           "AGGREGATE" + number,
           null,
@@ -87,7 +89,6 @@ public record NonScalarUse(
           false,
           false,
           Optionality.FORBIDDEN);
-      this.typing = typing;
     }
 
     @Override
@@ -97,22 +98,20 @@ public record NonScalarUse(
 
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-      return at(call).type(typing, CalciteTypes.ofOperands(validator, scope, call));
+      return at(call).type(CalciteTypes.ofOperands(validator, scope, call));
     }
 
     @Override
     public RelDataType inferReturnType(SqlOperatorBinding binding) {
-      return type(typing, binding.collectOperandTypes());
+      return type(binding.collectOperandTypes());
     }
   }
 
   /** Calcite takes any other such call for a scalar function. */
   private final class AsScalar extends NumberedOperator implements Operator {
-    private final TypeChecker typing;
 
-    AsScalar(int number, TypeChecker typing) {
+    AsScalar(int number) {
       super("NON_SCALAR", number);
-      this.typing = typing;
     }
 
     @Override
@@ -122,7 +121,7 @@ public record NonScalarUse(
 
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-      return at(call).type(typing, CalciteTypes.ofOperands(validator, scope, call));
+      return at(call).type(CalciteTypes.ofOperands(validator, scope, call));
     }
   }
 }

@@ -91,11 +91,10 @@ public final class SqlNodes {
 
   public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
     List<Optional<Expression>> known = operands.stream().map(SqlNodes::constantOf).toList();
-    NonScalarUse use = new NonScalarUse(nonScalar, known, Positions.of(position));
+    NonScalarUse use = new NonScalarUse(nonScalar, known, Positions.of(position), typing());
     int number = nonScalars.size();
     SqlOperator operator =
-        nonScalars.computeIfAbsent(
-            List.of(nonScalar, known), absent -> use.newOperator(number, typing()));
+        nonScalars.computeIfAbsent(List.of(nonScalar, known), absent -> use.newOperator(number));
     return new SqlBasicCall(operator, operands, position);
   }
 

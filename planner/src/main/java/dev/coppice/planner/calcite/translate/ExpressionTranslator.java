@@ -4,6 +4,7 @@ import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.ConstantOperator;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.ScalarOperator;
+import dev.coppice.planner.calcite.translate.RelConverter.CorrelatedOperator;
 import dev.coppice.planner.clause.DeferredCall;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;

@@ -6,6 +6,7 @@ import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.SourceTable;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.RelConverter.CorrelatedOperator;
 import dev.coppice.planner.calcite.validate.SemiJoin;
 import dev.coppice.planner.clause.ClausePlanner;
 import dev.coppice.planner.clause.JoinPlanner;

@@ -14,6 +14,7 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.BindContext;
 import dev.coppice.storage.catalog.table.Column;
@@ -40,17 +41,27 @@ public final class QueryBinder {
   private record Shared(int id, String name, TableSource rows, int fewestReaders) {}
 
   private final SqlNodes nodes;
+  private final NameResolver catalog;
   private final Variables variables;
   private final List<Shared> shared = new ArrayList<>();
   private int openRecursions;
 
-  public QueryBinder(BindContext context) {
+  public QueryBinder(BindContext context, NameResolver catalog) {
+    this.catalog = catalog;
     variables = context.variables();
     nodes = new SqlNodes(context);
   }
 
   public SqlNodes nodes() {
     return nodes;
+  }
+
+  public NameResolver catalog() {
+    return catalog;
+  }
+
+  public Variables variables() {
+    return variables;
   }
 
   /** The whole plan of a query, with the shared definitions that it reads. */

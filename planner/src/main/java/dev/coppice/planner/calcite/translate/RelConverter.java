@@ -30,15 +30,16 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -113,9 +114,12 @@ final class RelConverter extends SqlToRelConverter {
       return rexBuilder.makeCall(
           scalar.type(RexUtil.types(operands), call.getParserPosition()), scalar, operands);
     } else if (call.getOperator() instanceof NonScalarUse.Operator nonScalar) {
-      return nonScalar.use().nonScalar() instanceof NonScalarCall.Subquery
-          ? subquery(call, nonScalar.use().at(call), query)
-          : nonScalar(call, nonScalar.use(), query);
+      NonScalarUse use = nonScalar.use();
+      if (use.nonScalar() instanceof NonScalarCall.Subquery) {
+        return subquery(call, use.at(call), query);
+      }
+      List<RexNode> operands = convertAll(call.getOperandList(), query);
+      return rexBuilder.makeCall(use.type(RexUtil.types(operands)), call.getOperator(), operands);
     }
     return null;
   }
@@ -130,12 +134,6 @@ final class RelConverter extends SqlToRelConverter {
 
   private RexNode callOf(DataType type, SqlOperator operator, List<RexNode> operands) {
     return rexBuilder.makeCall(CalciteTypes.toCalcite(type), operator, operands);
-  }
-
-  private RexNode nonScalar(SqlCall call, NonScalarUse use, Blackboard query) {
-    List<RexNode> operands = convertAll(call.getOperandList(), query);
-    RelDataType type = use.type(nodes.typing(), RexUtil.types(operands));
-    return rexBuilder.makeCall(type, call.getOperator(), operands);
   }
 
   private RexNode subquery(SqlCall call, NonScalarUse use, Blackboard query) {
@@ -207,7 +205,10 @@ final class RelConverter extends SqlToRelConverter {
     if (!lateral.isEmpty()) {
       NonScalarUse use =
           new NonScalarUse(
-              NonScalarCall.Mark.LATERAL, List.of(), Positions.of(lateral.get(0).name()));
+              NonScalarCall.Mark.LATERAL,
+              List.of(),
+              Positions.of(lateral.get(0).name()),
+              nodes.typing());
       if (type.generatesNullsOnLeft()) {
         throw use.position()
             .unsupported("a LATERAL subquery that reads the left side of a RIGHT or FULL JOIN");
@@ -215,8 +216,8 @@ final class RelConverter extends SqlToRelConverter {
       query.setRoot(left, false);
       condition = correlated(DataType.BOOLEAN, use, right, List.of(on), lateral, query);
     }
-    return SemiJoin.orPlain(
-        LogicalJoin.create(left, right, List.of(), condition, Set.of(), type), on);
+    LogicalJoin join = LogicalJoin.create(left, right, List.of(), condition, Set.of(), type);
+    return SemiJoin.kindOf(on).isPresent() ? new SemiJoin(join) : join;
   }
 
   @Override
@@ -227,5 +228,23 @@ final class RelConverter extends SqlToRelConverter {
       List<AggregateCall> calls) {
     grouped.add(query);
     return LogicalAggregate.create(requireNonNull(query.root), List.of(), keys, null, calls);
+  }
+
+  /**
+   * A converted subquery, or the condition of a lateral join. The last operands of its call are the
+   * columns that the subquery takes from this query.
+   */
+  static final class CorrelatedOperator extends SqlSpecialOperator {
+    final NonScalarUse use;
+    final RelNode query;
+    final List<Variable> placeholders;
+
+    /** The variables stand for those columns in the subquery. */
+    CorrelatedOperator(int number, NonScalarUse use, RelNode query, List<Variable> placeholders) {
+      super("CORRELATED" + number, SqlKind.OTHER_FUNCTION);
+      this.use = use;
+      this.query = query;
+      this.placeholders = placeholders;
+    }
   }
 }

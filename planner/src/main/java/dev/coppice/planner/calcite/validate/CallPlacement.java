@@ -24,19 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks that each aggregate, window function, ROWNUM and the like is in a clause that allows it.
  */
-final class CallPlacement {
-
-  private final SqlSelect select;
-  private final boolean isGrouped;
-  private List<SqlNode> items = List.of();
-
-  CallPlacement(SqlSelect select, boolean isGrouped) {
-    this.select = select;
-    this.isGrouped = isGrouped;
-  }
-
-  void check(List<SqlNode> items, boolean isSubquery) {
-    this.items = items;
+record CallPlacement(SqlSelect select, List<SqlNode> items) {
+  void check(boolean isGrouped, boolean isSubquery) {
     Set<Kind> late = EnumSet.of(Kind.WINDOW, Kind.RANDOM, isGrouped ? Kind.AGGREGATE : Kind.ROWNUM);
     Set<Kind> selected = EnumSet.copyOf(late);
     if (!isSubquery) {

@@ -7,7 +7,6 @@ import dev.coppice.planner.plan.join.JoinKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexNode;
@@ -32,7 +31,7 @@ public final class SemiJoin extends SingleRel {
 
   private final LogicalJoin pairs;
 
-  private SemiJoin(LogicalJoin pairs) {
+  public SemiJoin(LogicalJoin pairs) {
     super(pairs.getCluster(), pairs.getTraitSet(), pairs.getLeft());
     this.pairs = pairs;
   }
@@ -80,11 +79,6 @@ public final class SemiJoin extends SingleRel {
     join.setOperand(
         CONDITION_OPERAND,
         nodes.nonScalar(mark, position, List.of(Objects.requireNonNull(join.getCondition()))));
-  }
-
-  /** The join itself, unless its ON is marked. */
-  public static RelNode orPlain(LogicalJoin join, RexNode on) {
-    return kindOf(on).isPresent() ? new SemiJoin(join) : join;
   }
 
   public static Optional<JoinKind> kindOf(RexNode on) {

@@ -9,8 +9,6 @@ import dev.coppice.storage.core.error.NameSuggestions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
@@ -87,23 +85,22 @@ final class ValidationErrors {
 
   private ValidationErrors() {}
 
-  /** The columns are those of each table in the query that has the fault. */
-  static CoppiceException describe(
-      CalciteContextException failure,
-      Supplier<Map<String, List<String>>> columns,
-      Predicate<String> isAlias) {
+  static CoppiceException describe(CalciteContextException failure, Validator validator) {
     SourcePosition position =
         new SourcePosition(Math.max(1, failure.getPosLine()), Math.max(1, failure.getPosColumn()));
     String message = String.valueOf(requireNonNull(failure.getCause()).getMessage());
     Matcher noColumn = NO_COLUMN.matcher(message);
-    if (noColumn.matches() && message.endsWith("any table") && isAlias.test(noColumn.group(1))) {
+    if (noColumn.matches()
+        && message.endsWith("any table")
+        && validator.isAlias(noColumn.group(1))) {
       return position.error(
           ErrorCode.NO_SUCH_COLUMN,
           "no column %s here, and the alias of that name is not yet known; repeat its expression, or use a subquery"
               .formatted(noColumn.group(1)));
     } else if (noColumn.matches()) {
       return position.error(
-          ErrorCode.NO_SUCH_COLUMN, noColumn(noColumn.group(1), noColumn.group(2), columns.get()));
+          ErrorCode.NO_SUCH_COLUMN,
+          noColumn(noColumn.group(1), noColumn.group(2), validator.visibleColumns()));
     }
     for (Wording wording : WORDINGS) {
       Matcher matcher = wording.theirs().matcher(message);

@@ -119,11 +119,11 @@ public final class Validator extends SqlValidatorImpl {
   }
 
   public CoppiceException describe(CalciteContextException failure) {
-    return ValidationErrors.describe(failure, this::visibleColumns, this::isAlias);
+    return ValidationErrors.describe(failure, this);
   }
 
   /** Whether the select list of the query that failed gives this name to another expression. */
-  private boolean isAlias(String name) {
+  boolean isAlias(String name) {
     return !open.isEmpty()
         && open.element().getSelectList().stream()
             .anyMatch(
@@ -134,7 +134,7 @@ public final class Validator extends SqlValidatorImpl {
   }
 
   /** The columns of each table of the query that failed. */
-  private Map<String, List<String>> visibleColumns() {
+  Map<String, List<String>> visibleColumns() {
     Map<String, List<String>> columns = new LinkedHashMap<>();
     SelectScope scope = open.isEmpty() ? null : getRawSelectScope(open.peek());
     if (scope != null) {
@@ -204,7 +204,7 @@ public final class Validator extends SqlValidatorImpl {
     if (qualify != null) {
       select.setQualify(validated(qualify, select, items));
     }
-    new CallPlacement(select, isGrouped).check(items, openSubqueries > 0);
+    new CallPlacement(select, items).check(isGrouped, openSubqueries > 0);
     open.pop();
   }
 

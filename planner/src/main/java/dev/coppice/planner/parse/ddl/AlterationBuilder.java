@@ -82,7 +82,7 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
 
   @Override
   public List<Alteration> visitMaintain(MaintainContext maintain) {
-    return List.of(new MaintenanceBuilder(text).visit(maintain.maintenance()));
+    return List.of(new MaintenanceBuilder(partitions).visit(maintain.maintenance()));
   }
 
   @Override

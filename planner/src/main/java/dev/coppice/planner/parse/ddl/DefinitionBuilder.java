@@ -10,15 +10,10 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.CreateSchemaContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateSequenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateViewContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DropIndexContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DropContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropMaterializedContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DropSchemaContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DropSequenceContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DropTableContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DropViewContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.IfNotExistsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamesContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OrReplaceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitioningContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
@@ -41,10 +36,10 @@ import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -109,12 +104,13 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
   }
 
   @Override
-  public Definition visitDropTable(DropTableContext drop) {
+  public Definition visitDrop(DropContext drop) {
+    ObjectType type = ObjectType.valueOf(drop.getChild(1).getText().toUpperCase(Locale.ROOT));
     return new Definition.Drop(
-        ObjectType.TABLE,
-        text.keyOf(drop.objectName()),
+        type,
+        type == ObjectType.SCHEMA ? Tokens.name(drop.name()) : text.keyOf(drop.objectName()),
         drop.ifExists() != null,
-        AlterationBuilder.cascades(drop.cascade()));
+        type != ObjectType.VIEW && AlterationBuilder.cascades(drop.cascade()));
   }
 
   @Override
@@ -138,11 +134,6 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
   }
 
   @Override
-  public Definition visitDropIndex(DropIndexContext drop) {
-    return drop(ObjectType.INDEX, drop.objectName(), drop.ifExists());
-  }
-
-  @Override
   public Definition visitCreateView(CreateViewContext create) {
     String view = text.keyOf(create.objectName());
     Definition.IfPresent ifPresent = ifPresent(create.orReplace(), create.ifNotExists());
@@ -160,16 +151,6 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         key, ifPresent, force, Tokens.names(columns), select, text.storedText(query));
   }
 
-  private Definition drop(
-      ObjectType type, ObjectNameContext name, @Nullable ParserRuleContext ifExists) {
-    return new Definition.Drop(type, text.keyOf(name), ifExists != null, false);
-  }
-
-  @Override
-  public Definition visitDropView(DropViewContext drop) {
-    return drop(ObjectType.VIEW, drop.objectName(), drop.ifExists());
-  }
-
   @Override
   public Definition visitCreateSequence(CreateSequenceContext create) {
     return new Definition.CreateSequence(
@@ -179,22 +160,8 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
   }
 
   @Override
-  public Definition visitDropSequence(DropSequenceContext drop) {
-    return drop(ObjectType.SEQUENCE, drop.objectName(), drop.ifExists());
-  }
-
-  @Override
   public Definition visitCreateSchema(CreateSchemaContext create) {
     return new Definition.CreateSchema(Tokens.name(create.name()), create.ifNotExists() != null);
-  }
-
-  @Override
-  public Definition visitDropSchema(DropSchemaContext drop) {
-    return new Definition.Drop(
-        ObjectType.SCHEMA,
-        Tokens.name(drop.name()),
-        drop.ifExists() != null,
-        AlterationBuilder.cascades(drop.cascade()));
   }
 
   @Override
@@ -238,7 +205,11 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropMaterialized(DropMaterializedContext drop) {
-    return drop(ObjectType.MATERIALIZED_VIEW, drop.objectName(), drop.ifExists());
+    return new Definition.Drop(
+        ObjectType.MATERIALIZED_VIEW,
+        text.keyOf(drop.objectName()),
+        drop.ifExists() != null,
+        false);
   }
 
   @Override

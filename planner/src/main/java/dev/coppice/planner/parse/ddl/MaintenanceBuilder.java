@@ -13,7 +13,6 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RenamePartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInManyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInTwoContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruncatePartitionsContext;
-import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
@@ -25,19 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a clause of partition maintenance into its record. */
 final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> {
-  private final StatementText text;
   private final PartitionBuilder partitions;
 
-  MaintenanceBuilder(StatementText text) {
-    this.text = text;
-    partitions = new PartitionBuilder(text);
+  MaintenanceBuilder(PartitionBuilder partitions) {
+    this.partitions = partitions;
   }
 
   @Override
   public PartitionMaintenance visitExchange(ExchangeContext exchange) {
     return new PartitionMaintenance.Exchange(
         partitions.name(exchange.partitionRef()),
-        text.keyOf(exchange.objectName()),
+        partitions.text().keyOf(exchange.objectName()),
         exchange.including != null);
   }
 
