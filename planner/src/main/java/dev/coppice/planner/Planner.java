@@ -134,7 +134,8 @@ public final class Planner {
     trace.accept(ViewRewriter.class.getSimpleName(), rewritten.root());
     List<QueryPlan.ResultColumn> columns = Lineage.trace(bound.root(), bound.columns(), snapshot);
     QueryPlan plan =
-        Optimizer.optimize(rewritten.root(), columns, snapshot, options, functions, trace)
+        new Optimizer(snapshot, options, functions)
+            .optimize(rewritten.root(), columns, trace)
             .withNotes(rewritten.notes());
     PlanSize size = PlanSize.of(plan.root());
     ProductLimit.PLAN_DEPTH.check(size.depth());

@@ -1,5 +1,7 @@
 package dev.coppice.planner.explain;
 
+import dev.coppice.planner.explain.ExecutionProfile.BranchCounts;
+import dev.coppice.planner.explain.Explanation.Actual;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
@@ -9,46 +11,36 @@ import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The operations by which a scan's indexes find its rows, or count them. */
-final class BitmapPath {
+/**
+ * The operations by which a scan's indexes find its rows, or count them.
+ *
+ * @param counts null unless the query ran
+ */
+record BitmapPath(
+    Scan scan,
+    Table table,
+    @Nullable PartitionSelection partitions,
+    RuntimeFilterSources runtimeFilters,
+    PredicateText text,
+    ExecutionProfile.@Nullable ScanCounts counts) {
   /** Lists the build side whose keys a branch looks up. */
   interface KeyLister {
     PlanOperation list(Plan build, boolean isIdle);
   }
 
-  private final Scan scan;
-  private final Table table;
-  private final @Nullable PartitionSelection partitions;
-  private final RuntimeFilterSources runtimeFilters;
-  private final PredicateText text;
-  private final ExecutionProfile.@Nullable ScanCounts counts;
-  private int ordinal;
-
-  /** The counts are null unless the query ran. */
-  BitmapPath(
-      Scan scan,
-      Table table,
-      @Nullable PartitionSelection partitions,
-      RuntimeFilterSources runtimeFilters,
-      PredicateText text,
-      ExecutionProfile.@Nullable ScanCounts counts) {
-    this.scan = scan;
-    this.table = table;
-    this.partitions = partitions;
-    this.runtimeFilters = runtimeFilters;
-    this.text = text;
-    this.counts = counts;
-  }
-
   /** The operation that gives the bitmap of the rows, for a scan that uses an index. */
   PlanOperation bitmap(KeyLister keys) {
+    Iterator<BranchCounts> counted =
+        counts == null ? Collections.emptyIterator() : counts.branches().iterator();
     List<PlanOperation> branches = new ArrayList<>();
     for (Restriction restriction : scan.restrictions()) {
-      Explanation.Actual actual = nextActual();
+      Actual actual = nextActual(counted);
       String index = restriction.index();
       if (index != null) {
         branches.add(
@@ -57,20 +49,18 @@ final class BitmapPath {
                 : ofCondition(((Restriction.ByCondition) restriction).condition(), index, actual));
       }
     }
-    scan.combinations().forEach(each -> branches.add(ofCombination(each)));
+    scan.combinations().forEach(each -> branches.add(ofCombination(each, counted)));
     PlanOperation and = new PlanOperation("BITMAP AND", null).withActual(overall());
     branches.forEach(and::over);
     return branches.size() == 1 ? branches.get(0) : and;
   }
 
-  Explanation.@Nullable Actual overall() {
-    return counts == null
-        ? null
-        : new Explanation.Actual(counts.segmentsByBitmap(), counts.bitmapRows(), null);
+  @Nullable Actual overall() {
+    return counts == null ? null : new Actual(counts.segmentsByBitmap(), counts.bitmapRows(), null);
   }
 
-  private PlanOperation ofCombination(Expression condition) {
-    Explanation.Actual actual = nextActual();
+  private PlanOperation ofCombination(Expression condition, Iterator<BranchCounts> counted) {
+    Actual actual = nextActual(counted);
     Optional<Variable> column = ColumnConditions.columnOf(condition);
     if (column.isPresent()) {
       return ofCondition(
@@ -78,12 +68,11 @@ final class BitmapPath {
     }
     PlanOperation combined =
         new PlanOperation("BITMAP " + ((Logical) condition).connective(), null).withActual(actual);
-    condition.operands().forEach(term -> combined.over(ofCombination(term)));
+    condition.operands().forEach(term -> combined.over(ofCombination(term, counted)));
     return combined;
   }
 
-  private PlanOperation ofCondition(
-      Expression condition, String index, Explanation.@Nullable Actual actual) {
+  private PlanOperation ofCondition(Expression condition, String index, @Nullable Actual actual) {
     return PartitionKeyTerms.isEquality(condition)
         ? lookup("SINGLE VALUE", index, text.of(condition)).withActual(actual)
         : new PlanOperation("BITMAP MERGE", null)
@@ -92,7 +81,7 @@ final class BitmapPath {
   }
 
   private PlanOperation ofJoin(
-      Restriction.ByJoin join, String index, KeyLister keys, Explanation.@Nullable Actual actual) {
+      Restriction.ByJoin join, String index, KeyLister keys, @Nullable Actual actual) {
     PlanOperation iteration =
         new PlanOperation("BITMAP KEY ITERATION", null)
             .withActual(actual)
@@ -112,15 +101,8 @@ final class BitmapPath {
         .accessing(predicate);
   }
 
-  private Explanation.@Nullable Actual nextActual() {
-    int at = ordinal++;
-    if (counts == null) {
-      return null;
-    }
-    ExecutionProfile.BranchCounts branch =
-        at < counts.branches().size()
-            ? counts.branches().get(at)
-            : new ExecutionProfile.BranchCounts(0, 0);
-    return new Explanation.Actual(branch.segments(), branch.rows(), null);
+  private @Nullable Actual nextActual(Iterator<BranchCounts> counted) {
+    BranchCounts branch = counted.hasNext() ? counted.next() : new BranchCounts(0, 0);
+    return counts == null ? null : new Actual(branch.segments(), branch.rows(), null);
   }
 }

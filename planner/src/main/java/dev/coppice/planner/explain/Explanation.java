@@ -3,12 +3,17 @@ package dev.coppice.planner.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Table;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +92,40 @@ public record Explanation(
             .withActual(top.actual());
     return new Explanation(
         Plans.concat(statement.numbered(), steps.subList(1, steps.size())), partitionsRead, notes);
+  }
+
+  /**
+   * The same plan with the partitions that its run read, and notes on that run.
+   *
+   * @param nodes the scans and joins, by ascending id
+   */
+  Explanation withRun(Map<Integer, Plan> nodes, Snapshot snapshot, ExecutionProfile profile) {
+    List<PartitionsRead> read = new ArrayList<>();
+    List<String> more = new ArrayList<>();
+    for (Map.Entry<Integer, Plan> node : nodes.entrySet()) {
+      int id = node.getKey();
+      if (node.getValue() instanceof Scan scan) {
+        Table table = scan.tableIn(snapshot);
+        ExecutionProfile.ScanCounts counts = profile.ofScan(scan);
+        if (table.isPartitioned()) {
+          read.add(
+              new PartitionsRead(
+                  id,
+                  scan.table(),
+                  counts.partitions(),
+                  table.partitions(),
+                  table.map().isComposite()));
+        }
+        if (scan.offersIndexes()) {
+          more.add(
+              "step %s used bitmaps in %s of the %s segments that it read"
+                  .formatted(id, counts.segmentsByBitmap(), counts.segmentsRead()));
+        }
+      } else if (profile.of(node.getValue()).finishedByScan()) {
+        more.add("the join at step %s probed nothing: the scan's filter finished it".formatted(id));
+      }
+    }
+    return new Explanation(steps, List.copyOf(read), Plans.concat(notes, more));
   }
 
   /** The table of steps, their predicates, the partitions read and the notes. */

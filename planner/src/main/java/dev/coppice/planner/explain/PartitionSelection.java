@@ -67,13 +67,10 @@ record PartitionSelection(String option, String start, String stop) {
   private static PartitionSelection byLiterals(
       Partitioner partitioner, List<PartitionKeyTerms> key, BitSet admitted) {
     int count = admitted.cardinality();
-    if (count == 0 || hasGaps(admitted)) {
-      return count == 0 ? EMPTY : OR;
-    }
-    if (count == 1 && !key.stream().allMatch(PartitionKeyTerms::isEmpty)) {
-      return run("SINGLE", admitted);
-    }
-    return run(count == partitioner.bounds().size() ? "ALL" : "ITERATOR", admitted);
+    boolean isSingle = count == 1 && !key.stream().allMatch(PartitionKeyTerms::isEmpty);
+    return count == 0 || isSingle || hasGaps(admitted)
+        ? among(admitted)
+        : run(count == partitioner.bounds().size() ? "ALL" : "ITERATOR", admitted);
   }
 
   /** For positions that are known, and are not all. */

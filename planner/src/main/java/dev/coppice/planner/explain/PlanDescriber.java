@@ -108,12 +108,8 @@ final class PlanDescriber {
         notes.addAll(ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), runtimeFilters));
       }
     }
-    if (profile == null) {
-      return new Explanation(steps, List.of(), List.copyOf(notes));
-    }
-    RunReport report = new RunReport(byId, snapshot, profile);
-    notes.addAll(report.notes());
-    return new Explanation(steps, report.partitionsRead(), List.copyOf(notes));
+    Explanation planned = new Explanation(steps, List.of(), List.copyOf(notes));
+    return profile == null ? planned : planned.withRun(byId, snapshot, profile);
   }
 
   private static boolean isStarTransformed(Plan plan) {
@@ -137,7 +133,7 @@ final class PlanDescriber {
         return listedAs(accessOf(scan, table, null), scan);
       }
       ScanPartitionRange choice =
-          ViewSplitRange.of(ScanPartitionRange.of(scan, table, runtimeFilters), scan, snapshot);
+          ScanPartitionRange.of(scan, table, runtimeFilters).withinViewSplit(scan, snapshot);
       PartitionMap map = table.map();
       // Each partition step starts the one below it once for each partition that it reads.
       PlanOperation below =

@@ -218,7 +218,7 @@ final class PruningNotes {
   private void follow(List<? extends Expression> sources, List<Variable> outputs) {
     for (int at = 0; at < sources.size(); at++) {
       if (touches(sources.get(at))) {
-        (isKey(sources.get(at)) ? key : derived).add(outputs.get(at));
+        (key.contains(sources.get(at)) ? key : derived).add(outputs.get(at));
       }
     }
   }
@@ -332,10 +332,6 @@ final class PruningNotes {
   private boolean touches(Expression expression) {
     return expression.variables().stream()
         .anyMatch(each -> key.contains(each) || derived.contains(each));
-  }
-
-  private boolean isKey(Expression expression) {
-    return expression instanceof Variable column && key.contains(column);
   }
 
   private void note(Expression condition, String reason) {

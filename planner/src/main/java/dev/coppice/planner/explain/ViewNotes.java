@@ -61,7 +61,7 @@ final class ViewNotes {
     BitSet wanted = new BitSet();
     for (Scan scan : root.nodesOf(Scan.class)) {
       if (side.equals(scan.source().viewSplit())) {
-        wanted.or(ViewSplitRange.admitted(scan, PartitionSelector.of(scan, snapshot)));
+        wanted.or(ScanPartitionRange.admitted(scan, PartitionSelector.of(scan, snapshot)));
       }
     }
     return wanted;

@@ -39,34 +39,18 @@ import java.util.function.UnaryOperator;
  * Turns the binder's plan into the one that runs, by a fixed list of passes. Each pass keeps the
  * answer and the errors, and needs only what those before it have done.
  */
-public final class Optimizer {
+public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
   /** One step of the optimizer, named after the class that does the work. */
   private record Pass(Class<?> rule, UnaryOperator<Plan> rewrite) {}
 
   public static final BiConsumer<String, Plan> UNTRACED = (pass, plan) -> {};
 
-  private final Snapshot snapshot;
-  private final PlanOptions options;
-  private final FunctionLibrary functions;
-  private final List<ResultColumn> columns;
-  private final RemoveRenames renames = new RemoveRenames();
-
-  private Optimizer(
-      Snapshot snapshot,
-      PlanOptions options,
-      FunctionLibrary functions,
-      List<ResultColumn> columns) {
-    this.snapshot = snapshot;
-    this.options = options;
-    this.functions = functions;
-    this.columns = columns;
-  }
-
-  private List<Pass> passes(Variables variables) {
+  private List<Pass> passes(Variables variables, RemoveRenames renames, List<Variable> results) {
     FoldConstants folder = new FoldConstants(functions);
     PushFilters pusher = new PushFilters(folder);
     Estimator estimator = new Estimator(snapshot);
-    Pass pruneColumns = new Pass(PruneColumns.class, plan -> PruneColumns.apply(plan, outputs()));
+    Pass pruneColumns =
+        new Pass(PruneColumns.class, plan -> PruneColumns.apply(plan, renames.originals(results)));
     return List.of(
         new Pass(RemoveRenames.class, renames::apply),
         new Pass(PrecomputeScalarSubqueries.class, PrecomputeScalarSubqueries::apply),
@@ -113,20 +97,15 @@ public final class Optimizer {
    * @param root as the binder makes it: no scan is restricted, and no join has keys
    * @param trace is given the name of each pass, and the plan after it
    */
-  public static QueryPlan optimize(
-      Plan root,
-      List<ResultColumn> columns,
-      Snapshot snapshot,
-      PlanOptions options,
-      FunctionLibrary functions,
-      BiConsumer<String, Plan> trace) {
-    Optimizer optimizer = new Optimizer(snapshot, options, functions, columns);
+  public QueryPlan optimize(Plan root, List<ResultColumn> columns, BiConsumer<String, Plan> trace) {
+    RemoveRenames renames = new RemoveRenames();
+    List<Variable> results = columns.stream().map(ResultColumn::variable).toList();
     Plan plan = root;
-    for (Pass pass : optimizer.passes(Variables.after(root))) {
+    for (Pass pass : passes(Variables.after(root), renames, results)) {
       plan = pass.rewrite().apply(plan);
       String name = pass.rule().getSimpleName();
       if (PlanValidator.IS_ON) {
-        PlanValidator.check(name, plan, optimizer.outputs());
+        PlanValidator.check(name, plan, renames.originals(results));
       }
       trace.accept(name, plan);
     }
@@ -135,18 +114,12 @@ public final class Optimizer {
         options.starTransformation() == PlanOptions.StarMode.OFF
             ? List.of("star transformation is switched off, so no index is used")
             : List.of();
-    return new QueryPlan(plan, optimizer.results(), options.maxThreads(), notes);
-  }
-
-  /** The result's columns, by the variables that stand for them once renames are removed. */
-  private List<ResultColumn> results() {
-    return columns.stream()
-        .map(
-            each -> new ResultColumn(each.name(), renames.original(each.variable()), each.origin()))
-        .toList();
-  }
-
-  private List<Variable> outputs() {
-    return results().stream().map(ResultColumn::variable).toList();
+    List<ResultColumn> renamed =
+        columns.stream()
+            .map(
+                each ->
+                    new ResultColumn(each.name(), renames.original(each.variable()), each.origin()))
+            .toList();
+    return new QueryPlan(plan, renamed, options.maxThreads(), notes);
   }
 }

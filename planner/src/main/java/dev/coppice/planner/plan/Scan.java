@@ -24,8 +24,14 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table, or the stored rows of a materialized view. */
-public record Scan(ScanSource source, Columns columns, AccessPath access) implements Plan.Leaf {
+/**
+ * Reads a table, or the stored rows of a materialized view.
+ *
+ * @param positions where in the table each output and each restricted column is
+ */
+public record Scan(
+    ScanSource source, List<Variable> outputs, Map<Variable, Integer> positions, AccessPath access)
+    implements Plan.Leaf {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
    * Table#segments} in the upper half, and its place in the segment in the lower. It cannot be
@@ -33,17 +39,9 @@ public record Scan(ScanSource source, Columns columns, AccessPath access) implem
    */
   public static final int ROW_ID = ScanOutput.ROW_ID;
 
-  /**
-   * The columns that a scan reads.
-   *
-   * @param positions where in the table each output and each restricted column is
-   */
-  public record Columns(List<Variable> outputs, Map<Variable, Integer> positions) {}
-
   /** Reads all rows. The outputs are the map's keys, in its order. */
   public static Scan full(ScanSource source, Map<Variable, Integer> positions) {
-    return new Scan(
-        source, new Columns(List.copyOf(positions.keySet()), positions), AccessPath.FULL);
+    return new Scan(source, List.copyOf(positions.keySet()), positions, AccessPath.FULL);
   }
 
   /** The same for outputs whose positions follow from their indexes. */
@@ -74,17 +72,8 @@ public record Scan(ScanSource source, Columns columns, AccessPath access) implem
     return source.tableIn(snapshot);
   }
 
-  @Override
-  public List<Variable> outputs() {
-    return columns.outputs;
-  }
-
-  public Map<Variable, Integer> positions() {
-    return columns.positions;
-  }
-
   public int positionOf(Variable column) {
-    return requireNonNull(columns.positions.get(column));
+    return requireNonNull(positions.get(column));
   }
 
   public List<Restriction> restrictions() {
@@ -97,17 +86,23 @@ public record Scan(ScanSource source, Columns columns, AccessPath access) implem
 
   public Scan within(ViewSplit viewSplit) {
     return new Scan(
-        new ScanSource(table(), alias(), source.partition(), viewSplit), columns, access);
+        new ScanSource(table(), alias(), source.partition(), viewSplit),
+        outputs,
+        positions,
+        access);
   }
 
-  /** The same scan of a table with the same columns. */
-  public Scan reading(String table, String alias) {
+  /** The same scan under another alias. */
+  public Scan withAlias(String alias) {
     return new Scan(
-        new ScanSource(table, alias, source.partition(), source.viewSplit()), columns, access);
+        new ScanSource(table(), alias, source.partition(), source.viewSplit()),
+        outputs,
+        positions,
+        access);
   }
 
   public Scan withAccess(AccessPath next) {
-    return new Scan(source, columns, next);
+    return new Scan(source, outputs, positions, next);
   }
 
   public Scan withRestrictions(List<Restriction> next) {

@@ -67,8 +67,10 @@ public final class Preimage {
   }
 
   private void bisect() {
-    Probe least = outermost(leastUnits());
-    Probe greatest = outermost(greatestUnits());
+    BigInteger top = type.isFloating() ? FloatingDecimal.GREATEST_RANK : type.greatestUnits();
+    Probe least =
+        outermost(type.isNumber() ? top.negate() : BigInteger.valueOf(type.kind().least()));
+    Probe greatest = outermost(top);
     if (least == null || greatest == null) {
       kept.add(Range.ALL);
       return;
@@ -179,13 +181,5 @@ public final class Preimage {
     return Values.fromNumber(
         type.isFloating() ? FloatingDecimal.atRank(units) : new BigDecimal(units, type.scale()),
         type);
-  }
-
-  private BigInteger leastUnits() {
-    return type.isNumber() ? greatestUnits().negate() : BigInteger.valueOf(type.kind().least());
-  }
-
-  private BigInteger greatestUnits() {
-    return type.isFloating() ? FloatingDecimal.GREATEST_RANK : type.greatestUnits();
   }
 }

@@ -226,8 +226,8 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
           Plan root = copy.deep(plan);
           List<ResultColumn> results =
               copy.of(columns).stream().map(each -> new ResultColumn(each.name(), each)).toList();
-          return Optimizer.optimize(
-              root, results, snapshot, PlanOptions.DEFAULT, functions, Optimizer.UNTRACED);
+          return new Optimizer(snapshot, PlanOptions.DEFAULT, functions)
+              .optimize(root, results, Optimizer.UNTRACED);
         });
   }
 }

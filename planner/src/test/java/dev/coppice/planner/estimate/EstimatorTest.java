@@ -134,7 +134,10 @@ class EstimatorTest {
 
   private Scan partition(String name) {
     return new Scan(
-        ScanSource.ofTable("F", "F", PartitionRef.named(name)), facts.columns(), facts.access());
+        ScanSource.ofTable("F", "F", PartitionRef.named(name)),
+        facts.outputs(),
+        facts.positions(),
+        facts.access());
   }
 
   /** Counts of distinct values come from sketches, and may be a little off. */

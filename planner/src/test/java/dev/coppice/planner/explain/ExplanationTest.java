@@ -130,7 +130,8 @@ class ExplanationTest {
     Scan second =
         new Scan(
             ScanSource.ofTable("F", "F", PartitionRef.named("P2")),
-            facts.columns(),
+            facts.outputs(),
+            facts.positions(),
             AccessPath.FULL);
     assertThat(partitions(explain(second))).isEqualTo("SINGLE 2 2");
     assertThat(partitions(explain(where(second, less(key, 5))))).isEqualTo("EMPTY INVALID INVALID");

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Finds a cheap tree over all the relations of a {@link JoinGraph}. It may be bushy. */
-final class JoinEnumerator {
+record JoinEnumerator(JoinGraph graph) {
   /** An exhaustive search of n relations looks at 3^n splits. */
   private static final int EXHAUSTIVE_LIMIT = 10;
 
@@ -19,29 +19,26 @@ final class JoinEnumerator {
           .thenComparingDouble(tree -> tree.side().rows())
           .thenComparing(BY_COST);
 
-  private JoinEnumerator() {}
-
   /** Joins greedily until few enough trees remain to try every way of joining those. */
-  static JoinTree cheapest(JoinGraph graph) {
+  JoinTree cheapest() {
     List<JoinTree> leaves = graph.leaves();
     if (leaves.size() <= EXHAUSTIVE_LIMIT) {
-      return exhaustive(graph, leaves);
+      return exhaustive(leaves);
     }
     List<JoinTree> trees = new ArrayList<>();
     List<JoinTree> pairs = new ArrayList<>();
-    leaves.forEach(leaf -> add(leaf, trees, pairs, graph));
+    leaves.forEach(leaf -> add(leaf, trees, pairs));
     while (trees.size() > EXHAUSTIVE_LIMIT) {
       JoinTree next = Collections.min(pairs, MOST_SHRINKING);
       trees.removeIf(tree -> tree.relations().intersects(next.relations()));
       pairs.removeIf(pair -> pair.relations().intersects(next.relations()));
-      add(next, trees, pairs, graph);
+      add(next, trees, pairs);
     }
-    return exhaustive(graph, trees);
+    return exhaustive(trees);
   }
 
   /** Adds a tree, and its cheaper join with each of the others. */
-  private static void add(
-      JoinTree tree, List<JoinTree> trees, List<JoinTree> pairs, JoinGraph graph) {
+  private void add(JoinTree tree, List<JoinTree> trees, List<JoinTree> pairs) {
     for (JoinTree other : trees) {
       YieldPoint.pass();
       pairs.add(
@@ -51,18 +48,18 @@ final class JoinEnumerator {
   }
 
   /** Dynamic programming: the best tree of a subset joins the best trees of two of its parts. */
-  private static JoinTree exhaustive(JoinGraph graph, List<JoinTree> trees) {
+  private JoinTree exhaustive(List<JoinTree> trees) {
     JoinTree[] best = new JoinTree[1 << trees.size()];
     for (int subset = 1; subset < best.length; subset++) {
       best[subset] =
           Integer.bitCount(subset) == 1
               ? trees.get(Integer.numberOfTrailingZeros(subset))
-              : bestSplit(graph, best, subset);
+              : bestSplit(best, subset);
     }
     return best[best.length - 1];
   }
 
-  private static JoinTree bestSplit(JoinGraph graph, JoinTree[] best, int subset) {
+  private JoinTree bestSplit(JoinTree[] best, int subset) {
     YieldPoint.pass();
     JoinTree cheapest = null;
     for (int built = (subset - 1) & subset; built > 0; built = (built - 1) & subset) {

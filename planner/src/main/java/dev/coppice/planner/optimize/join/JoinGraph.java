@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -81,20 +80,20 @@ final class JoinGraph {
     Map<Pair, List<JoinKey>> ranges = new LinkedHashMap<>();
     for (Expression conjunct : conjuncts) {
       BitSet read = relationsOf(conjunct);
-      Pair ends = new Pair(read.nextSetBit(0), read.length() - 1);
-      Optional<JoinKey> key =
-          read.cardinality() == 2
-              ? ExtractJoinKeys.keyOf(conjunct, relations.get(ends.left), relations.get(ends.right))
-              : Optional.empty();
-      key.ifPresentOrElse(
-          found -> keys.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found),
-          () -> connectByCondition(conjunct, read));
-      if (read.cardinality() == 2) {
-        ExtractJoinKeys.inequalityOf(conjunct, relations.get(ends.left), relations.get(ends.right))
-            .map(Inequality::asKey)
-            .ifPresent(
-                found -> ranges.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found));
+      if (read.cardinality() != 2) {
+        connectByCondition(conjunct, read);
+        continue;
       }
+      Pair ends = new Pair(read.nextSetBit(0), read.length() - 1);
+      Plan left = relations.get(ends.left);
+      Plan right = relations.get(ends.right);
+      ExtractJoinKeys.keyOf(conjunct, left, right)
+          .ifPresentOrElse(
+              key -> keys.computeIfAbsent(ends, unused -> new ArrayList<>()).add(key),
+              () -> connectByCondition(conjunct, read));
+      ExtractJoinKeys.inequalityOf(conjunct, left, right)
+          .map(Inequality::asKey)
+          .ifPresent(key -> ranges.computeIfAbsent(ends, unused -> new ArrayList<>()).add(key));
     }
     keys.forEach(this::connectByKeys);
     edges.sort(PRECEDENCE);
@@ -155,12 +154,7 @@ final class JoinGraph {
     Join join = Plans.join(JoinKind.INNER, left, right, Literal.TRUE, null);
     List<Expression> here = unplaced.stream().filter(each -> Plans.covers(join, each)).toList();
     unplaced.removeAll(here);
-    List<Expression> needed = new ArrayList<>();
-    for (Expression conjunct : here) {
-      if (tested.add(conjunct)) {
-        needed.add(conjunct);
-      }
-    }
+    List<Expression> needed = here.stream().filter(tested::add).toList();
     return ExtractJoinKeys.apply(join.withResidual(Logical.and(needed)));
   }
 

@@ -195,7 +195,7 @@ public final class ReorderJoins {
                 () -> afterwards.add(filter));
       }
       JoinGraph graph = new JoinGraph(relations, conjuncts, preferences);
-      Plan plan = reducer.apply(graph.toPlan(JoinEnumerator.cheapest(graph)));
+      Plan plan = reducer.apply(graph.toPlan(new JoinEnumerator(graph).cheapest()));
       for (UnaryOperator<Plan> filter : afterwards) {
         plan = filter.apply(plan);
       }
@@ -233,9 +233,8 @@ public final class ReorderJoins {
     }
 
     private double joinedRows() {
-      return JoinEnumerator.cheapest(new JoinGraph(relations, conjuncts, preferences))
-          .side()
-          .rows();
+      JoinGraph graph = new JoinGraph(relations, conjuncts, preferences);
+      return new JoinEnumerator(graph).cheapest().side().rows();
     }
   }
 }

@@ -226,7 +226,7 @@ public record PushFilters(FoldConstants folder) {
     JoinKind kind = join.kind();
     boolean inner = kind == JoinKind.INNER;
     List<Expression> matching = Logical.conjuncts(join.residual());
-    Sides sides = new Sides(join);
+    Sides sides = new Sides(join, new ArrayList<>(), new ArrayList<>());
     // f LEFT JOIN d ON f.v > 0 still returns the rows of f where v is 0.
     List<Expression> residual =
         sides.take(
@@ -299,15 +299,7 @@ public record PushFilters(FoldConstants folder) {
   }
 
   /** The conjuncts that are bound for each input of a join. */
-  private static final class Sides {
-    private final Join join;
-    private final List<Expression> left = new ArrayList<>();
-    private final List<Expression> right = new ArrayList<>();
-
-    Sides(Join join) {
-      this.join = join;
-    }
-
+  private record Sides(Join join, List<Expression> left, List<Expression> right) {
     /** Gives each conjunct to the open sides that have its columns, and returns the rest. */
     List<Expression> take(
         List<Expression> conjuncts,

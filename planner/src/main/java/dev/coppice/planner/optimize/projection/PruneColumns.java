@@ -56,10 +56,7 @@ public final class PruneColumns implements PlanVisitor<Plan> {
     List<Variable> read = new ArrayList<>(outputs);
     scan.restrictions().forEach(restriction -> read.add(restriction.column()));
     read.addAll(Logical.and(scan.combinations()).variables());
-    return new Scan(
-        scan.source(),
-        new Scan.Columns(outputs, Maps.toMap(read, scan::positionOf)),
-        scan.access());
+    return new Scan(scan.source(), outputs, Maps.toMap(read, scan::positionOf), scan.access());
   }
 
   @Override

@@ -26,6 +26,10 @@ public final class RemoveRenames {
     return originals.getOrDefault(variable, variable);
   }
 
+  public List<Variable> originals(List<Variable> variables) {
+    return renaming.of(variables);
+  }
+
   public Plan apply(Plan node) {
     Plan plan = Plans.mapInputs(node, this::apply);
     if (plan instanceof Project project) {

@@ -82,8 +82,7 @@ public final class Renaming implements PlanVisitor<Plan> {
     List<Variable> outputs = of(scan.outputs());
     Map<Variable, Integer> positions = new LinkedHashMap<>();
     scan.positions().forEach((column, position) -> positions.put(rename.apply(column), position));
-    return new Scan(scan.source(), new Scan.Columns(outputs, positions), scan.access())
-        .mapExpressions(this::of);
+    return new Scan(scan.source(), outputs, positions, scan.access()).mapExpressions(this::of);
   }
 
   @Override

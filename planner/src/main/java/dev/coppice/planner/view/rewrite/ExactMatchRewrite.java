@@ -43,7 +43,7 @@ final class ExactMatchRewrite {
 
   private static Plan withoutAliases(Plan step) {
     return step instanceof Scan scan
-        ? scan.reading(scan.table(), "")
+        ? scan.withAlias("")
         : Plans.mapInputs(step, ExactMatchRewrite::withoutAliases);
   }
 
