@@ -30,6 +30,7 @@ class NoticesIT {
         PackagedJarsIT.filesIn(jar).stream()
             .filter(file -> file.endsWith(".class"))
             .map(file -> file.replaceFirst("com/google/(common|thirdparty)/", "guava/"))
+            .map(file -> file.replaceFirst("net/jpountz/", "lz4/"))
             .map(file -> file.replaceFirst(PREFIX, "").replaceFirst("/.*", ""))
             .filter(library -> !library.matches("dev|storage"))
             .distinct()
