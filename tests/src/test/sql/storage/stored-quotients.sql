@@ -40,3 +40,24 @@ INSERT INTO mixed VALUES (1 / 30, 0);
 UPDATE mixed SET free = 1 / 30 WHERE fixed = 1 / 30;
 SELECT fixed, free FROM mixed;
 --| 0.0333333333333333 | 0.03333333333333333
+UPDATE mixed SET free = ABS(2 / 30) WHERE fixed = ABS(1 / 30);
+--> count 1
+UPDATE mixed SET free = CASE WHEN fixed = 0 + 1 / 30 THEN free + 1 / 30 END WHERE fixed IN (SELECT a / 30 FROM parts);
+--> count 1
+SELECT free FROM mixed;
+--| 0.1
+MERGE INTO mixed USING (SELECT a / 30 AS ratio FROM parts) s ON (fixed = s.ratio)
+  WHEN MATCHED THEN UPDATE SET free = s.ratio WHEN NOT MATCHED THEN INSERT VALUES (s.ratio, s.ratio);
+SELECT fixed, free FROM mixed;
+--| 0.0333333333333333 | 0.03333333333333333
+
+-- So do groups, and a column of fixed scale gets the value that a query shows.
+CREATE TABLE tiny AS SELECT n / 1e17 AS inexact, n / 100000000000000000 AS part FROM generate_series(1, 4) AS g(n);
+CREATE TABLE sizes AS SELECT n / 100000000000000000 AS part, COUNT(*) AS members FROM generate_series(1, 4) AS g(n) GROUP BY 1;
+SELECT (SELECT COUNT(DISTINCT part) FROM tiny), COUNT(*), MAX(members) FROM sizes;
+--| 4 | 1 | 4
+DELETE FROM mixed;
+INSERT INTO mixed SELECT part, NULLIF(part, 0) FROM (SELECT LAG(a / b, 1, a / b) OVER (ORDER BY b) AS part FROM parts);
+INSERT INTO mixed VALUES (1 / 30000, COALESCE(NULL, ABS(1 / 30000)));
+SELECT DISTINCT fixed, free FROM mixed;
+--| 0.0000333333333333 | 0.00003333333333333333

@@ -69,6 +69,9 @@ public final class Binder {
     } catch (CoppiceException error) {
       throw advice.addedTo(error);
     }
+    if (context.typing().storesNumbers()) {
+      rows = new StoredQuotients(context.variables(), context.typing()).keptIn(rows);
+    }
     return new BoundQuery(
         WrittenText.keptIn(rows.plan(), context.variables(), functions),
         columnsOf(rows),
@@ -103,7 +106,7 @@ public final class Binder {
       }
       // In CREATE TABLE AS, each value is converted as its new column will hold it.
       TypeChecker typing = context.typing();
-      typing.computeForNumbers();
+      typing.noteStoresNumbers();
       BoundRelation rows = calcite.query(query);
       ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), context.variables());
       List<Variable> fields =
@@ -137,7 +140,7 @@ public final class Binder {
 
     private void prepareToStore(Table table) {
       if (table.columns().stream().anyMatch(column -> column.type().isFloating())) {
-        context.typing().computeForNumbers();
+        context.typing().noteStoresNumbers();
       }
     }
   }

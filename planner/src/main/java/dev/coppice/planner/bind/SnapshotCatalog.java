@@ -30,6 +30,7 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -109,7 +110,11 @@ record SnapshotCatalog(
     if (layout == null
         || !readsStoredRows
         || layout.fact() != null
-        || layout.columns().stream().map(Column::type).anyMatch(typing::lacksDigits)
+        || // Stored quotients have fewer digits than a NUMBER column is to get.
+        (typing.storesNumbers()
+            && layout.columns().stream()
+                .map(Column::type)
+                .anyMatch(type -> type.kind() == TypeKind.NUMBER && !type.isFloating()))
         // The rewrite decides whether an earlier release's rows still serve.
         || layout.revision() != ViewLayout.REVISION
         || !snapshot.viewFreshnessOf(view.name()).isFresh()) {

@@ -1,6 +1,7 @@
 package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -20,7 +21,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -39,10 +39,7 @@ public final class TypeChecker {
 
   private final FunctionLibrary library;
   private final Parameters parameters;
-  private boolean computesForNumbers;
-
-  /** The calls that were made NUMBERs for that reason, as they would be otherwise. */
-  private final Map<Expression, Expression> fixedScaleCalls = new HashMap<>();
+  private boolean storesNumbers;
 
   public TypeChecker(FunctionLibrary library, Parameters parameters) {
     this.library = library;
@@ -62,21 +59,57 @@ public final class TypeChecker {
     return new Comparison(operator, unified.get(0), unified.get(1));
   }
 
-  /** From now on, whatever would round at fixed places keeps the digits of a NUMBER. */
-  public void computeForNumbers() {
-    computesForNumbers = true;
+  /** Notes that the statement stores values in a NUMBER column. */
+  public void noteStoresNumbers() {
+    storesNumbers = true;
   }
 
-  /** Whether this statement would compute more digits than a value of this type has. */
-  public boolean lacksDigits(DataType type) {
-    return computesForNumbers && type.kind() == TypeKind.NUMBER && !type.isFloating();
+  public boolean storesNumbers() {
+    return storesNumbers;
   }
 
-  /** Operands to be compared, which a statement that stores rows does as a query would. */
+  /**
+   * A value for a NUMBER column, in which whatever would round at fixed places keeps the digits of
+   * a NUMBER. Its conditions stay as they are, so that it takes the branch that a query would.
+   *
+   * @param precise the columns that have such a form
+   */
+  public Expression withAllDigits(Expression value, Map<Variable, Variable> precise) {
+    DataType type = value.type();
+    if (value instanceof Variable column) {
+      return precise.getOrDefault(column, column);
+    } else if (!type.isDecimal() || type.scale() == 0 || type.kind() == TypeKind.DAYS) {
+      return value;
+    } else if (value instanceof Let let) {
+      Expression body = let.bodyOver(let.value());
+      Expression widened = withAllDigits(body, precise);
+      return widened.equals(body) ? value : widened;
+    }
+    boolean rounds =
+        value instanceof Call call && !type.isFloating() && ProductChain.roundsAtFixedPlaces(call);
+    if (!rounds && !type.asColumn().isFloating()) {
+      return value;
+    }
+    // Conditions are no decimals, and so come back unchanged.
+    List<Expression> operands =
+        value.operands().stream().map(each -> withAllDigits(each, precise)).toList();
+    if (!rounds && operands.equals(value.operands())) {
+      return value;
+    } else if (value instanceof Call call) {
+      return rounds || type.isFloating()
+          ? new Call(call.function(), operands, DataType.NUMBER)
+          : call(call.function(), operands);
+    } else if (value instanceof Case choice) {
+      return new Case(choice.branches(), choice.otherwise(), DataType.NUMBER)
+          .withOperands(
+              operands.stream().map(each -> withPrecisionOf(DataType.NUMBER, each)).toList());
+    }
+    return type.isFloating() ? value.withOperands(operands) : value;
+  }
+
+  /** Operands to be compared. */
   List<Expression> comparable(List<Expression> operands) {
-    List<Expression> unified =
-        unify(operands.stream().map(each -> fixedScaleCalls.getOrDefault(each, each)).toList())
-            .operands();
+    List<Expression> unified = unify(operands).operands();
     return unified.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
         ? unified.stream().map(each -> coerce(CHAR, each)).toList()
         : unified;
@@ -224,13 +257,7 @@ public final class TypeChecker {
     if (addsOrSubtracts(function)) {
       typed = typed.stream().map(operand -> withPrecisionOf(type, operand)).toList();
     }
-    Call call = ProductChain.of(new Call(function, typed, type));
-    if (!computesForNumbers || type.isFloating() || !ProductChain.roundsAtFixedPlaces(call)) {
-      return call;
-    }
-    Call floating = new Call(call.function(), call.operands(), DataType.NUMBER);
-    fixedScaleCalls.put(floating, call);
-    return floating;
+    return ProductChain.of(new Call(function, typed, type));
   }
 
   private boolean accepts(ResolvedFunction function, List<Expression> operands, DataType guess) {
@@ -251,7 +278,7 @@ public final class TypeChecker {
     return function == StandardFunction.PLUS || function == StandardFunction.MINUS;
   }
 
-  Cast cast(Expression operand, DataType type) {
+  public Cast cast(Expression operand, DataType type) {
     Expression typed = parameters.suggest(operand, type);
     if (!library.canCast(typed.type(), type)) {
       throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
@@ -269,7 +296,8 @@ public final class TypeChecker {
     String target = table + "." + column.name();
     Expression typed =
         parameters.suggest(
-            withPrecisionOf(column.type(), fixedScaleCalls.getOrDefault(value, value)),
+            withPrecisionOf(
+                column.type(), column.type().isFloating() ? withAllDigits(value, Map.of()) : value),
             column.type());
     if (!library.canCast(typed.type(), column.type())) {
       throw mismatch(
