@@ -1,11 +1,10 @@
 package dev.coppice.engine.accumulator;
 
+import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 
 /** SUM of differences of timestamps. It adds microseconds, as three rounded thirds are no day. */
@@ -26,7 +25,7 @@ final class DaysSum implements SumAccumulator {
 
   private static Vector microsOf(Vector days) {
     if (!(days instanceof LongVector longs) || days.type().scale() != DataType.DAYS.scale()) {
-      return ExactArithmetic.multiply(days, microsPerDay(days.size()), MICROS);
+      return ExactArithmetic.multiply(days, Days.microsPerDay(days.size()), MICROS);
     }
     // 10^8 units are 864 microseconds, which spares the product its 128 bits.
     long[] counts = new long[days.size()];
@@ -45,15 +44,11 @@ final class DaysSum implements SumAccumulator {
 
   @Override
   public Vector result(int groupCount) {
-    return ExactArithmetic.divide(micros.result(groupCount), microsPerDay(groupCount), type());
+    return ExactArithmetic.divide(micros.result(groupCount), Days.microsPerDay(groupCount), type());
   }
 
   @Override
   public long bytes() {
     return micros.bytes();
-  }
-
-  private static Vector microsPerDay(int size) {
-    return Vectors.repeat(DataType.BIGINT, Values.MICROS_PER_DAY, size);
   }
 }

@@ -6,6 +6,7 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A statistic of pairs {@code (y, x)} of doubles, kept as stably as {@link Variance} keeps one. */
@@ -95,14 +96,11 @@ public final class Regression implements Accumulator {
   }
 
   /** What is asked of a group that has a pair. */
-  public interface Statistic {
-    @Nullable Double of(Pairs pairs);
-  }
+  private final Function<Pairs, @Nullable Double> statistic;
 
-  private final Statistic statistic;
   private final List<Pairs> states = new ArrayList<>();
 
-  public Regression(Statistic statistic) {
+  public Regression(Function<Pairs, @Nullable Double> statistic) {
     this.statistic = statistic;
   }
 
@@ -138,7 +136,7 @@ public final class Regression implements Accumulator {
     GroupIds.none(groupCount).fit(states, Pairs::new);
     List<@Nullable Double> results = new ArrayList<>(groupCount);
     for (Pairs pairs : states) {
-      results.add(pairs.count == 0 ? null : statistic.of(pairs));
+      results.add(pairs.count == 0 ? null : statistic.apply(pairs));
     }
     return Vectors.of(type(), results);
   }

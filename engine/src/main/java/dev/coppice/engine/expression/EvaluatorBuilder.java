@@ -37,9 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEntries)
     implements ExpressionVisitor<Evaluator> {
-  EvaluatorBuilder(Bindings bindings, BatchLayout layout) {
-    this(bindings, layout, false);
-  }
 
   Evaluator evaluator(Expression expression) {
     if (expression instanceof Variable variable) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record ExpressionCompiler(Bindings bindings) {
 
   public Evaluator compile(Expression expression, BatchLayout layout) {
-    return new EvaluatorBuilder(bindings, layout).evaluator(expression);
+    return new EvaluatorBuilder(bindings, layout, /* withinEntries= */ false).evaluator(expression);
   }
 
   /** An evaluator whose results are widened, without loss, to the given working type. */
@@ -37,7 +37,7 @@ public record ExpressionCompiler(Bindings bindings) {
   }
 
   public Selector selector(Expression condition, BatchLayout layout) {
-    return new EvaluatorBuilder(bindings, layout).selector(condition);
+    return new EvaluatorBuilder(bindings, layout, /* withinEntries= */ false).selector(condition);
   }
 
   /** For whoever lets a row through because a lenient test failed on it. */

@@ -9,25 +9,25 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some neighbouring rows of a file.
  *
  * @param rows at exactly the target's types. What could not be converted is NULL.
+ * @param lineOf a row's line, or in a file without lines its number, from 1
+ * @param textOf a row as the file has it
  * @param faults the first of each row that has one, by row
  * @param unread the records among them that made no row at all
  */
 public record FileBatch(
-    Batch rows, Origins origins, Map<Integer, Fault> faults, List<Reject> unread) {
-  /** Where the rows stand in their file. */
-  public interface Origins {
-    /** The line, or in a file without lines the number of the row, from 1. */
-    long lineOf(int row);
-
-    /** The row as the file has it. */
-    String textOf(int row);
-  }
+    Batch rows,
+    IntToLongFunction lineOf,
+    IntFunction<String> textOf,
+    Map<Integer, Fault> faults,
+    List<Reject> unread) {
 
   /** What is wrong with a row. It keeps no exception, as a batch may have a hundred thousand. */
   public record Fault(@Nullable String column, ErrorCode code, String message) {
@@ -47,7 +47,7 @@ public record FileBatch(
   public List<Reject> rejects(Map<Integer, Fault> found) {
     List<Reject> all = new ArrayList<>(unread);
     found.forEach(
-        (row, fault) -> all.add(new Reject(origins.lineOf(row), fault, origins.textOf(row))));
+        (row, fault) -> all.add(new Reject(lineOf.applyAsLong(row), fault, textOf.apply(row))));
     all.sort(Comparator.comparingLong(Reject::line));
     return all;
   }

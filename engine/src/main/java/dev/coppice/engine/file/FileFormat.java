@@ -4,6 +4,7 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,17 @@ public interface FileFormat {
   /** The options that it reads files by. */
   Set<CopyOption> readOptions();
 
-  FileContents contentsOf(Path file, CopyOptions options, StatementControl control);
+  /**
+   * What a file holds, for a query that names it.
+   *
+   * @param hasNames whether the names of the columns are the file's own
+   * @param doubt if the line that gave the names could be a row as well, the error that asks
+   * @param rowCount if the file says so
+   */
+  record Contents(
+      List<FileColumn> columns, boolean hasNames, @Nullable String doubt, OptionalLong rowCount) {}
+
+  Contents contentsOf(Path file, CopyOptions options, StatementControl control);
 
   /**
    * What a statement reads of one file.

@@ -1,9 +1,6 @@
 package dev.coppice.engine.file;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
@@ -55,20 +52,5 @@ public interface RowEncoder {
   /** Timestamps are written as instants only if a zone is given. */
   static @Nullable Instants instantsIn(CopyOptions options) {
     return options.text(CopyOption.TIMEZONE).isPresent() ? Instants.of(options) : null;
-  }
-
-  /** The columns as a format with types keeps them. */
-  static List<Column> storable(List<Column> columns, String format) {
-    for (Column column : columns) {
-      if (column.type().isInterval()) {
-        throw new CoppiceException(
-            ErrorCode.UNSUPPORTED,
-            "column %s has the type %s, which is not written to %s; CAST it to VARCHAR"
-                .formatted(column.name(), column.type(), format));
-      }
-    }
-    return columns.stream()
-        .map(each -> each.type().kind() == TypeKind.NULL ? each.withType(DataType.TEXT) : each)
-        .toList();
   }
 }

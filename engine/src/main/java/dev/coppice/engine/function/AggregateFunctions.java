@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The aggregate functions. A row with a NULL argument is left out, unless an overload says
@@ -141,7 +142,7 @@ final class AggregateFunctions extends Functions.Family {
     defineOfPairs("REGR_SXY", Pairs::sumXy);
   }
 
-  private void defineOfPairs(String name, Regression.Statistic statistic) {
+  private void defineOfPairs(String name, Function<Pairs, @Nullable Double> statistic) {
     aggregate(name, DOUBLE, DOUBLE).as(setup -> new Regression(statistic));
   }
 

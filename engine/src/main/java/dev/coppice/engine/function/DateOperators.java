@@ -18,7 +18,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 
 /** The operators on dates, timestamps and intervals. A plain number counts days. */
@@ -141,16 +140,13 @@ final class DateOperators extends Functions.Family {
 
   private static long[] daysAsMicros(KernelArguments in) {
     Vector days = in.get(1).withNulls(in.nulls());
-    return ((LongVector) ExactArithmetic.multiply(days, microsPerDay(in), DataType.TIME_INTERVAL))
+    return ((LongVector)
+            ExactArithmetic.multiply(days, Days.microsPerDay(in.size()), DataType.TIME_INTERVAL))
         .values();
   }
 
   private static Vector daysBetween(KernelArguments in) {
     Vector micros = in.bigints(plus(in, -1, in.longs(1)));
-    return ExactArithmetic.divide(micros, microsPerDay(in), in.type());
-  }
-
-  private static Vector microsPerDay(KernelArguments in) {
-    return Vectors.repeat(DataType.BIGINT, Values.MICROS_PER_DAY, in.size());
+    return ExactArithmetic.divide(micros, Days.microsPerDay(in.size()), in.type());
   }
 }

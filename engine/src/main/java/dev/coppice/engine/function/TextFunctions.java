@@ -72,7 +72,8 @@ final class TextFunctions extends Functions.Family {
     text("TRIM").with(NEVER_FAILS).optional(PRINTABLE).as(in -> in.mapToText(row -> trim(in, row)));
     alias("BTRIM", "TRIM");
     text("OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
-    text("REPEAT", COUNT).as(TextFunctions::repeat);
+    text("REPEAT", COUNT)
+        .as(in -> in.writeText((row, out) -> out.repeat(in.text(0, row), in.longs(1)[row])));
     text("REPLACE", PRINTABLE).with(NEVER_FAILS).optional(PRINTABLE).as(TextFunctions::replace);
     text("LPAD", COUNT).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
     text("RPAD", COUNT).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
@@ -180,10 +181,6 @@ final class TextFunctions extends Functions.Family {
       out.repeat(padding, missing / length);
       padding.first(missing % length).appendTo(out);
     }
-  }
-
-  private static Vector repeat(KernelArguments in) {
-    return in.writeText((row, out) -> out.repeat(in.text(0, row), in.longs(1)[row]));
   }
 
   private static Vector overlay(KernelArguments in) {

@@ -84,8 +84,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       case DATE -> toDate(toTimestamp(values));
       case TIMESTAMP -> rounded(toTimestamp(values), type);
       case TIME_INTERVAL ->
-          ExactArithmetic.multiply(
-              values, Vectors.repeat(DataType.BIGINT, Values.MICROS_PER_DAY, values.size()), type);
+          ExactArithmetic.multiply(values, Days.microsPerDay(values.size()), type);
       case NULL, MONTH_INTERVAL, DAY_INTERVAL -> values;
     };
   }

@@ -1,6 +1,8 @@
 package dev.coppice.engine.file.arrow;
 
+import com.google.common.io.MoreFiles;
 import com.google.flatbuffers.FlatBufferBuilder;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
@@ -18,6 +20,7 @@ import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowIpc;
 import dev.coppice.storage.format.column.ZoneMapBuilder;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,11 +34,11 @@ final class ArrowEncoder implements RowEncoder {
   private final boolean isStream;
   private final List<ArrowIpc.Location> batches = new ArrayList<>();
 
-  /** A stream has neither the magic word nor the footer. */
-  ArrowEncoder(List<Column> columns, @Nullable Instants instants, boolean isStream) {
-    this.instants = instants;
+  ArrowEncoder(Path file, CopyOptions options, List<Column> columns) {
     this.columns = columns;
-    this.isStream = isStream;
+    instants = RowEncoder.instantsIn(options);
+    // A stream has neither the magic word nor the footer.
+    isStream = MoreFiles.getFileExtension(file).equalsIgnoreCase("arrows");
   }
 
   @Override

@@ -2,9 +2,11 @@ package dev.coppice.engine.file.arrow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
+import dev.coppice.engine.file.typed.TypedFormat;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.Block;
@@ -33,7 +36,11 @@ import org.apache.arrow.flatbuf.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of a file, which its footer lists, or of a stream, which follow each other. */
-final class ArrowFile implements TypedFile {
+public final class ArrowFile implements TypedFile {
+  /** Arrow IPC, which is Feather 2 as well. */
+  public static final TypedFormat FORMAT =
+      new TypedFormat("Arrow", ArrowFile::new, Set.of(CopyOption.TIMEZONE), ArrowEncoder::new);
+
   private static final int MOST_PADDING = 64;
 
   /** A message, and the offset of its body. */

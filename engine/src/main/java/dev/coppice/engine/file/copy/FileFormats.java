@@ -8,9 +8,9 @@ import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.MagicBytes;
-import dev.coppice.engine.file.arrow.ArrowFormat;
+import dev.coppice.engine.file.arrow.ArrowFile;
 import dev.coppice.engine.file.csv.CsvFormat;
-import dev.coppice.engine.file.parquet.ParquetFormat;
+import dev.coppice.engine.file.parquet.ParquetFile;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -25,8 +25,8 @@ public enum FileFormats {
   private FileFormat format() {
     return switch (this) {
       case CSV -> new CsvFormat();
-      case PARQUET -> new ParquetFormat();
-      case ARROW -> new ArrowFormat();
+      case PARQUET -> ParquetFile.FORMAT;
+      case ARROW -> ArrowFile.FORMAT;
     };
   }
 
@@ -44,10 +44,7 @@ public enum FileFormats {
 
   /** The one that the options name, or else the one of the file's extension. */
   public static FileFormats ofNew(Path file, CopyOptions options) {
-    String name = options.text(CopyOption.FORMAT).orElse(null);
-    if (name == null) {
-      return ofExtension(file);
-    }
+    String name = options.text(CopyOption.FORMAT).orElse(ofExtension(file).name());
     return Enums.getIfPresent(FileFormats.class, name.toUpperCase(Locale.ROOT))
         .toJavaUtil()
         .orElseThrow(() -> options.invalid(CopyOption.FORMAT, Joiner.on(" or ").join(values())));

@@ -5,7 +5,6 @@ import com.google.common.cache.CacheBuilder;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -22,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one file, with a stamp that shows whether it has changed since. */
-record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents contents) {
+record FileSchema(Path file, Stamp stamp, FileFormats format, FileFormat.Contents contents) {
   /** Those of a file in FROM, whatever its format. */
   private static final Set<CopyOption> OWN_OPTIONS = Set.of(CopyOption.FORMAT, CopyOption.TYPES);
 

@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.RowReader;
@@ -34,7 +33,7 @@ public final class CsvFormat implements FileFormat {
    * ones.
    */
   @Override
-  public FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
+  public Contents contentsOf(Path file, CopyOptions options, StatementControl control) {
     CsvSniffer sniffer = new CsvSniffer(file, options, null);
     TotalsFilter totals = new TotalsFilter(sniffer);
     CsvSniffer.Result sniffed = sniffer.open(totals.skipped());
@@ -53,7 +52,7 @@ public final class CsvFormat implements FileFormat {
           });
       totals.finish();
       List<FileColumn> columns = types.stream().map(TypeSniffer::column).toList();
-      return new FileContents(columns, sniffed.hasHeader(), sniffed.doubt(), OptionalLong.empty());
+      return new Contents(columns, sniffed.hasHeader(), sniffed.doubt(), OptionalLong.empty());
     }
   }
 

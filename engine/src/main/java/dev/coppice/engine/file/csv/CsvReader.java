@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -123,15 +124,16 @@ final class CsvReader implements RowReader {
             .map(each -> new FileBatch.Reject(firstLine + each.line(), each.fault(), each.text()))
             .toList();
     ChunkValues values = attempt.values() == null ? settled(records) : attempt.values();
+    IntToLongFunction lineOf = row -> firstLine + records.lineOf(row);
     FileBatch batch =
-        new FileBatch(values.rows(), new Lines(records, firstLine), values.faults(), unread);
+        new FileBatch(values.rows(), lineOf, records::textOf, values.faults(), unread);
     // No row is to blame for that, so none is rejected for it.
     for (FileBatch.Reject reject : batch.rejects(values.faults())) {
       if (reject.fault().code() == ErrorCode.AMBIGUOUS_VALUE) {
         throw reject.fault().cause().at(placeOf(reject.line()));
       }
     }
-    values.currencies().forEach(each -> requireSame(each, firstLine + records.lineOf(each.row())));
+    values.currencies().forEach(each -> requireSame(each, lineOf.applyAsLong(each.row())));
     totals.watch(records, values.faults().keySet());
     return batch;
   }
@@ -145,18 +147,6 @@ final class CsvReader implements RowReader {
               "column %s has amounts in %s and in %s, which numbers cannot tell apart; read it as VARCHAR"
                   .formatted(target.fullNameOf(next.place()), first, next.sign()))
           .at(placeOf(line));
-    }
-  }
-
-  private record Lines(ChunkRecords records, long first) implements FileBatch.Origins {
-    @Override
-    public long lineOf(int row) {
-      return first + records.lineOf(row);
-    }
-
-    @Override
-    public String textOf(int row) {
-      return records.textOf(row);
     }
   }
 

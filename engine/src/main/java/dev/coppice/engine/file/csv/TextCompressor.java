@@ -36,10 +36,8 @@ final class TextCompressor {
 
   /** The start of the file. */
   byte[] first(ByteBuffer text) {
-    ByteSink out = new ByteSink();
-    out.put(mark);
-    out.put(encoded(text));
-    return zips ? Gzip.compress(out.toArray()) : out.toArray();
+    byte[] bytes = new ByteSink().put(mark).put(encoded(text)).toArray();
+    return zips ? Gzip.compress(bytes) : bytes;
   }
 
   /** A later part. A gzip file may have many members, so that each is compressed by itself. */

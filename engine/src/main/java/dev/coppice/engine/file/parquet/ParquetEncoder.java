@@ -54,7 +54,7 @@ final class ParquetEncoder implements RowEncoder {
 
   @Override
   public byte[] head() {
-    return ParquetFormat.MAGIC.getBytes(StandardCharsets.US_ASCII);
+    return ParquetFile.MAGIC.getBytes(StandardCharsets.US_ASCII);
   }
 
   @Override

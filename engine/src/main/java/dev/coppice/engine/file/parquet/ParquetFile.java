@@ -3,15 +3,18 @@ package dev.coppice.engine.file.parquet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
+import dev.coppice.engine.file.typed.TypedFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -21,7 +24,15 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The footer of a file, which has its schema and the places of its row groups. */
-final class ParquetFile implements TypedFile {
+public final class ParquetFile implements TypedFile {
+  public static final TypedFormat FORMAT =
+      new TypedFormat(
+          "Parquet",
+          ParquetFile::new,
+          Set.of(CopyOption.COMPRESSION, CopyOption.TIMEZONE),
+          (file, options, columns) -> new ParquetEncoder(options, columns));
+
+  static final String MAGIC = "PAR1";
   private static final int TRAILER_BYTES = 8;
 
   /** A column, and the number of its first chunk in each row group. A nested one has several. */
@@ -65,9 +76,9 @@ final class ParquetFile implements TypedFile {
     long end = input.size() - TRAILER_BYTES;
     if (input.has(0, "PARE")) {
       throw input.invalid("is encrypted, and cannot be read");
-    } else if (!input.has(0, ParquetFormat.MAGIC)) {
+    } else if (!input.has(0, MAGIC)) {
       throw input.invalid("is not a Parquet file; give its FORMAT");
-    } else if (end < Integer.BYTES || !input.has(end + Integer.BYTES, ParquetFormat.MAGIC)) {
+    } else if (end < Integer.BYTES || !input.has(end + Integer.BYTES, MAGIC)) {
       throw input.invalid("is cut short: it lacks the footer that ends a Parquet file");
     }
     int length = input.read(end, Integer.BYTES).getInt();

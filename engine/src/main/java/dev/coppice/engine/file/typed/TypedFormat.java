@@ -3,35 +3,42 @@ package dev.coppice.engine.file.typed;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Reads a format whose files declare their types. */
-public abstract class TypedFormat implements FileFormat {
-  private final String name;
-  private final Function<InputFile, TypedFile> parser;
+/** A format whose files declare their types. */
+public record TypedFormat(
+    String name,
+    Function<InputFile, TypedFile> parser,
+    Set<CopyOption> writeOptions,
+    EncoderFactory encoders)
+    implements FileFormat {
 
-  protected TypedFormat(String name, Function<InputFile, TypedFile> parser) {
-    this.name = name;
-    this.parser = parser;
+  /** Makes the encoder of a file, whose columns all have types that can be stored. */
+  public interface EncoderFactory {
+    RowEncoder create(Path file, CopyOptions options, List<Column> columns);
   }
 
   @Override
-  public final Set<CopyOption> readOptions() {
+  public Set<CopyOption> readOptions() {
     return Set.of(CopyOption.TIMEZONE);
   }
 
   @Override
-  public final FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
+  public Contents contentsOf(Path file, CopyOptions options, StatementControl control) {
     try (InputFile input = new InputFile(file, name, control)) {
       TypedFile contents = parsed(input);
       List<FileColumn> columns = new ArrayList<>();
@@ -45,12 +52,12 @@ public abstract class TypedFormat implements FileFormat {
             new FileColumn(
                 column.name(), decoder == null ? DataType.NULL : decoder.type(), null, refusal));
       }
-      return new FileContents(columns, true, null, contents.rowCount());
+      return new Contents(columns, true, null, contents.rowCount());
     }
   }
 
   @Override
-  public final RowReader open(Request request) {
+  public RowReader open(Request request) {
     InputFile input = new InputFile(request.file(), name, request.control());
     try {
       return new TypedReader(input, parsed(input), request);
@@ -58,6 +65,23 @@ public abstract class TypedFormat implements FileFormat {
       input.close();
       throw e;
     }
+  }
+
+  @Override
+  public RowEncoder encoder(Path file, CopyOptions options, List<Column> columns) {
+    for (Column column : columns) {
+      if (column.type().isInterval()) {
+        throw new CoppiceException(
+            ErrorCode.UNSUPPORTED,
+            "column %s has the type %s, which is not written to %s; CAST it to VARCHAR"
+                .formatted(column.name(), column.type(), name));
+      }
+    }
+    List<Column> storable =
+        columns.stream()
+            .map(each -> each.type().kind() == TypeKind.NULL ? each.withType(DataType.TEXT) : each)
+            .toList();
+    return encoders.create(file, options, storable);
   }
 
   private TypedFile parsed(InputFile input) {

@@ -1,6 +1,7 @@
 package dev.coppice.engine.file.typed;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.coppice.engine.file.ColumnAssignment;
 import dev.coppice.engine.file.ColumnMapping;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,12 +131,14 @@ final class TypedReader implements RowReader {
     List<Decoded> columns = slice.columns().stream().map(Futures::resultOf).toList();
     Map<Integer, FileBatch.Fault> faults = new HashMap<>();
     columns.forEach(column -> column.faults().forEach(faults::putIfAbsent));
-    Origins origins = new Origins(rowsDone + 1, columns.stream().map(Decoded::found).toList());
+    List<Vector> found = columns.stream().map(Decoded::found).toList();
+    long first = rowsDone + 1;
     rowsDone += slice.size();
     ahead = start();
     return new FileBatch(
         new Batch(columns.stream().map(Decoded::assigned).toList(), slice.size()),
-        origins,
+        row -> first + row,
+        row -> found.stream().map(each -> ValueCheck.shown(each, row)).collect(joining(", ")),
         faults,
         List.of());
   }
@@ -209,20 +211,6 @@ final class TypedReader implements RowReader {
     Futures.awaitEnd(
         CompletableFuture.allOf(slice.columns().toArray(CompletableFuture<?>[]::new)),
         Scheduler::waitFor);
-  }
-
-  private record Origins(long first, List<Vector> columns) implements FileBatch.Origins {
-    @Override
-    public long lineOf(int row) {
-      return first + row;
-    }
-
-    @Override
-    public String textOf(int row) {
-      return columns.stream()
-          .map(column -> ValueCheck.shown(column, row))
-          .collect(Collectors.joining(", "));
-    }
   }
 
   @Override

@@ -3,9 +3,12 @@ package dev.coppice.engine.kernel.datetime;
 import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.function.IntFunction;
 
 /**
@@ -35,6 +38,11 @@ public final class Days {
 
   public static long microOfDay(long micros) {
     return Math.floorMod(micros, Values.MICROS_PER_DAY);
+  }
+
+  /** The factor between days and microseconds, in so many rows. */
+  public static Vector microsPerDay(int size) {
+    return Vectors.repeat(DataType.BIGINT, Values.MICROS_PER_DAY, size);
   }
 
   public static int year(long day) {

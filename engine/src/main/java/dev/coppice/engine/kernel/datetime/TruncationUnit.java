@@ -3,7 +3,6 @@ package dev.coppice.engine.kernel.datetime;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 
@@ -27,7 +26,7 @@ public enum TruncationUnit {
 
   private static final long MICROS_PER_MINUTE = 60 * Values.MICROS_PER_SECOND;
   private static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
-  private static final long A_MONDAY = LocalDate.of(2001, 1, 1).toEpochDay();
+  private static final long A_MONDAY = Days.of(2001, 1, 1);
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   private final List<String> names;

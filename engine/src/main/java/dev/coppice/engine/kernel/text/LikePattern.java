@@ -98,11 +98,8 @@ public final class LikePattern {
     return truths;
   }
 
-  public boolean matches(Utf8 text) {
-    return ignoreCase ? matchesFolded(text.toLowerCase()) : matchesFolded(text);
-  }
-
-  private boolean matchesFolded(Utf8 text) {
+  public boolean matches(Utf8 given) {
+    Utf8 text = ignoreCase ? given.toLowerCase() : given;
     return literals != null
         ? literals.matches(text.bytes, text.from, text.to)
         : matchesTokens(text);

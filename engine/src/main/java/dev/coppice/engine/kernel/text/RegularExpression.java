@@ -205,4 +205,43 @@ public final class RegularExpression {
       }
     }
   }
+
+  /** A text that counts a matcher's reads, and stops a matcher that goes on too long. */
+  private static final class MeteredText implements CharSequence {
+    private static final int READS_PER_CHECK = 1024;
+
+    private final String text;
+    private final long stepsPerRead;
+
+    private long reads;
+
+    MeteredText(String text, long stepsPerRead) {
+      this.text = text;
+      this.stepsPerRead = stepsPerRead;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (++reads % READS_PER_CHECK == 0) {
+        ProductLimit.MATCH_STEPS.check(reads * stepsPerRead);
+        YieldPoint.pass();
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
 }

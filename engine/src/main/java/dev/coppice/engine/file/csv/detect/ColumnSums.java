@@ -17,17 +17,8 @@ final class ColumnSums {
     sums = new double[2][width];
   }
 
-  void add(List<String> row) {
-    add(row, 1);
-  }
-
-  /** Takes a row out again, and returns itself. */
-  ColumnSums without(List<String> row) {
-    add(row, -1);
-    return this;
-  }
-
-  private void add(List<String> row, int times) {
+  /** Adds a row so many times; -1 takes it out again. */
+  void add(List<String> row, int times) {
     rows += times;
     for (int convention = 0; convention < sums.length; convention++) {
       for (int field = 0; field < row.size(); field++) {

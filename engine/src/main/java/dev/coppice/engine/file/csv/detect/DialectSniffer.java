@@ -72,6 +72,6 @@ record DialectSniffer(Chunk head, CopyOptions options, @Nullable LoadTarget targ
   private DialectCandidate scored(CsvSample sample) {
     return target == null
         ? UnknownColumnsSniffer.read(sample, options)
-        : KnownColumnsSniffer.read(sample, target, options);
+        : new KnownColumnsSniffer(sample, target, options).read();
   }
 }

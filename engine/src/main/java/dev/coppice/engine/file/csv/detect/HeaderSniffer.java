@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Tells a header from a row, by how the line differs from those below it. */
-final class HeaderSniffer {
+record HeaderSniffer(CsvSample sample, int width, CopyOptions options) {
   enum FirstLine {
     HEADER,
     ROW,
@@ -78,12 +78,10 @@ final class HeaderSniffer {
     }
   }
 
-  private HeaderSniffer() {}
-
   /** Judges the line at a place in the sample. */
-  static FirstLine of(CsvSample sample, int at, int width, CopyOptions options) {
+  FirstLine judge(int at) {
     CsvSample.Line first = sample.lines().get(at);
-    List<CsvSample.Line> below = linesBelow(at, sample);
+    List<CsvSample.Line> below = linesBelow(at);
     boolean isUnderlined =
         !below.isEmpty()
             && below.get(0).text().contains("---")
@@ -94,7 +92,7 @@ final class HeaderSniffer {
             && below.stream().noneMatch(HeaderSniffer::quotesAll))) {
       return FirstLine.HEADER;
     }
-    List<SampleColumn> columns = columnsOf(first, below, width, options);
+    List<SampleColumn> columns = columnsAt(at);
     List<SampleColumn> typed =
         columns.stream().filter(each -> each.kind().isTyped() && !each.namesTypedValues()).toList();
     long naming = columns.stream().filter(SampleColumn::namesTypedValues).count();
@@ -164,12 +162,11 @@ final class HeaderSniffer {
   }
 
   /** Whether a line has no number or date, but words, where the rows below have several. */
-  static boolean isSecondHeader(CsvSample sample, int at, int width, CopyOptions options) {
+  boolean isSecondHeader(int at) {
     if (at >= sample.lines().size() || NonDataLine.isRule(sample.lines().get(at).text())) {
       return false;
     }
-    List<SampleColumn> columns =
-        columnsOf(sample.lines().get(at), linesBelow(at, sample), width, options);
+    List<SampleColumn> columns = columnsAt(at);
     long naming = columns.stream().filter(SampleColumn::namesTypedValues).count();
     long filled = columns.stream().filter(each -> each.kind() != ValueKind.EMPTY).count();
     // A row too may have one word such as "unknown", but then beside others.
@@ -178,19 +175,16 @@ final class HeaderSniffer {
         && columns.stream().filter(each -> each.usual().isTyped()).count() > 1;
   }
 
-  private static List<CsvSample.Line> linesBelow(int at, CsvSample sample) {
+  private List<CsvSample.Line> linesBelow(int at) {
     return sample.lines().stream().skip(at + 1).limit(COMPARED_LINES).toList();
   }
 
-  private static List<SampleColumn> columnsOf(
-      CsvSample.Line first, List<CsvSample.Line> below, int width, CopyOptions options) {
+  private List<SampleColumn> columnsAt(int at) {
     DateNotation dates = DateNotation.forGuessing(options);
     String nullText = options.text(CopyOption.NULL).orElse("");
     Function<String, ValueKind> kinds =
         value -> value.equals(nullText) ? ValueKind.EMPTY : kindOf(value, dates);
-    return IntStream.range(0, width)
-        .mapToObj(field -> columnOf(first, below, field, kinds))
-        .toList();
+    return IntStream.range(0, width).mapToObj(field -> columnOf(at, field, kinds)).toList();
   }
 
   private static FirstLine ofWords(List<SampleColumn> columns, boolean namesTypedValues) {
@@ -236,14 +230,10 @@ final class HeaderSniffer {
     return steps.length == 1 && Math.abs(steps[0]) <= 10 ? steps[0] : 0;
   }
 
-  private static SampleColumn columnOf(
-      CsvSample.Line first,
-      List<CsvSample.Line> lines,
-      int field,
-      Function<String, ValueKind> kinds) {
+  private SampleColumn columnOf(int at, int field, Function<String, ValueKind> kinds) {
     List<String> below = new ArrayList<>();
     Map<ValueKind, Integer> counts = new EnumMap<>(ValueKind.class);
-    for (CsvSample.Line line : lines) {
+    for (CsvSample.Line line : linesBelow(at)) {
       ValueKind kind = kinds.apply(line.valueAt(field));
       if (kind != ValueKind.EMPTY) {
         below.add(line.valueAt(field));
@@ -259,7 +249,8 @@ final class HeaderSniffer {
             .findFirst()
             .orElse(
                 !below.isEmpty() && unlikeWords == below.size() ? ValueKind.CODE : ValueKind.WORD);
-    return new SampleColumn(first.valueAt(field), kinds.apply(first.valueAt(field)), below, usual);
+    String top = sample.lines().get(at).valueAt(field);
+    return new SampleColumn(top, kinds.apply(top), below, usual);
   }
 
   private static ValueKind kindOf(String value, DateNotation dates) {

@@ -24,7 +24,7 @@ final class KnownColumnsSniffer {
 
   private final int width;
 
-  private KnownColumnsSniffer(CsvSample sample, LoadTarget target, CopyOptions options) {
+  KnownColumnsSniffer(CsvSample sample, LoadTarget target, CopyOptions options) {
     this.sample = sample;
     this.target = target;
     this.options = options;
@@ -37,12 +37,8 @@ final class KnownColumnsSniffer {
     width = ownNames.size();
   }
 
-  static DialectCandidate read(CsvSample sample, LoadTarget target, CopyOptions options) {
-    return new KnownColumnsSniffer(sample, target, options).read();
-  }
-
   /** The header is the first line that names columns, unless a row comes before it. */
-  private DialectCandidate read() {
+  DialectCandidate read() {
     Optional<Boolean> told = options.flag(CopyOption.HEADER);
     List<CsvSample.Line> lines = told.orElse(true) ? sample.lines() : List.of();
     for (int at = 0; at < lines.size(); at++) {
@@ -137,7 +133,7 @@ final class KnownColumnsSniffer {
     CsvSample.Line line = sample.lines().get(at);
     return line.fits(width)
         && !typed(line, ownNames).contains(false)
-        && (HeaderSniffer.of(sample, at, width, options) != HeaderSniffer.FirstLine.ROW
+        && (new HeaderSniffer(sample, width, options).judge(at) != HeaderSniffer.FirstLine.ROW
             || (line.valueAt(0).length() > 1 && target.placeOf(line.valueAt(0)) == 0));
   }
 

@@ -70,8 +70,8 @@ final class TotalsSearch {
     } else if (hasNumber && isTotalsIfLast(row, label)) {
       last = new Found(line, text);
     }
-    all.add(row);
-    group.add(row);
+    all.add(row, 1);
+    group.add(row, 1);
     above = row;
     if (words.size() < MOST_WORDS) {
       row.stream().filter(ColumnSums::isWord).forEach(words::add);
@@ -147,7 +147,8 @@ final class TotalsSearch {
   }
 
   private List<Found> finish() {
-    if (first != null && all.rows() > 2 && hasSum(all.without(opening), opening, List.of())) {
+    all.add(opening, -1);
+    if (first != null && all.rows() > 1 && hasSum(all, opening, List.of())) {
       found.add(0, first);
     }
     if (last != null) {

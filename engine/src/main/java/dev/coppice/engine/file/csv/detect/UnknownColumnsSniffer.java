@@ -24,15 +24,15 @@ final class UnknownColumnsSniffer {
             .orElse(0);
     int first = sample.firstBelowTitle(width);
     Optional<Boolean> told = lines.isEmpty() ? Optional.of(false) : options.flag(CopyOption.HEADER);
+    HeaderSniffer headers = new HeaderSniffer(sample, width, options);
     FirstLine role =
         told.map(isHeader -> isHeader ? FirstLine.HEADER : FirstLine.ROW)
-            .orElseGet(() -> HeaderSniffer.of(sample, first, width, options));
+            .orElseGet(() -> headers.judge(first));
     boolean hasHeader = role != FirstLine.ROW;
     List<String> names = new ArrayList<>();
     for (int at = 0; at < width; at++) {
-      List<String> given = hasHeader ? lines.get(first).values() : List.of();
-      String name =
-          at < given.size() && !given.get(at).isEmpty() ? given.get(at) : FileColumn.nameAt(at);
+      String given = hasHeader ? lines.get(first).valueAt(at) : "";
+      String name = given.isEmpty() ? FileColumn.nameAt(at) : given;
       names.add(names.stream().anyMatch(name::equalsIgnoreCase) ? name + "_" + (at + 1) : name);
     }
     // Under a delimiter that the file lacks, every line fits one column.
@@ -44,9 +44,7 @@ final class UnknownColumnsSniffer {
                 || (role == FirstLine.HEADER
                     && sample.countFitting(width) >= Math.max(2, lines.size() - first)));
     String objection = null;
-    if (hasHeader
-        && told.isEmpty()
-        && HeaderSniffer.isSecondHeader(sample, first + 1, width, options)) {
+    if (hasHeader && told.isEmpty() && headers.isSecondHeader(first + 1)) {
       objection =
           "the line below the header has words above numbers or dates, as a second header would; delete it, or give SKIP if it has the names, or HEADER TRUE if it is a row";
     }
