@@ -22,9 +22,8 @@ public record TableName(@Nullable String schema, String name) {
     if (!parts.matches()) {
       return Optional.empty();
     }
-    return Optional.of(
-        new TableName(
-            parts.group(1) == null ? null : folded(parts.group(1)), folded(parts.group(2))));
+    String schema = parts.group(1) == null ? null : folded(parts.group(1));
+    return Optional.of(new TableName(schema, folded(parts.group(2))));
   }
 
   /** What the catalog calls a name that is typed so. */

@@ -29,26 +29,22 @@ final class DemoPrinter {
 
   void heading(String title) throws IOException {
     String text = ++headings + ". " + title;
-    paragraph(styled(BOLD, text + "\n" + "=".repeat(text.length())));
-  }
-
-  void say(String prose) throws IOException {
-    paragraph(prose);
+    say(styled(BOLD, text + "\n" + "=".repeat(text.length())));
   }
 
   void sql(String sql) throws IOException {
-    paragraph(styled(CYAN, sql.indent(INDENT)));
+    say(styled(CYAN, sql.indent(INDENT)));
   }
 
   /** A statement, with the time that it took beside its last line. */
   void timedSql(String sql, double millis) throws IOException {
-    paragraph(styled(CYAN, (sql + ";").indent(INDENT)) + styled(GREEN, "  -- " + duration(millis)));
+    say(styled(CYAN, (sql + ";").indent(INDENT)) + styled(GREEN, "  -- " + duration(millis)));
   }
 
   void result(ResultSet result) throws IOException, SQLException {
     StringWriter table = new StringWriter();
     OutputOptions.of(OutputFormat.TABLE).print(TextRows.of(result), table, () -> colored);
-    paragraph(table.toString().indent(INDENT).replaceAll("(?m) +$", ""));
+    say(table.toString().indent(INDENT).replaceAll("(?m) +$", ""));
   }
 
   /** Two times as bars of one scale, and how they compare. */
@@ -61,7 +57,7 @@ final class DemoPrinter {
             "  %.1f times as %s",
             longest / Math.min(millis, otherMillis),
             millis <= otherMillis ? "fast" : "slow");
-    paragraph(
+    say(
         (bar(name, millis, longest) + ratio + "\n" + bar(otherName, otherMillis, longest))
             .indent(INDENT));
   }
@@ -83,7 +79,7 @@ final class DemoPrinter {
         : text.stripTrailing();
   }
 
-  private void paragraph(String text) throws IOException {
+  void say(String text) throws IOException {
     out.append(text.stripTrailing()).append("\n\n").flush();
   }
 }

@@ -29,9 +29,7 @@ public final class TextRows {
   private final @Nullable List<@Nullable String> first;
   private boolean started;
 
-  /**
-   * Most of a query's work comes before its first row, so nothing is printed until that is there.
-   */
+  /** Fetches the first row, so that nothing is printed until most of the query's work is done. */
   private TextRows(List<String> labels, List<Category> categories, Source source)
       throws SQLException {
     this.labels = labels;

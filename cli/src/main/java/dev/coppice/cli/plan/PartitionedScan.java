@@ -30,9 +30,7 @@ record PartitionedScan(Scan scan) {
     return scan.partitions().stream().filter(PartitionedScan::wasRead).count();
   }
 
-  /**
-   * A mark for each partition, or for each run of them where there are many: lit if any was read.
-   */
+  /** A mark for each partition, or for each run of many. It is lit if any of them was read. */
   void addStrip(Html html) {
     int marks = Math.min(STRIP_MARKS, count());
     BitSet lit = new BitSet();

@@ -17,9 +17,8 @@ final class HistoryFile {
   static Optional<Path> prepare(Map<String, String> environment) {
     Path state = Path.of(environment.getOrDefault("XDG_STATE_HOME", ""));
     if (!state.isAbsolute()) {
-      state =
-          Path.of(
-              environment.getOrDefault("HOME", System.getProperty("user.home")), ".local", "state");
+      String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+      state = Path.of(home, ".local", "state");
     }
     Path directory = state.resolve("coppice");
     Path file = directory.resolve("history");

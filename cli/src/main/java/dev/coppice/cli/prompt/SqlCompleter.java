@@ -46,12 +46,11 @@ final class SqlCompleter implements Completer {
 
   @Override
   public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
+    TypedWord typed = (TypedWord) line;
     try {
-      for (String text : offers((TypedWord) line)) {
+      for (String text : offers(typed)) {
         boolean goesOn =
-            text.endsWith("(")
-                || text.endsWith(".")
-                || ((TypedWord) line).kind() == TypedWord.Kind.FILE;
+            text.endsWith("(") || text.endsWith(".") || typed.kind() == TypedWord.Kind.FILE;
         candidates.add(new Candidate(text, text, null, null, null, null, !goesOn));
       }
     } catch (IOException | InvalidPathException | SQLException e) {

@@ -32,17 +32,15 @@ record ExitAction(boolean stops, OptionalInt status, Completion completion) {
   }
 
   static ExitAction ofWhenever(ShellCommand whenever) throws CommandException {
+    String usage = "SQLERROR EXIT " + USAGE + ", or WHENEVER SQLERROR CONTINUE";
     List<String> words = whenever.arguments();
     if (words.size() >= 2
         && CommandWords.among(words.get(0), "SQLERROR OSERROR").isPresent()
         && CommandWords.among(words.get(1), "EXIT CONTINUE").isPresent()) {
-      Optional<ExitAction> action =
-          parse(CommandWords.spells(words.get(1), "EXIT"), words.subList(2, words.size()), 1);
-      if (action.isPresent()) {
-        return action.get();
-      }
+      return parse(CommandWords.spells(words.get(1), "EXIT"), words.subList(2, words.size()), 1)
+          .orElseThrow(() -> whenever.misused(usage));
     }
-    throw whenever.misused("SQLERROR EXIT " + USAGE + ", or WHENEVER SQLERROR CONTINUE");
+    throw whenever.misused(usage);
   }
 
   private static Optional<ExitAction> parse(boolean stops, List<String> words, int usualStatus) {

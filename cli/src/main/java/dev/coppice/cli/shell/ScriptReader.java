@@ -1,5 +1,6 @@
 package dev.coppice.cli.shell;
 
+import dev.coppice.planner.parse.Script;
 import dev.coppice.planner.parse.Script.Item;
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -10,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a script's statements and commands one at a time, and can read ahead. */
@@ -18,9 +21,12 @@ public final class ScriptReader implements Closeable {
     BufferedReader open() throws CommandException;
   }
 
+  /** A longer text is split again only at a line that could end it, to keep the work linear. */
+  private static final int SHORT_TEXT = 4_096;
+
   private final ScriptSource source;
   private final Opening opening;
-  private final StatementBuffer buffer = new StatementBuffer();
+  private final StringBuilder pending = new StringBuilder();
   private final Deque<Item> ready = new ArrayDeque<>();
 
   /** What was read ahead. A pipe cannot be read twice, and a file may change meanwhile. */
@@ -28,6 +34,8 @@ public final class ScriptReader implements Closeable {
 
   private @Nullable BufferedReader lines;
   private boolean isAtEnd;
+  private int linesRead;
+  private int linesTaken;
 
   private ScriptReader(ScriptSource source, Opening opening) {
     this.source = source;
@@ -36,7 +44,7 @@ public final class ScriptReader implements Closeable {
 
   /** Errors call the script by this name. */
   public static ScriptReader of(String name, BufferedReader text) {
-    return new ScriptReader(ScriptSource.named(name), () -> text);
+    return new ScriptReader(new ScriptSource(name, Path.of(""), List.of()), () -> text);
   }
 
   public static ScriptReader of(Path file) {
@@ -76,9 +84,31 @@ public final class ScriptReader implements Closeable {
     while (ready.isEmpty() && !isAtEnd) {
       String line = readLine(lines);
       isAtEnd = line == null;
-      ready.addAll(line == null ? buffer.takeAll() : buffer.add(line));
+      if (line == null || append(line)) {
+        takeStatements();
+      }
     }
     return ready.poll();
+  }
+
+  /** Adds a line to the pending text, and tells whether that is worth splitting. */
+  private boolean append(String line) {
+    boolean isShort = pending.length() < SHORT_TEXT;
+    pending.append(line).append('\n');
+    linesRead++;
+    return isShort || line.strip().endsWith(";") || line.strip().equals("/");
+  }
+
+  /** Takes none while the last is unfinished. At the end of the script it needs no semicolon. */
+  private void takeStatements() {
+    Script script = ShellCommand.split(pending.toString());
+    if (isAtEnd || script.unfinished().isEmpty()) {
+      Stream.concat(script.statements().stream(), script.unfinished().stream())
+          .forEach(
+              each -> ready.add(new Item(each.text(), linesTaken + each.line(), each.column())));
+      linesTaken = linesRead;
+      pending.setLength(0);
+    }
   }
 
   private static BufferedReader open(Path file) throws CommandException {

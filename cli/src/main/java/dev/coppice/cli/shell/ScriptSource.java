@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 record ScriptSource(@Nullable String name, Path directory, List<String> callers) {
   static final ScriptSource PROMPT = new ScriptSource(null, Path.of(""), List.of());
 
-  static ScriptSource named(String name) {
-    return new ScriptSource(name, Path.of(""), List.of());
-  }
-
   /** The script that a line of this one calls. */
   ScriptSource call(Path file, int line) {
     List<String> chain = new ArrayList<>(callers);

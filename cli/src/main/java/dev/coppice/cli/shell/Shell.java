@@ -17,9 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs scripts on one connection: their statements, their commands, and the scripts that they call.
- */
+/** Runs scripts, and the scripts that they call, on one connection. */
 public final class Shell {
   private static final int DEEPEST_CALL = 20;
   private static final int SECONDS_BEFORE_NOTICE = 5;

@@ -17,9 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Statements that wait to run. A dump may outgrow the heap, so later ones go to a temporary file.
- */
+/** Statements that wait to run. A dump may outgrow the heap, so later ones go to a file. */
 final class StatementBacklog implements Closeable {
   private static final int CHARACTERS_IN_MEMORY = 1 << 22;
   private static final int HEADER_BYTES = 3 * Integer.BYTES;

@@ -11,9 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The streaming result of a query. It lets go of its run at the last row, or at the first error.
- */
+/** The streaming result of a query. Its run is closed at the last row or the first error. */
 public final class QueryCursor implements ResultCursor {
   private final List<Column> columns;
   private final List<Origin> origins;

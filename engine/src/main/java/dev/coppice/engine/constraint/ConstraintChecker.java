@@ -92,7 +92,9 @@ public record ConstraintChecker(
       return;
     }
     // Equal keys share a partition, so memory need hold only one partition's at a time.
-    for (int leaf : leavesThatMayHold(table, rows).stream().toArray()) {
+    BitSet leaves =
+        table.map().admitting(column -> List.of(table.valuesOf(column, rows).withNull(true)));
+    for (int leaf : leaves.stream().toArray()) {
       Partition partition = table.partitions().get(leaf);
       if (partition.segments().stream().anyMatch(segment -> changed.contains(segment.file()))) {
         checkKeyAmong(table.holding(partition.segments()), key, changed);
@@ -100,14 +102,10 @@ public record ConstraintChecker(
     }
   }
 
-  private static BitSet leavesThatMayHold(Table table, List<Segment> rows) {
-    return table.map().admitting(column -> List.of(table.valuesOf(column, rows).withNull(true)));
-  }
-
   private void checkKeyAmong(Table table, Constraint.Key key, Set<DataFile> changed) {
     List<Segment> all = table.segments();
     List<Segment> rows = all.stream().filter(segment -> changed.contains(segment.file())).toList();
-    ViolationQuery query = newQuery();
+    ViolationQuery query = new ViolationQuery(files, control);
     Keyed candidates = query.completeKeys(table, rows, key.columns());
     if (rows.size() < all.size()) {
       candidates = query.matching(table, key.columns(), candidates, key.columns());
@@ -124,7 +122,7 @@ public record ConstraintChecker(
   private void checkCondition(Table table, Constraint.Check check, List<Segment> rows) {
     Expression condition = planner.checkOf(table, check.condition(), snapshot);
     List<Integer> columns = condition.variables().stream().map(Variable::id).toList();
-    ViolationQuery query = newQuery();
+    ViolationQuery query = new ViolationQuery(files, control);
     Keyed all = query.rows(table, rows, columns);
     Expression holds =
         condition.rewrite(
@@ -142,7 +140,7 @@ public record ConstraintChecker(
 
   private void checkParents(Table table, Constraint.ForeignKey key, List<Segment> rows) {
     Table parent = snapshot.table(key.parent());
-    ViolationQuery query = newQuery();
+    ViolationQuery query = new ViolationQuery(files, control);
     Keyed wanted = query.distinct(query.completeKeys(table, rows, key.columns()));
     refuse(
         query.first(query.absentFrom(parent, key.parentColumns(), wanted)),
@@ -163,7 +161,7 @@ public record ConstraintChecker(
     if (lost.isEmpty() || child.rowCount() == 0) {
       return;
     }
-    ViolationQuery query = newQuery();
+    ViolationQuery query = new ViolationQuery(files, control);
     refuse(
         query.first(orphans(query, reference, lost, key.columns())),
         ErrorCode.CHILD_EXISTS,
@@ -179,7 +177,7 @@ public record ConstraintChecker(
    */
   public Execution orphans(
       ForeignKeyReference reference, List<Segment> deleted, List<Integer> wanted) {
-    ViolationQuery query = newQuery();
+    ViolationQuery query = new ViolationQuery(files, control);
     return query.run(orphans(query, reference, deleted, wanted));
   }
 
@@ -195,10 +193,6 @@ public record ConstraintChecker(
         query.absentFrom(
             parent, key.parentColumns(), query.completeKeys(parent, lost, key.parentColumns()));
     return query.matching(reference.child(), key.columns(), gone, wanted);
-  }
-
-  private ViolationQuery newQuery() {
-    return new ViolationQuery(files, control);
   }
 
   private static void refuse(

@@ -1,5 +1,6 @@
 package dev.coppice.engine.constraint;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Comparison;
@@ -37,7 +38,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
 /**
@@ -132,11 +132,7 @@ final class ViolationQuery {
     List<JoinKey> keys = new ArrayList<>();
     List<Restriction> restrictions = new ArrayList<>();
     for (int position : columns) {
-      Variable column =
-          scan.outputs().stream()
-              .filter(output -> scan.positionOf(output) == position)
-              .findFirst()
-              .orElseThrow();
+      Variable column = Iterables.find(scan.outputs(), each -> scan.positionOf(each) == position);
       Variable key = build.keys().get(keys.size());
       JoinKey.RuntimeFilter runtimeFilter = null;
       if (RuntimeFilterRoute.comparesExactly(column.type(), key.type())) {
@@ -158,13 +154,8 @@ final class ViolationQuery {
   }
 
   Execution run(Keyed rows) {
-    List<QueryPlan.ResultColumn> columns =
-        rows.keys().stream().map(key -> new QueryPlan.ResultColumn(key.name(), key)).toList();
-    return Execution.overTables(
-        new QueryPlan(rows.plan(), columns, OptionalInt.empty(), List.of()),
-        new Snapshot(0, tables),
-        files,
-        control);
+    QueryPlan plan = QueryPlan.of(rows.plan(), rows.keys());
+    return Execution.overTables(plan, new Snapshot(0, tables), files, control);
   }
 
   private static String describe(List<Variable> columns, Batch batch) {

@@ -20,6 +20,10 @@ final class DefinitionViews {
     DataType type() {
       return column.type();
     }
+
+    StatisticsViews.@Nullable ColumnStatistics statistics() {
+      return table == null ? null : StatisticsViews.ColumnStatistics.of(table, position);
+    }
   }
 
   record SequenceOf(Sequence sequence, Snapshot snapshot) {}
@@ -42,7 +46,7 @@ final class DefinitionViews {
         .count("COLUMN_ID", row -> row.position() + 1)
         .text("DATA_DEFAULT", row -> row.column().defaultValue())
         .yesOrNo("IDENTITY_COLUMN", row -> row.column().identity() != null)
-        .include(StatisticsViews.VALUES, DefinitionViews::statisticsOf);
+        .include(StatisticsViews.VALUES, ColumnOf::statistics);
 
     views
         .define("USER_TAB_COMMENTS", DictionaryState::relations)
@@ -83,12 +87,6 @@ final class DefinitionViews {
       }
     }
     return rows.stream();
-  }
-
-  private static StatisticsViews.@Nullable ColumnStatistics statisticsOf(ColumnOf row) {
-    return row.table() == null
-        ? null
-        : StatisticsViews.ColumnStatistics.of(row.table(), row.position());
   }
 
   private static Stream<SequenceOf> sequences(DictionaryState dictionary) {

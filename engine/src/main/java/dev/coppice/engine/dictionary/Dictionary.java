@@ -25,9 +25,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One session's dictionary: the catalog's views, its last statement's partitions, and its plans.
- */
+/** A session's dictionary views, including V$SQL_PARTITIONS and PLAN_TABLE. */
 public final class Dictionary {
   private static final SystemViews VIEWS = new SystemViews();
 
@@ -99,7 +97,8 @@ public final class Dictionary {
       QueryPlan plan, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
     // Now, as walking the plan of a statement that has been stopped would throw.
     List<Plan> steps = plan.root().flatten().toList();
-    PartitionsRead read = PartitionsRead.of(steps, snapshot, profile);
+    PartitionsRead read =
+        new PartitionsRead(() -> PartitionsRead.collect(steps, snapshot, profile.get()));
     if (steps.stream().anyMatch(step -> step instanceof Scan || step instanceof FileScan)
         || steps.stream().noneMatch(SystemScan.class::isInstance)) {
       partitionsRead = read;

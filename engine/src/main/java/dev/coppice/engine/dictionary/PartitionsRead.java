@@ -56,11 +56,6 @@ public final class PartitionsRead {
     this.entries = entries;
   }
 
-  static PartitionsRead of(
-      List<Plan> steps, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
-    return new PartitionsRead(() -> collect(steps, snapshot, profile.get()));
-  }
-
   List<Entry> entries() {
     return entries.get();
   }
@@ -71,8 +66,7 @@ public final class PartitionsRead {
     entries = () -> last;
   }
 
-  private static List<Entry> collect(
-      List<Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
+  static List<Entry> collect(List<Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
     Builder read = new Builder();
     for (Plan step : steps) {
       if (step instanceof Scan scan && scan.tableIn(snapshot).isPartitioned()) {

@@ -11,9 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The format of DBMS_XPLAN.DISPLAY: a level, and words with {@code +} or {@code -} that adjust it.
- */
+/** The format of DBMS_XPLAN.DISPLAY, such as {@code BASIC +ROWS} or {@code ALL -NOTE}. */
 record PlanFormat(Set<String> shown) {
   /** Plans have the first four. The others are taken so that Oracle's formats run as typed. */
   private static final List<String> PARTS =

@@ -51,11 +51,7 @@ record ViewAdvice(ViewEstimate estimate) {
       new SystemView<Line>()
           .count("POSITION", line -> line.key() == null ? null : line.position())
           .text("COLUMN_NAME", either((all, key) -> key.name(), all -> null))
-          .count(
-              "NUM_DISTINCT",
-              either(
-                  (all, key) -> key.values(),
-                  all -> all.isRollup() ? all.estimate.combinations() : null))
+          .count("NUM_DISTINCT", either((all, key) -> key.values(), ViewAdvice::combinations))
           .column(
               "VALUES_PER_PARTITION",
               DataType.DOUBLE,
@@ -92,8 +88,8 @@ record ViewAdvice(ViewEstimate estimate) {
         line.key() == null ? ofView.apply(line.advice()) : ofKey.apply(line.advice(), line.key());
   }
 
-  private boolean isRollup() {
-    return estimate.fact() != null;
+  private @Nullable Long combinations() {
+    return estimate.fact() == null ? null : estimate.combinations();
   }
 
   private boolean isFactPartitioned() {

@@ -18,9 +18,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A prepared statement that hands the value of <code>{? = call f()}</code> to its first parameter.
- */
+/** Returns the value of <code>{? = call f()}</code> through its first parameter. */
 public final class CoppiceCallableStatement extends CoppicePreparedStatement
     implements NamedParameters {
 

@@ -32,9 +32,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A statement that is parsed once. It is planned when it runs, for the types of the bound values.
- */
+/** Parsed once, and planned when it runs, for the types of the bound values. */
 public class CoppicePreparedStatement extends CoppiceStatement implements TypedSetters {
   private final ParsedStatement parsed;
   private final @Nullable Literal[] binds;
@@ -81,7 +79,7 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
 
   /** Reads no more than it takes to find a text too long. */
   @Override
-  public final void setText(int parameter, @Nullable Reader reader, long length)
+  public final void setCharacterStream(int parameter, @Nullable Reader reader, long length)
       throws SQLException {
     unbind(parameter);
     SqlExceptions.requireNotNegative(length, "the length");

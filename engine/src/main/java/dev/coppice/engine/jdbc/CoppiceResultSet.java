@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Steps through the batches of a cursor, holding one at a time. */
 public final class CoppiceResultSet extends LabelledGetters {
-  private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
   private final CoppiceConnection connection;
   private final @Nullable CoppiceStatement statement;
@@ -44,7 +43,7 @@ public final class CoppiceResultSet extends LabelledGetters {
   private final Map<String, Integer> columnsByLabel = new HashMap<>();
   private long maxRows = Long.MAX_VALUE;
   private int maxTextBytes;
-  private Batch batch = NO_ROWS;
+  private Batch batch = Batch.EMPTY;
   private int row = -1;
   private long rowNumber;
   private boolean wasNull;
@@ -87,7 +86,7 @@ public final class CoppiceResultSet extends LabelledGetters {
     if (row + 1 < batch.size() && rowNumber < maxRows) {
       return true;
     }
-    batch = NO_ROWS;
+    batch = Batch.EMPTY;
     row = -1;
     Batch fetched = finished || rowNumber == maxRows ? null : fetch();
     if (fetched == null) {
@@ -288,7 +287,7 @@ public final class CoppiceResultSet extends LabelledGetters {
   @Override
   public void close() throws SQLException {
     closed = true;
-    batch = NO_ROWS;
+    batch = Batch.EMPTY;
     SqlExceptions.run(handle::close);
     if (statement != null) {
       statement.resultsClosed(this);

@@ -74,8 +74,7 @@ final class BindColumn {
           size,
           mask);
     }
-    return new LongVector(
-            type, size == units.length ? units : Arrays.copyOf(units, size), size, mask)
-        .measured();
+    long[] exact = size == units.length ? units : Arrays.copyOf(units, size);
+    return new LongVector(type, exact, size, mask).measured();
   }
 }

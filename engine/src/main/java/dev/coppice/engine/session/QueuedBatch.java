@@ -117,10 +117,8 @@ public final class QueuedBatch implements AutoCloseable {
     List<DataType> typesFor(List<Literal> binds) {
       List<DataType> next = new ArrayList<>(binds.size());
       for (int at = 0; at < binds.size(); at++) {
-        next.add(
-            binds.get(at).value() == null && at < types.size()
-                ? types.get(at)
-                : binds.get(at).type());
+        Literal bind = binds.get(at);
+        next.add(bind.value() == null && at < types.size() ? types.get(at) : bind.type());
       }
       return next;
     }

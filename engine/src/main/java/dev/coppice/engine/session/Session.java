@@ -257,9 +257,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /**
-   * Closes the open results and rolls back the open transaction. Any thread may call it, and again.
-   */
+  /** Closes open results and rolls back. Any thread may call it, more than once. */
   @Override
   public void close() {
     abandon();

@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  * keeps its callers to one at a time.
  */
 final class SessionTransaction {
-  /**
-   * How often work that commits by itself is tried. Twice is enough for a conflict over a table.
-   */
+  /** Attempts of an autocommit statement. Two are enough for a conflict over a table. */
   private static final int ATTEMPTS = 5;
 
   private final Store store;
@@ -58,9 +56,7 @@ final class SessionTransaction {
     autoCommit = enabled;
   }
 
-  /**
-   * In manual mode there always is a transaction, though its first statement takes the snapshot.
-   */
+  /** Always so without autocommit, though only the first statement takes the snapshot. */
   boolean isInTransaction() {
     return open != null || !autoCommit;
   }

@@ -42,9 +42,7 @@ final class SharedDatabase {
     this.activity = activity;
   }
 
-  /**
-   * The database in a directory, or a private temporary one. The caller must {@link #release} it.
-   */
+  /** With no directory it is private and temporary. The caller must {@link #release} it. */
   static SharedDatabase acquire(@Nullable Path directory, boolean readOnly) {
     // Only opening tells which directory a path leads to now. The store is spare if that is open.
     Store store = directory == null ? Store.temporary() : Store.open(directory, readOnly);

@@ -87,9 +87,7 @@ final class HistogramBuilder implements AutoCloseable {
     fraction = fraction();
   }
 
-  /**
-   * Left open, all rows are read where each value can have a bucket, as that is exact and quick.
-   */
+  /** With no percentage given, a column of few values is read whole: that is exact and quick. */
   private double fraction() {
     double rows = (double) job.leaf().rowCount();
     if (job.percent() > 0) {

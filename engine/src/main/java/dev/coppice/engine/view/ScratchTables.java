@@ -22,9 +22,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
-/**
- * The tables that {@link ViewMaintenancePlans} read beside the user's. They share the user's files.
- */
+/** Temporary tables for {@link ViewMaintenancePlans}, made of the files of the user's tables. */
 final class ScratchTables {
   private static final Column POSITION = new Column("LEAF", DataType.INTEGER, false);
 
@@ -61,9 +59,7 @@ final class ScratchTables {
     return Stream.concat(list.stream(), Stream.of(last)).toList();
   }
 
-  /**
-   * A table that takes a view's rows, followed by their leaf's position, into a leaf with that id.
-   */
+  /** A table that routes a view's rows by their last column, which is a leaf's position and id. */
   static Table viewPartitions(MaterializedView view, BitSet positions) {
     List<Column> columns = viewPartitionColumns(view.layout());
     List<Partition> leaves =

@@ -15,6 +15,13 @@ import java.util.stream.Stream;
  */
 public record QueryPlan(
     Plan root, List<ResultColumn> columns, OptionalInt maxThreads, List<String> notes) {
+  /** For a plan that is built by hand, whose columns have the names of their variables. */
+  public static QueryPlan of(Plan root, List<Variable> outputs) {
+    List<ResultColumn> columns =
+        outputs.stream().map(each -> new ResultColumn(each.name(), each)).toList();
+    return new QueryPlan(root, columns, OptionalInt.empty(), List.of());
+  }
+
   public QueryPlan withNotes(List<String> more) {
     return new QueryPlan(
         root, columns, maxThreads, Stream.concat(notes.stream(), more.stream()).toList());

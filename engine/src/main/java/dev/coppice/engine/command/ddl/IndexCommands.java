@@ -60,9 +60,7 @@ record IndexCommands(CommandContext context) {
     }
   }
 
-  /**
-   * ALTER INDEX REBUILD. It reads only the rows, and so mends index files that are damaged or lost.
-   */
+  /** ALTER INDEX REBUILD. It reads only the rows, so it repairs damaged or lost index files. */
   void rebuild(Definition.RebuildIndex rebuild) {
     Table table = context.snapshot().tableWithIndex(rebuild.index());
     Index index = Iterables.find(table.indexes(), each -> each.name().equals(rebuild.index()));

@@ -70,18 +70,16 @@ record TableColumns(String name, CommandContext context) {
         || (definition.defaultValue() == null && definition.identity() == null)) {
       return null;
     }
-    Table alone = table.withColumns(List.of(column.withDefault(definition.defaultValue())));
-    if (definition.identity() != null || drawsValues(alone)) {
-      throw invalid(
-          column,
-          "the rows that there are cannot each draw a value; add the column without a default, then UPDATE it and give it one");
+    if (definition.identity() == null) {
+      Table alone = table.withColumns(List.of(column.withDefault(definition.defaultValue())));
+      QueryPlan plan = context.planner().defaultsOf(alone, List.of(0), context.snapshot());
+      if (plan.root().flatten().noneMatch(Generate.class::isInstance)) {
+        return ColumnDefaults.valueOf(plan, context);
+      }
     }
-    return ColumnDefaults.valueOf(alone, 0, context);
-  }
-
-  private boolean drawsValues(Table oneColumn) {
-    QueryPlan plan = context.planner().defaultsOf(oneColumn, List.of(0), context.snapshot());
-    return plan.root().flatten().anyMatch(Generate.class::isInstance);
+    throw invalid(
+        column,
+        "the rows that there are cannot each draw a value; add the column without a default, then UPDATE it and give it one");
   }
 
   void modify(ColumnDefinition definition) {

@@ -21,7 +21,6 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * A batch of one {@code INSERT ... VALUES}, whose rows share their segments. It has a template for
@@ -86,19 +85,15 @@ public record BatchInsertCommand(
     }
   }
 
-  /**
-   * The load is lost anyway, so it can take the entries again, to show which is the first to fail.
-   */
+  /** Finds the first entry that fails. The load has failed, so adding rows again is harmless. */
   private void addSingly(BatchPage page, TableLoad load) {
     Map<Integer, Supplier<List<Batch>>> entries = new TreeMap<>();
     for (BatchPage.Group group : page.groups()) {
       Batch values = group.values().get();
-      IntStream.range(0, values.size())
-          .forEach(
-              row ->
-                  entries.put(
-                      group.entries().get(row),
-                      () -> templateOf(group).evaluate(values.slice(row, 1))));
+      for (int row = 0; row < values.size(); row++) {
+        Batch one = values.slice(row, 1);
+        entries.put(group.entries().get(row), () -> templateOf(group).evaluate(one));
+      }
     }
     entries.forEach(
         (entry, rows) -> {

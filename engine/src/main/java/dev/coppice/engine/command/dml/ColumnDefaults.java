@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnDefaults {
   private ColumnDefaults() {}
 
-  /** One value of a column's default, at the column's type. */
-  public static @Nullable Object valueOf(Table table, int column, CommandContext context) {
-    QueryPlan plan = context.planner().defaultsOf(table, List.of(column), context.snapshot());
+  /** One value of a default, given its plan. */
+  public static @Nullable Object valueOf(QueryPlan plan, CommandContext context) {
     RowTemplate row = RowTemplate.compile(plan, List.of(), context).orElseThrow();
     return row.evaluate(new Batch(List.of(), 1)).get(0).column(0).get(0);
   }

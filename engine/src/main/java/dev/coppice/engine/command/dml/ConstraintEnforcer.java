@@ -28,9 +28,7 @@ public record ConstraintEnforcer(CommandContext context) {
     constraints().check(table, constraint, table.segments());
   }
 
-  /**
-   * Checks a table after whole segments arrived or left. That is no DELETE, so nothing cascades.
-   */
+  /** Checks a table after whole segments were added or removed. Nothing cascades. */
   public void afterMove(Table table, List<Segment> arrived, List<Segment> left) {
     constraints().check(RowChange.moving(table.name(), arrived, left));
   }

@@ -88,11 +88,8 @@ final class RejectTable implements AutoCloseable {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (FileBatch.Reject reject : rejects) {
       if (++count > limit) {
-        throw reject
-            .fault()
-            .cause()
-            .at(format.placeOf(file, reject.line()))
-            .at("nothing is loaded, as the bad rows pass REJECT_LIMIT " + limit);
+        CoppiceException fault = reject.fault().cause().at(format.placeOf(file, reject.line()));
+        throw fault.at("nothing is loaded, as the bad rows pass REJECT_LIMIT " + limit);
       }
       String text = reject.text();
       rows.add(

@@ -57,9 +57,7 @@ final class RowTemplate {
       for (QueryPlan.ResultColumn column : plan.columns()) {
         Expression value =
             inline(column.variable(), row)
-                .rewrite(
-                    node ->
-                        node instanceof Parameter parameter ? inputs.get(parameter.index()) : node);
+                .rewrite(node -> node instanceof Parameter bind ? inputs.get(bind.index()) : node);
         columns.add(compiler.compile(value, layout, column.variable().type()));
       }
       rows.add(columns);
@@ -136,10 +134,8 @@ final class RowTemplate {
     Batch input =
         binds.plus(generators.stream().map(step -> generate(step, binds.size())).toList());
     return rows.stream()
-        .map(
-            row ->
-                new Batch(
-                    row.stream().map(column -> column.evaluate(input)).toList(), input.size()))
+        .map(row -> row.stream().map(column -> column.evaluate(input)).toList())
+        .map(columns -> new Batch(columns, input.size()))
         .toList();
   }
 

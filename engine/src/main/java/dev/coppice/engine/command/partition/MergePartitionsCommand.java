@@ -41,8 +41,8 @@ record MergePartitionsCommand(CommandContext context) {
         first.scheme().method() == PartitionMethod.RANGE
             ? new PartitionBound.Below(SplitCommand.limitOf(last.bound()))
             : ListValuesCommand.union(sources.stream().map(PartitionHandle::bound).toList());
-    PartitionReplacement replacement = new PartitionReplacement(first.table());
-    join(sources, last, new PartitionHeader(replacement.nameOr(name), bound), replacement);
+    String merged = new PartitionReplacement(first.table()).nameOr(name);
+    join(sources, last, new PartitionHeader(merged, bound));
   }
 
   private static void requireMergeable(
@@ -81,19 +81,12 @@ record MergePartitionsCommand(CommandContext context) {
       throw last.refusal(ErrorCode.COALESCE_ONLY_PARTITION, "coalesce", "it is the only one");
     }
     PartitionHandle survivor = last.sibling(KeyHash.donorOf(last.position()));
-    join(
-        List.of(survivor, last),
-        survivor,
-        survivor.header(),
-        new PartitionReplacement(last.table()));
+    join(List.of(survivor, last), survivor, survivor.header());
   }
 
   /** The result stands where the survivor stood. */
   private void join(
-      List<PartitionHandle> sources,
-      PartitionHandle survivor,
-      PartitionHeader header,
-      PartitionReplacement replacement) {
+      List<PartitionHandle> sources, PartitionHandle survivor, PartitionHeader header) {
     boolean alike =
         !survivor.hasSubpartitions()
             || sources.stream()
@@ -102,6 +95,7 @@ record MergePartitionsCommand(CommandContext context) {
         alike
             ? survivor.leavesUnder(header, leaf -> List.of())
             : survivor.table().map().partitioning().leavesOf(header);
+    PartitionReplacement replacement = new PartitionReplacement(survivor.table());
     sources.forEach(source -> replacement.replace(source, List.of()));
     replacement.replace(survivor, empty).validate(context);
     List<List<List<Segment>>> contributions =

@@ -32,9 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/**
- * Runs the steps of ALTER TABLE that concern partitions. The longer ones have their own classes.
- */
+/** The partition clauses of ALTER TABLE. The longer ones have their own classes. */
 public record PartitionCommands(Table table, CommandContext context)
     implements PartitionMaintenance.Visitor {
 

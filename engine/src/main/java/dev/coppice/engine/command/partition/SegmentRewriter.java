@@ -121,10 +121,6 @@ record SegmentRewriter(CommandContext context) {
       keys.add(new Sort.Key(columns.get(position), key.descending(), key.nullsFirst()));
     }
     Scan scan = Scan.full(ScanSource.ofTable(plain.name(), plain.name(), null), positions);
-    return new QueryPlan(
-        new Sort(scan, keys),
-        columns.stream().map(column -> new QueryPlan.ResultColumn(column.name(), column)).toList(),
-        OptionalInt.empty(),
-        List.of());
+    return QueryPlan.of(new Sort(scan, keys), columns);
   }
 }

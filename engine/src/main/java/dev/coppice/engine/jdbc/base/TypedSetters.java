@@ -31,8 +31,8 @@ public interface TypedSetters extends PreparedStatement {
   /** The length of a stream that is to be read whole. */
   long TO_ITS_END = Long.MAX_VALUE;
 
-  /** Binds so many characters of a stream. */
-  void setText(int parameter, @Nullable Reader reader, long length) throws SQLException;
+  @Override
+  void setCharacterStream(int parameter, @Nullable Reader reader, long length) throws SQLException;
 
   @Override
   void setObject(int parameter, @Nullable Object value) throws SQLException;
@@ -156,7 +156,7 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setAsciiStream(int parameter, InputStream value, int length) throws SQLException {
-    setText(parameter, asciiOf(value, length), length);
+    setAsciiStream(parameter, value, (long) length);
   }
 
   @Deprecated
@@ -172,17 +172,17 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setCharacterStream(int parameter, Reader reader, int length) throws SQLException {
-    setText(parameter, reader, length);
+    setCharacterStream(parameter, reader, (long) length);
   }
 
   @Override
   default void setNCharacterStream(int parameter, Reader reader, long length) throws SQLException {
-    setText(parameter, reader, length);
+    setCharacterStream(parameter, reader, length);
   }
 
   @Override
   default void setAsciiStream(int parameter, InputStream value, long length) throws SQLException {
-    setText(parameter, asciiOf(value, length), length);
+    setCharacterStream(parameter, asciiOf(value, length), length);
   }
 
   @Override
@@ -191,13 +191,8 @@ public interface TypedSetters extends PreparedStatement {
   }
 
   @Override
-  default void setCharacterStream(int parameter, Reader reader, long length) throws SQLException {
-    setText(parameter, reader, length);
-  }
-
-  @Override
   default void setAsciiStream(int parameter, InputStream value) throws SQLException {
-    setText(parameter, asciiOf(value, TO_ITS_END), TO_ITS_END);
+    setAsciiStream(parameter, value, TO_ITS_END);
   }
 
   @Override
@@ -207,12 +202,12 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setCharacterStream(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, TO_ITS_END);
+    setCharacterStream(parameter, reader, TO_ITS_END);
   }
 
   @Override
   default void setNCharacterStream(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, TO_ITS_END);
+    setCharacterStream(parameter, reader, TO_ITS_END);
   }
 
   @Override
@@ -257,7 +252,7 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setClob(int parameter, Reader reader, long length) throws SQLException {
-    setText(parameter, reader, length);
+    setCharacterStream(parameter, reader, length);
   }
 
   @Override
@@ -267,7 +262,7 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setNClob(int parameter, Reader reader, long length) throws SQLException {
-    setText(parameter, reader, length);
+    setCharacterStream(parameter, reader, length);
   }
 
   @Override
@@ -277,7 +272,7 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setClob(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, TO_ITS_END);
+    setCharacterStream(parameter, reader, TO_ITS_END);
   }
 
   @Override
@@ -287,7 +282,7 @@ public interface TypedSetters extends PreparedStatement {
 
   @Override
   default void setNClob(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, TO_ITS_END);
+    setCharacterStream(parameter, reader, TO_ITS_END);
   }
 
   private void setOrNull(int parameter, @Nullable Object value, int sqlType) throws SQLException {

@@ -4,9 +4,7 @@ import dev.coppice.engine.jdbc.base.BasicConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/**
- * The kinds of object that a database has none of: no rows, under the columns that JDBC lays down.
- */
+/** Kinds of object that Coppice lacks. Their listings have JDBC's columns and no rows. */
 abstract class AbsentObjects extends DriverFeatures {
 
   static final String ROW_IDENTIFIERS =

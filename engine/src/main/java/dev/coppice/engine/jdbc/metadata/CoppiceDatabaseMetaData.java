@@ -121,9 +121,8 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
       for (int position = 0; position < all.size(); position++) {
         Column column = all.get(position);
         if (wanted.test(column.name())) {
-          describe(
-              column,
-              columns.row().setTable("", relation.key()).set("ORDINAL_POSITION", position + 1));
+          columns.row().setTable("", relation.key()).set("ORDINAL_POSITION", position + 1);
+          describe(column, columns);
         }
       }
     }

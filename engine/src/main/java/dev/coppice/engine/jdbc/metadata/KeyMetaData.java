@@ -206,9 +206,7 @@ abstract class KeyMetaData extends RoutineMetaData {
     return resultOf(indexes);
   }
 
-  /**
-   * JDBC has no other place for a unique key, so an enforced one is listed though it has no index.
-   */
+  /** Enforced keys are listed even without an index, as JDBC has no other place for them. */
   private static Stream<IndexEntry> indexesOf(Table table) {
     List<Constraint.Key> indexed =
         table.indexes().stream().flatMap(index -> table.keyOf(index).stream()).toList();

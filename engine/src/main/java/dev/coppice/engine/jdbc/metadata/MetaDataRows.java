@@ -10,7 +10,7 @@ import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -24,25 +24,25 @@ final class MetaDataRows {
           type -> type.kind().name());
 
   private final List<Column> columns;
-  private final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+  private final List<String> names;
+  private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
   /** The heading is names between blanks, each with {@code :TYPE} unless it is text. */
   MetaDataRows(String heading) {
     columns =
         Pattern.compile("\\s+").splitAsStream(heading.strip()).map(MetaDataRows::column).toList();
+    names = columns.stream().map(Column::name).toList();
   }
 
   private static Column column(String entry) {
-    int colon = entry.indexOf(':');
-    return colon < 0
-        ? new Column(entry, DataType.TEXT, true)
-        : new Column(
-            entry.substring(0, colon), requireNonNull(TYPES.get(entry.substring(colon + 1))), true);
+    String[] parts = entry.split(":", 2);
+    DataType type = parts.length == 1 ? DataType.TEXT : requireNonNull(TYPES.get(parts[1]));
+    return new Column(parts[0], type, true);
   }
 
   /** Starts a row in which every column is NULL. */
   MetaDataRows row() {
-    rows.add(new HashMap<>());
+    rows.add(Arrays.asList(new Object[names.size()]));
     return this;
   }
 
@@ -60,20 +60,14 @@ final class MetaDataRows {
   }
 
   MetaDataRows set(String column, @Nullable Object value) {
-    rows.get(rows.size() - 1)
-        .put(column, value instanceof Number number ? Long.valueOf(number.longValue()) : value);
+    Object cell = value instanceof Number number ? Long.valueOf(number.longValue()) : value;
+    rows.get(rows.size() - 1).set(names.indexOf(column), cell);
     return this;
   }
 
   ResultCursor toCursor() {
 
-    List<List<@Nullable Object>> values = new ArrayList<>();
-    for (Map<String, @Nullable Object> row : rows) {
-      List<@Nullable Object> cells = new ArrayList<>();
-      columns.forEach(column -> cells.add(row.get(column.name())));
-      values.add(cells);
-    }
-    Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), values);
+    Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), rows);
     return ResultCursor.over(columns, batch);
   }
 }

@@ -77,15 +77,14 @@ abstract class RoutineMetaData extends AbsentObjects {
         .filter(routine -> routine != Routine.GET_PREFS)
         .map(
             routine ->
-                entryOf(
-                    new FunctionDescription(
-                        routine.fullName(),
-                        FunctionDescription.Use.SCALAR,
-                        Collections.nCopies(routine.parameters().size(), DataType.TEXT),
-                        routine.requiredParameters().size(),
-                        false,
-                        DataType.NULL),
-                    1));
+                new FunctionDescription(
+                    routine.fullName(),
+                    FunctionDescription.Use.SCALAR,
+                    Collections.nCopies(routine.parameters().size(), DataType.TEXT),
+                    routine.requiredParameters().size(),
+                    false,
+                    DataType.NULL))
+        .map(form -> entryOf(form, 1));
   }
 
   private static List<Entry> matching(

@@ -120,11 +120,10 @@ public final class Coercions {
 
   /** There is no TIME type: a time of day is a timestamp on 1 January 1970, as in {@link Time}. */
   private static LocalTime toTimeOfDay(Object value) {
-    return toTime(
-            value instanceof String text && text.matches(" *\\d\\d:.*")
-                ? LocalDate.EPOCH + " " + text.strip()
-                : value)
-        .toLocalTime();
+    if (value instanceof String text && text.matches(" *\\d\\d:.*")) {
+      return toTime(LocalDate.EPOCH + " " + text.strip()).toLocalTime();
+    }
+    return toTime(value).toLocalTime();
   }
 
   /** In the JVM's zone. Of an hour that comes twice there, it is the later, as for a Timestamp. */

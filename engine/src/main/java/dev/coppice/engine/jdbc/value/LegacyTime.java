@@ -43,9 +43,7 @@ public final class LegacyTime {
         Math.floorDiv(millis + TimeZone.getDefault().getOffset(millis), MILLIS_PER_DAY));
   }
 
-  /**
-   * The fields of an instant that must read back as itself, as any that was made of fields does.
-   */
+  /** The local time of an instant. Throws if it would read back as another instant. */
   public static LocalDateTime timeOf(java.util.Date time, @Nullable Calendar calendar) {
     long millis = millisOf(time);
     TimeZone zone = calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();

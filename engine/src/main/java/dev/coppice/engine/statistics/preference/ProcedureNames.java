@@ -21,9 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the objects that a procedure is given by name. A name folds to upper case unless quoted.
- */
+/** Resolves the names in a procedure's arguments. They fold to upper case unless quoted. */
 public final class ProcedureNames {
   private static final String NAME = "\\s*(\"[^\"]+\"|[^\\s\".,]+)\\s*";
 
