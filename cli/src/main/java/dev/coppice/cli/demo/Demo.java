@@ -1,11 +1,12 @@
 package dev.coppice.cli.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.Resources;
 import dev.coppice.planner.parse.Script;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -183,7 +184,10 @@ public final class Demo {
   }
 
   private double runScript(String name) throws IOException, SQLException {
-    String text = Resources.toString(Resources.getResource(Demo.class, "/demo/" + name), UTF_8);
+    String text;
+    try (InputStream script = Demo.class.getResourceAsStream("/demo/" + name)) {
+      text = new String(requireNonNull(script, name).readAllBytes(), StandardCharsets.UTF_8);
+    }
     double millis = 0;
     for (Script.Item statement : Script.split(text).statements()) {
       millis += execute(statement.text());

@@ -1,6 +1,5 @@
 package dev.coppice.cli.plan;
 
-import com.google.common.html.HtmlEscapers;
 import dev.coppice.cli.output.DisplayText;
 import java.util.Locale;
 
@@ -14,11 +13,10 @@ final class Html {
     for (Object value : values) {
       int hole = template.indexOf("{}", from);
       page.append(template, from, hole);
-      String text =
+      appendText(
           value instanceof Number number
               ? String.format(Locale.ROOT, "%,d", number.longValue())
-              : DisplayText.escaped(value.toString());
-      page.append(HtmlEscapers.htmlEscaper().escape(text));
+              : DisplayText.escaped(value.toString()));
       from = hole + 2;
     }
     page.append(template, from, template.length());
@@ -26,7 +24,21 @@ final class Html {
 
   /** Adds a text that keeps its lines. */
   void addLines(String text) {
-    page.append(HtmlEscapers.htmlEscaper().escape(DisplayText.escapedLines(text)));
+    appendText(DisplayText.escapedLines(text));
+  }
+
+  private void appendText(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      char character = text.charAt(at);
+      switch (character) {
+        case '&' -> page.append("&amp;");
+        case '<' -> page.append("&lt;");
+        case '>' -> page.append("&gt;");
+        case '"' -> page.append("&quot;");
+        case '\'' -> page.append("&#39;");
+        default -> page.append(character);
+      }
+    }
   }
 
   /** A length in a drawing. */

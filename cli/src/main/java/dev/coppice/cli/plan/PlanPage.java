@@ -1,12 +1,14 @@
 package dev.coppice.cli.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.hash.Hashing;
-import com.google.common.io.Resources;
 import dev.coppice.cli.plan.Explained.Step;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 
@@ -44,10 +46,11 @@ public final class PlanPage {
   }
 
   private static void addHead(Html html) throws IOException {
-    // A browser hashes the style after it has made its line ends plain.
-    String style =
-        Resources.toString(Resources.getResource(PlanPage.class, "plan.css"), UTF_8)
-            .replace("\r", "");
+    String style;
+    try (InputStream file = requireNonNull(PlanPage.class.getResourceAsStream("plan.css"))) {
+      // A browser hashes the style after it has made its line ends plain.
+      style = new String(file.readAllBytes(), StandardCharsets.UTF_8).replace("\r", "");
+    }
     html.add(MARK);
     html.add(
         """
@@ -58,7 +61,7 @@ public final class PlanPage {
         <meta name=viewport content="width=device-width, initial-scale=1">
         <title>Query plan</title>
         """,
-        Base64.getEncoder().encodeToString(Hashing.sha256().hashString(style, UTF_8).asBytes()));
+        sha256(style));
     html.add("<style>" + style + "</style>\n</head>\n<body>\n<main>\n<h1>Query plan</h1>\n");
   }
 
@@ -76,5 +79,15 @@ public final class PlanPage {
           scans.stream().mapToLong(PartitionedScan::count).sum());
     }
     html.add("</dl>\n");
+  }
+
+  private static String sha256(String text) {
+    try {
+      return Base64.getEncoder()
+          .encodeToString(
+              MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has SHA-256", e);
+    }
   }
 }

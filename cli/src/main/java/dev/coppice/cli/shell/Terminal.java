@@ -1,6 +1,5 @@
 package dev.coppice.cli.shell;
 
-import com.google.common.base.Suppliers;
 import dev.coppice.cli.output.DisplayText;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -15,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
 import org.jline.terminal.impl.exec.ExecTerminalProvider;
 import org.jline.terminal.spi.SystemStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The standard streams.
@@ -55,8 +55,8 @@ public record Terminal(
         new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8)),
         new PrintWriter(System.err, true, StandardCharsets.UTF_8),
         interactive,
-        interactive ? () -> true : isScreen(SystemStream.Output),
-        isScreen(SystemStream.Error));
+        interactive ? () -> true : new IsScreen(SystemStream.Output),
+        new IsScreen(SystemStream.Error));
   }
 
   // JDK 22 to 24 have a console even when redirected; isTerminal, new in 22, tells them apart.
@@ -71,7 +71,20 @@ public record Terminal(
   }
 
   /** Java cannot tell for a single stream, so this starts a process, once and only if asked. */
-  private static BooleanSupplier isScreen(SystemStream stream) {
-    return Suppliers.memoize(() -> new ExecTerminalProvider().isPosixSystemStream(stream))::get;
+  private static final class IsScreen implements BooleanSupplier {
+    private final SystemStream stream;
+    private @Nullable Boolean answer;
+
+    IsScreen(SystemStream stream) {
+      this.stream = stream;
+    }
+
+    @Override
+    public synchronized boolean getAsBoolean() {
+      if (answer == null) {
+        answer = new ExecTerminalProvider().isPosixSystemStream(stream);
+      }
+      return answer;
+    }
   }
 }

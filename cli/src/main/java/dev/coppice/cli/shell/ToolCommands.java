@@ -1,8 +1,7 @@
 package dev.coppice.cli.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.Resources;
 import dev.coppice.cli.catalog.Listings;
 import dev.coppice.cli.output.DisplayText;
 import dev.coppice.cli.output.OutputFormat;
@@ -11,7 +10,9 @@ import dev.coppice.cli.plan.PageFile;
 import dev.coppice.cli.plan.PlanPage;
 import dev.coppice.engine.jdbc.LocatedConnection;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -107,7 +108,8 @@ record ToolCommands(
   }
 
   private static String help() throws IOException {
-    return Resources.toString(Resources.getResource(ToolCommands.class, "help.txt"), UTF_8)
-        .stripTrailing();
+    try (InputStream text = requireNonNull(ToolCommands.class.getResourceAsStream("help.txt"))) {
+      return new String(text.readAllBytes(), StandardCharsets.UTF_8).stripTrailing();
+    }
   }
 }
