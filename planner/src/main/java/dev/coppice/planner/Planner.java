@@ -20,8 +20,8 @@ import dev.coppice.planner.plan.analysis.Lineage;
 import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.resolve.SystemTables;
-import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Statement;
@@ -148,7 +148,7 @@ public final class Planner {
 
   /** The bound of a partition or a subpartition of a table with these columns. */
   public PartitionBound boundOf(
-      String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
+      String name, PartitionBoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
     return guarded(() -> binder.partitions().boundOf(name, bound, columns, scheme));
   }
 

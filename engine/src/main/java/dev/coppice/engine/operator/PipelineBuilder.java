@@ -281,7 +281,7 @@ record PipelineBuilder(
       return Pipeline.empty(demand.outputsOf(join));
     }
     ExpressionCompiler compiler = sources.compiler();
-    TextKeys texts = new TextKeys(FailedBuild.withoutGuard(join), compiler);
+    ComputedJoinKeys texts = new ComputedJoinKeys(FailedBuild.withoutGuard(join), compiler);
     MemoryAccount ofBuild = runner.memory().part();
     MaterializedRows build;
     try {

@@ -26,7 +26,7 @@ import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.planner.plan.scan.Restriction;
-import dev.coppice.planner.prune.PartitionSelector;
+import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -93,7 +93,7 @@ record SourceOperators(
    */
   boolean streamsNoPartition(Plan node) {
     if (node instanceof Scan scan) {
-      if (!PartitionSelector.of(scan, snapshot).isRemainder()) {
+      if (!CandidatePartitions.of(scan, snapshot).isRemainder()) {
         return false;
       }
       List<Restriction> known =

@@ -85,7 +85,7 @@ final class SharedDatabase {
       if (noneIsOpen()) {
         // Nothing may now keep the driver from being unloaded.
         scheduler.dismissWorkers();
-        RecordMethods.forget();
+        RecordLeakWorkaround.forget();
       }
     }
   }

@@ -18,7 +18,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -281,7 +281,7 @@ class FunctionTraitsTest {
     AggregateCall call = AggregateCall.of(output, function, List.of(column));
     Sql.Input combined = new Sql.Input();
     List<Variable> parts = new ArrayList<>();
-    for (Measure part : Measure.partsOf(call, each -> each)) {
+    for (PartialAggregate part : PartialAggregate.partsOf(call, each -> each)) {
       List<DataType> argument = List.of(part.argument().type());
       List<List<Object>> partials =
           Lists.partition(input.evaluate(part.argument()), 7).stream()
@@ -294,7 +294,7 @@ class FunctionTraitsTest {
       parts.add(combined.add(total, aggregate(part.combiner(), List.of(partial), partials)));
     }
     if (!parts.isEmpty()) {
-      Object result = combined.evaluate(Measure.resultOf(call, parts)).get(0);
+      Object result = combined.evaluate(PartialAggregate.resultOf(call, parts)).get(0);
       assertThat(Values.compare(result, aggregate(function, List.of(type), rows)))
           .as("%s of %s", function, type)
           .isZero();

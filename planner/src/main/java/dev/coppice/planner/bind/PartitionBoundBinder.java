@@ -9,7 +9,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
-import dev.coppice.planner.statement.BoundDefinition;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.typing.BindContext;
@@ -45,7 +45,7 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
   /** The bound of a partition or a subpartition of a table with these columns. */
   @SuppressWarnings("NullAway") // It cannot see that another module's keys may hold nulls.
   public PartitionBound boundOf(
-      String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
+      String name, PartitionBoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
     requireMethod(name, bound, scheme);
     String subject = "the bound of partition " + name;
     List<Column> key = scheme.columns().stream().map(columns::get).toList();
@@ -73,7 +73,8 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
     };
   }
 
-  private static void requireMethod(String name, BoundDefinition bound, PartitionScheme scheme) {
+  private static void requireMethod(
+      String name, PartitionBoundDefinition bound, PartitionScheme scheme) {
     if (bound.method() != scheme.method()) {
       String form =
           switch (scheme.method()) {

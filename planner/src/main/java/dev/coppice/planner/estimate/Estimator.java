@@ -31,7 +31,7 @@ import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.scan.Restriction;
-import dev.coppice.planner.prune.PartitionSelector;
+import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
@@ -341,7 +341,7 @@ public final class Estimator {
     Map<Variable, ColumnEstimate> columns = new HashMap<>();
     scan.positions()
         .forEach((column, at) -> columns.put(column, TableStatistics.column(table, at)));
-    return new Estimate((double) PartitionSelector.of(scan, snapshot).expectedRows(), columns);
+    return new Estimate((double) CandidatePartitions.of(scan, snapshot).expectedRows(), columns);
   }
 
   private static Estimate renamed(

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record BitmapPath(
     Scan scan,
     Table table,
-    @Nullable PartitionSelection partitions,
+    @Nullable PartitionStartStop partitions,
     RuntimeFilterSources runtimeFilters,
     PredicateText text,
     ExecutionProfile.@Nullable ScanCounts counts) {

@@ -297,13 +297,13 @@ final class PlanDescriber {
     }
 
     private PlanOperation partitionStep(
-        Partitioner partitioner, PartitionSelection choice, Scan scan) {
+        Partitioner partitioner, PartitionStartStop choice, Scan scan) {
       return counted("PARTITION " + partitioner.scheme().method(), choice.option(), scan)
           .within(choice);
     }
 
     private PlanOperation accessOf(
-        Scan scan, Table table, @Nullable PartitionSelection partitions) {
+        Scan scan, Table table, @Nullable PartitionStartStop partitions) {
       if (!scan.offersIndexes()) {
         return tableAccess("FULL", scan);
       }

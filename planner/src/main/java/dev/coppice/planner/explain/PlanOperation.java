@@ -12,7 +12,7 @@ final class PlanOperation {
   private @Nullable String objectName;
   private @Nullable String objectAlias;
   private @Nullable Long rows;
-  private @Nullable PartitionSelection partitions;
+  private @Nullable PartitionStartStop partitions;
   private @Nullable String access;
   private @Nullable String filter;
   private Explanation.@Nullable Actual actual;
@@ -39,7 +39,7 @@ final class PlanOperation {
     return this;
   }
 
-  PlanOperation within(@Nullable PartitionSelection choice) {
+  PlanOperation within(@Nullable PartitionStartStop choice) {
     partitions = choice;
     return this;
   }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.ViewSplit;
+import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *     within each
  * @param leaves what the table and its indexes show: subpartitions are numbered across the table
  */
-record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection leaves) {
+record ScanPartitionRange(List<PartitionStartStop> levels, PartitionStartStop leaves) {
   static ScanPartitionRange of(Scan scan, Table table, RuntimeFilterSources runtimeFilters) {
     Map<Integer, PartitionKeyTerms> terms = new HashMap<>();
     table
@@ -71,13 +71,14 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
     if (viewSplit == null) {
       return this;
     }
-    PartitionSelector selector = PartitionSelector.of(scan, snapshot);
+    CandidatePartitions selector = CandidatePartitions.of(scan, snapshot);
     Table table = selector.table();
     PartitionMap map = table.map();
     BitSet all = admitted(scan, selector);
     BitSet own = selector.expected();
     own.and(all);
-    boolean isLate = viewSplit.gates().values().stream().anyMatch(ColumnConditions::dependsOnRun);
+    boolean isLate =
+        viewSplit.partitionFilters().values().stream().anyMatch(ColumnConditions::dependsOnRun);
     boolean isJoined = false;
     for (int column :
         selector.prunesByZoneMaps() ? scan.positions().values() : List.<Integer>of()) {
@@ -87,11 +88,11 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
       isLate |= !terms.late().isEmpty();
     }
     if (isJoined || isLate) {
-      PartitionSelection choice =
+      PartitionStartStop choice =
           isJoined
-              ? PartitionSelection.SUBQUERY
-              : PartitionSelection.unnumbered("ITERATOR", PartitionSelection.KEY);
-      return leaves.start().startsWith(PartitionSelection.KEY) ? this : both(choice, choice, map);
+              ? PartitionStartStop.SUBQUERY
+              : PartitionStartStop.unnumbered("ITERATOR", PartitionStartStop.KEY);
+      return leaves.start().startsWith(PartitionStartStop.KEY) ? this : both(choice, choice, map);
     }
     // Leaves without rows are nobody's, and make no gap.
     BitSet filled = new BitSet();
@@ -106,11 +107,11 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
     }
     BitSet parents = new BitSet();
     run.stream().forEach(at -> parents.set(map.parentOf(at)));
-    return both(PartitionSelection.among(parents), PartitionSelection.among(run), map);
+    return both(PartitionStartStop.among(parents), PartitionStartStop.among(run), map);
   }
 
   /** The leaves that a scan's literals and the partition that it names leave to be divided. */
-  static BitSet admitted(Scan scan, PartitionSelector selector) {
+  static BitSet admitted(Scan scan, CandidatePartitions selector) {
     Table table = selector.table();
     return table
         .map()
@@ -131,12 +132,12 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
   }
 
   private static ScanPartitionRange both(
-      PartitionSelection parents, PartitionSelection leaves, PartitionMap map) {
-    PartitionSelection inner =
-        PartitionSelection.unnumbered(leaves.option(), PartitionSelection.KEY);
+      PartitionStartStop parents, PartitionStartStop leaves, PartitionMap map) {
+    PartitionStartStop inner =
+        PartitionStartStop.unnumbered(leaves.option(), PartitionStartStop.KEY);
     return new ScanPartitionRange(
         map.isComposite()
-            ? List.of(parents, leaves.equals(PartitionSelection.EMPTY) ? leaves : inner)
+            ? List.of(parents, leaves.equals(PartitionStartStop.EMPTY) ? leaves : inner)
             : List.of(parents),
         leaves);
   }
@@ -147,13 +148,13 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
       RuntimeFilterSources runtimeFilters) {
     ScanPartitionRange choose(@Nullable PartitionRef named, PositionRange span) {
       BitSet partitions = PartitionMap.admitting(map.partitioner(), this::literalsOn);
-      PartitionSelection outer = choiceIn(map.partitioner());
+      PartitionStartStop outer = choiceIn(map.partitioner());
       if (named != null) {
         int position = map.parentOf(span.from());
         boolean admitted = span.size() > 0 && partitions.get(position);
         partitions.clear();
         partitions.set(position, admitted);
-        outer = admitted ? PartitionSelection.single(position) : PartitionSelection.EMPTY;
+        outer = admitted ? PartitionStartStop.single(position) : PartitionStartStop.EMPTY;
       }
       if (!map.isComposite()) {
         return new ScanPartitionRange(List.of(outer), outer);
@@ -161,39 +162,39 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
       BitSet leaves = map.admitting(this::literalsOn, span);
       if (leaves.isEmpty()) {
         return new ScanPartitionRange(
-            List.of(outer, PartitionSelection.EMPTY), PartitionSelection.EMPTY);
+            List.of(outer, PartitionStartStop.EMPTY), PartitionStartStop.EMPTY);
       }
-      PartitionSelection inner =
+      PartitionStartStop inner =
           named != null && named.subpartition()
-              ? PartitionSelection.single(
+              ? PartitionStartStop.single(
                   span.from() - map.leavesOf(map.parentOf(span.from())).from())
               : partitions.stream()
                   .mapToObj(map::subpartitioner)
                   .distinct()
                   .map(this::choiceIn)
-                  .reduce(PartitionSelection.EMPTY, PartitionSelection::or);
-      PartitionSelection run = PartitionSelection.run(inner.option(), leaves);
-      boolean hasGaps = PartitionSelection.hasGaps(leaves);
+                  .reduce(PartitionStartStop.EMPTY, PartitionStartStop::or);
+      PartitionStartStop run = PartitionStartStop.run(inner.option(), leaves);
+      boolean hasGaps = PartitionStartStop.hasGaps(leaves);
       return new ScanPartitionRange(
           List.of(outer, inner),
-          new PartitionSelection(
+          new PartitionStartStop(
               run.option(),
-              across(outer.start(), inner.start(), hasGaps ? PartitionSelection.KEY : run.start()),
-              across(outer.stop(), inner.stop(), hasGaps ? PartitionSelection.KEY : run.stop())));
+              across(outer.start(), inner.start(), hasGaps ? PartitionStartStop.KEY : run.start()),
+              across(outer.stop(), inner.stop(), hasGaps ? PartitionStartStop.KEY : run.stop())));
     }
 
     /** An end that either level leaves to the run is not known across the table either. */
     private static String across(String outer, String inner, String known) {
       return Stream.of(outer, inner)
-          .filter(end -> end.startsWith(PartitionSelection.KEY))
+          .filter(end -> end.startsWith(PartitionStartStop.KEY))
           .findFirst()
           .orElse(known);
     }
 
-    private PartitionSelection choiceIn(Partitioner partitioner) {
+    private PartitionStartStop choiceIn(Partitioner partitioner) {
       List<PartitionKeyTerms> key =
           partitioner.scheme().columns().stream().map(this::termsOn).toList();
-      return PartitionSelection.of(
+      return PartitionStartStop.of(
           partitioner, key, PartitionMap.admitting(partitioner, this::literalsOn), runtimeFilters);
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.ViewSplit;
-import dev.coppice.planner.prune.PartitionSelector;
+import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Table;
@@ -38,7 +38,7 @@ final class ViewNotes {
     stale.and(wanted);
     BitSet lossy = viewFreshness.current(false);
     lossy.and(wanted);
-    lossy.andNot(viewFreshness.current(viewSplit.onlyLossless()));
+    lossy.andNot(viewFreshness.current(viewSplit.needsLossless()));
     List<String> rest = new ArrayList<>();
     if (!stale.isEmpty()) {
       rest.add("what is stale (%s)".formatted(namesOf(stale, fact)));
@@ -48,7 +48,7 @@ final class ViewNotes {
           "what the view's other joins and conditions drop or repeat (%s)"
               .formatted(namesOf(lossy, fact)));
     }
-    if (!viewSplit.gates().isEmpty()) {
+    if (!viewSplit.partitionFilters().isEmpty()) {
       rest.add("any partition that the query takes only part of");
     }
     return rest.isEmpty()
@@ -61,7 +61,7 @@ final class ViewNotes {
     BitSet wanted = new BitSet();
     for (Scan scan : root.nodesOf(Scan.class)) {
       if (side.equals(scan.source().viewSplit())) {
-        wanted.or(ScanPartitionRange.admitted(scan, PartitionSelector.of(scan, snapshot)));
+        wanted.or(ScanPartitionRange.admitted(scan, CandidatePartitions.of(scan, snapshot)));
       }
     }
     return wanted;

@@ -8,7 +8,7 @@ import dev.coppice.planner.optimize.aggregate.DivideSums;
 import dev.coppice.planner.optimize.cte.HoistCtes;
 import dev.coppice.planner.optimize.cte.PrecomputeScalarSubqueries;
 import dev.coppice.planner.optimize.cte.PushFiltersIntoCtes;
-import dev.coppice.planner.optimize.join.LimitExistenceTests;
+import dev.coppice.planner.optimize.join.LimitExistsSubqueries;
 import dev.coppice.planner.optimize.join.PullUpProjections;
 import dev.coppice.planner.optimize.join.ReorderJoins;
 import dev.coppice.planner.optimize.predicate.DeriveImpliedPredicates;
@@ -63,7 +63,7 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
         new Pass(PushFilters.class, pusher::apply),
         new Pass(InferTransitivePredicates.class, new InferTransitivePredicates(pusher)::apply),
         new Pass(PushFiltersIntoCtes.class, new PushFiltersIntoCtes(pusher, folder)::apply),
-        new Pass(LimitExistenceTests.class, LimitExistenceTests::apply),
+        new Pass(LimitExistsSubqueries.class, LimitExistsSubqueries::apply),
         new Pass(
             PushPredicatesIntoScans.class,
             new PushPredicatesIntoScans(snapshot, options, functions)::apply),

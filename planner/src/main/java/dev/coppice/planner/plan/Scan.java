@@ -109,7 +109,7 @@ public record Scan(
     return withAccess(access.withRestrictions(next));
   }
 
-  public ScanOptions rules() {
+  public ScanOptions options() {
     List<Integer> texts =
         List.copyOf(Maps.filterKeys(positions(), column -> column.type().isText()).values());
     return new ScanOptions(access.prunes(), access.forcesBitmaps(), countsByIndex(), texts);

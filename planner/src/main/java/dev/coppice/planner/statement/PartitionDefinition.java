@@ -9,4 +9,6 @@ import org.jspecify.annotations.Nullable;
  * @param subpartitions empty if it lists none
  */
 public record PartitionDefinition(
-    @Nullable String name, BoundDefinition bound, List<PartitionDefinition> subpartitions) {}
+    @Nullable String name,
+    PartitionBoundDefinition bound,
+    List<PartitionDefinition> subpartitions) {}

@@ -77,7 +77,8 @@ public sealed interface PartitionMaintenance extends Alteration {
    * @param names of the parts, null where none is given
    * @param cuts the bounds of all parts but the last
    */
-  record Split(PartitionName partition, List<@Nullable String> names, List<BoundDefinition> cuts)
+  record Split(
+      PartitionName partition, List<@Nullable String> names, List<PartitionBoundDefinition> cuts)
       implements PartitionMaintenance {
     @Override
     public void accept(Visitor visitor) {
@@ -103,7 +104,7 @@ public sealed interface PartitionMaintenance extends Alteration {
   }
 
   /** ADD VALUES or DROP VALUES. */
-  record ChangeValues(PartitionName partition, boolean adding, BoundDefinition values)
+  record ChangeValues(PartitionName partition, boolean adding, PartitionBoundDefinition values)
       implements PartitionMaintenance {
     @Override
     public void accept(Visitor visitor) {

@@ -6,7 +6,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
@@ -57,7 +57,8 @@ public record ViewEstimatePlans(ViewDefinition view, ViewMaintenancePlans mainte
 
   private QueryPlan counted(Plan rows, List<Variable> within, RewriteContext context) {
     List<Expression> keys = requireNonNull(view.rollup()).keys();
-    BoundRelation groups = context.group(rows, Plans.concat(keys, within), List.of(Measure.ROWS));
+    BoundRelation groups =
+        context.group(rows, Plans.concat(keys, within), List.of(PartialAggregate.ROWS));
     AggregateCalls calls = context.newCalls();
     List<Variable> counts =
         new ArrayList<>(List.of(calls.add(StandardFunction.COUNT, List.of(), null)));

@@ -13,7 +13,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
@@ -134,7 +134,8 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
     List<Expression> kept = new ArrayList<>(rollup().filtersOf(place));
     join.columns().forEach(column -> kept.add(Not.isNull(column)));
     Plan rows = Plans.filter(rollup().tables().get(place), kept);
-    BoundRelation groups = newContext(snapshot).group(rows, join.columns(), List.of(Measure.ROWS));
+    BoundRelation groups =
+        newContext(snapshot).group(rows, join.columns(), List.of(PartialAggregate.ROWS));
     Variable count = groups.fields().get(join.columns().size());
     Expression repeated = new Comparison(Comparison.Operator.GREATER, count, Literal.of(1L));
     return optimized(new Filter(groups.plan(), repeated), List.of(count), snapshot);

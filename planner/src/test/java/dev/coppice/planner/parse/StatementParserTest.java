@@ -7,10 +7,10 @@ import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
-import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.Definition.ObjectType;
 import dev.coppice.planner.statement.FileOptions;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
@@ -211,6 +211,8 @@ class StatementParserTest {
 
   private static PartitionDefinition upToMaxvalue(String name) {
     return new PartitionDefinition(
-        name, new BoundDefinition(PartitionMethod.RANGE, List.of(List.of()), 1), List.of());
+        name,
+        new PartitionBoundDefinition(PartitionMethod.RANGE, List.of(List.of()), 1),
+        List.of());
   }
 }

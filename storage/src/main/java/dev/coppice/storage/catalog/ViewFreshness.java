@@ -102,8 +102,8 @@ public final class ViewFreshness {
   }
 
   /** Whether every leaf with rows has a current view partition, perhaps a lossless one. */
-  public boolean servesAll(boolean onlyLossless) {
-    return isFresh() && (!onlyLossless || lossy.isEmpty());
+  public boolean servesAll(boolean needsLossless) {
+    return isFresh() && (!needsLossless || lossy.isEmpty());
   }
 
   /** The positions of the leaves that a refresh has to compute. */
@@ -114,9 +114,9 @@ public final class ViewFreshness {
   /**
    * The positions of the leaves that have a current view partition, perhaps only a lossless one.
    */
-  public BitSet current(boolean onlyLossless) {
+  public BitSet current(boolean needsLossless) {
     BitSet chosen = (BitSet) current.clone();
-    if (onlyLossless) {
+    if (needsLossless) {
       chosen.andNot(lossy);
     }
     return chosen;

@@ -3,7 +3,7 @@ package dev.coppice.engine.command.partition;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.planner.statement.BoundDefinition;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitioningDefinition;
 import dev.coppice.planner.typing.ColumnNames;
@@ -55,7 +55,7 @@ public final class NewLeaves {
           ErrorCode.INVALID_DEFINITION,
           "cannot create table %s: list at least one partition after PARTITION BY".formatted(name));
     } else if (partitions.isEmpty()) {
-      partitions = List.of(new PartitionDefinition(null, BoundDefinition.NONE, List.of()));
+      partitions = List.of(new PartitionDefinition(null, PartitionBoundDefinition.NONE, List.of()));
     }
     long count =
         partitions.stream()

@@ -3,7 +3,7 @@ package dev.coppice.engine.command.partition;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.dml.ConstraintEnforcer;
 import dev.coppice.engine.command.dml.TableLoad;
-import dev.coppice.planner.statement.BoundDefinition;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
@@ -191,7 +191,7 @@ public record PartitionCommands(Table table, CommandContext context)
     return PartitionHandle.of(table, resolve(name));
   }
 
-  private PartitionBound boundFor(PartitionHandle handle, BoundDefinition bound) {
+  private PartitionBound boundFor(PartitionHandle handle, PartitionBoundDefinition bound) {
     return context.planner().boundOf(handle.name(), bound, table.columns(), handle.scheme());
   }
 }

@@ -11,7 +11,7 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.prune.PartitionSelector;
+import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
@@ -46,7 +46,7 @@ public final class TableScan {
 
   private final Scan scan;
   private final ScanOptions options;
-  private final PartitionSelector selector;
+  private final CandidatePartitions selector;
   private final Table table;
   private final DataFiles files;
   private final ScanCounters counters;
@@ -62,8 +62,8 @@ public final class TableScan {
       DataFiles files,
       ScanCounters counters) {
     this.scan = scan;
-    this.options = scan.rules();
-    this.selector = PartitionSelector.of(scan, snapshot);
+    this.options = scan.options();
+    this.selector = CandidatePartitions.of(scan, snapshot);
     this.table = selector.table();
     this.files = files;
     this.counters = counters;
@@ -73,17 +73,17 @@ public final class TableScan {
 
   /** The positions of the leaves that a scan reads, which no join may restrict. */
   public static BitSet leavesOf(Scan scan, Snapshot snapshot, ExpressionCompiler compiler) {
-    PartitionSelector selector = PartitionSelector.of(scan, snapshot);
+    CandidatePartitions selector = CandidatePartitions.of(scan, snapshot);
     ScanPredicates predicates = new ScanPredicates(scan, selector.table(), compiler);
     return leavesOf(scan, selector, predicates.given(Map.of()), compiler);
   }
 
   private static BitSet leavesOf(
       Scan scan,
-      PartitionSelector selector,
+      CandidatePartitions selector,
       List<ScanPredicate> predicates,
       ExpressionCompiler compiler) {
-    BitSet leaves = scan.rules().leavesOf(selector.table(), selector.named(), predicates);
+    BitSet leaves = scan.options().leavesOf(selector.table(), selector.named(), predicates);
     leaves.and(selector.actual(compiler::constant));
     return leaves;
   }

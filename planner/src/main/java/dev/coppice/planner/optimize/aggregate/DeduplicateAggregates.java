@@ -29,7 +29,7 @@ public record DeduplicateAggregates(Variables variables, FunctionLibrary functio
     for (AggregateCall call : grouped.calls()) {
       Expression result =
           isExactAverage(call) && grouped.calls().stream().anyMatch(other -> isSumFor(call, other))
-              ? Measure.resultOf(
+              ? PartialAggregate.resultOf(
                   call,
                   List.of(
                       calls.add(StandardFunction.SUM, call.arguments(), call.filter()),

@@ -117,7 +117,8 @@ final class SplitAggregate {
 
   /** It takes only the calls that {@link Aggregate#ungrouped} can stand in for. */
   private Optional<Expression> split(AggregateCall call) {
-    List<Measure> parts = Measure.partsOf(call, column -> computed.getOrDefault(column, column));
+    List<PartialAggregate> parts =
+        PartialAggregate.partsOf(call, column -> computed.getOrDefault(column, column));
     if (parts.isEmpty()
         || call.distinct()
         || call.filter() != null
@@ -125,7 +126,7 @@ final class SplitAggregate {
       return Optional.empty();
     }
     List<Variable> combined = new ArrayList<>();
-    for (Measure part : parts) {
+    for (PartialAggregate part : parts) {
       Expression partial = partialOf(part).orElse(null);
       if (partial == null) {
         return Optional.empty();
@@ -137,15 +138,15 @@ final class SplitAggregate {
       joined.put(column, partial);
       combined.add(totals.add(part.combiner(), List.of(column), null));
     }
-    return Optional.of(Measure.resultOf(call, combined));
+    return Optional.of(PartialAggregate.resultOf(call, combined));
   }
 
   /** What the rows of one partial group bring to the measure, once the group is joined. */
-  private Optional<Expression> partialOf(Measure measure) {
+  private Optional<Expression> partialOf(PartialAggregate measure) {
     Expression argument = measure.argument();
-    if (measure.equals(Measure.ROWS)) {
+    if (measure.equals(PartialAggregate.ROWS)) {
       Variable rows = partials.add(measure.function(), List.of(), null);
-      return Optional.of(isPadded ? Measure.orElse(rows, Literal.bigint(1)) : rows);
+      return Optional.of(isPadded ? PartialAggregate.orElse(rows, Literal.bigint(1)) : rows);
     } else if (isPadded && !(argument instanceof Variable)) {
       // COALESCE(x, 1) has a value in the rows that an outer join adds.
       return Optional.empty();
@@ -172,7 +173,7 @@ final class SplitAggregate {
    * The rows of a partial group all take one branch of {@code CASE WHEN d.month = 1 THEN f.amount
    * END}.
    */
-  private Optional<Expression> partialOfCase(Measure measure, Case choice) {
+  private Optional<Expression> partialOfCase(PartialAggregate measure, Case choice) {
     List<Expression> operands = new ArrayList<>(choice.operands());
     DataType type = DataType.NULL;
     for (int at = 0; at < operands.size(); at++) {
@@ -194,7 +195,7 @@ final class SplitAggregate {
   }
 
   /** Such a result is the same for one row as for a group of them. */
-  private static boolean addsNothing(Measure measure, Expression result) {
+  private static boolean addsNothing(PartialAggregate measure, Expression result) {
     return result instanceof Literal literal
         && (literal.value() == null
             ? literal.type().kind() == TypeKind.NULL

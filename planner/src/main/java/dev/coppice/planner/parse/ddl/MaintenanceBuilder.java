@@ -14,7 +14,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInManyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInTwoContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruncatePartitionsContext;
 import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.statement.BoundDefinition;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.storage.partition.PartitionMethod;
@@ -45,9 +45,9 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
       names.add(
           split.newPartition().isEmpty() ? null : Tokens.nameOrNull(split.newPartition(at).name()));
     }
-    BoundDefinition cut =
+    PartitionBoundDefinition cut =
         split.partitionBound() == null
-            ? new BoundDefinition(
+            ? new PartitionBoundDefinition(
                 PartitionMethod.RANGE,
                 List.of(partitions.constants(split.expression())),
                 split.expression().size())
@@ -59,7 +59,7 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   @Override
   public PartitionMaintenance visitSplitInMany(SplitInManyContext split) {
     List<@Nullable String> names = new ArrayList<>();
-    List<BoundDefinition> cuts = new ArrayList<>();
+    List<PartitionBoundDefinition> cuts = new ArrayList<>();
     for (BoundedPartitionContext each : split.boundedPartition()) {
       names.add(Tokens.nameOrNull(each.name()));
       cuts.add(partitions.bound(each.partitionBound()));

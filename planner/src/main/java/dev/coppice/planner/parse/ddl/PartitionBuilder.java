@@ -17,7 +17,7 @@ import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.statement.BoundDefinition;
+import dev.coppice.planner.statement.PartitionBoundDefinition;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.PartitioningDefinition;
@@ -84,14 +84,14 @@ public record PartitionBuilder(StatementText text) {
               .formatted(number, ProductLimit.PARTITIONS.value()));
     }
     return Collections.nCopies(
-        number.intValue(), new PartitionDefinition(null, BoundDefinition.NONE, List.of()));
+        number.intValue(), new PartitionDefinition(null, PartitionBoundDefinition.NONE, List.of()));
   }
 
-  BoundDefinition bound(@Nullable PartitionBoundContext bound) {
+  PartitionBoundDefinition bound(@Nullable PartitionBoundContext bound) {
     if (bound == null) {
-      return BoundDefinition.NONE;
+      return PartitionBoundDefinition.NONE;
     } else if (bound.less == null) {
-      return new BoundDefinition(
+      return new PartitionBoundDefinition(
           PartitionMethod.LIST,
           bound.listedKey().stream().map(key -> constants(key.expression())).toList(),
           0);
@@ -101,7 +101,7 @@ public record PartitionBuilder(StatementText text) {
             .map(RangeLimitContext::expression)
             .takeWhile(Objects::nonNull)
             .toList();
-    return new BoundDefinition(
+    return new PartitionBoundDefinition(
         PartitionMethod.RANGE, List.of(constants(limit)), bound.rangeLimit().size());
   }
 

@@ -7,14 +7,18 @@ import java.util.Map;
  * Divides the leaf partitions of a fact table between two scans: one of a materialized view, for
  * those that it can serve, and one of the table, for the rest. The split is made when they run.
  *
- * @param onlyLossless whether the query leaves out tables that the view joins, or keeps the facts
+ * @param needsLossless whether the query leaves out tables that the view joins, or keeps the facts
  *     that match none of their rows
- * @param gates the query's conditions on partition keys that the view does not store, by column
- *     position. The view serves a leaf only if all the leaf's rows meet them.
+ * @param partitionFilters the query's conditions on partition keys that the view does not store, by
+ *     column position. The view serves a leaf only if all the leaf's rows meet them.
  * @param isNamed whether the query names the view
  */
 public record ViewSplit(
-    String view, Side side, boolean onlyLossless, Map<Integer, Expression> gates, boolean isNamed) {
+    String view,
+    Side side,
+    boolean needsLossless,
+    Map<Integer, Expression> partitionFilters,
+    boolean isNamed) {
 
   /** Which of the two a scan is. */
   public enum Side {
@@ -30,6 +34,6 @@ public record ViewSplit(
   }
 
   public ViewSplit on(Side other) {
-    return new ViewSplit(view, other, onlyLossless, gates, isNamed);
+    return new ViewSplit(view, other, needsLossless, partitionFilters, isNamed);
   }
 }

@@ -9,7 +9,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.storage.core.type.Values;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,19 +18,20 @@ import java.util.stream.Collectors;
 public final class ColumnLabels {
   private ColumnLabels() {}
 
-  public static String of(Measure measure) {
+  public static String of(PartialAggregate measure) {
     return "%s(%s)"
-        .formatted(nameOf(measure), measure.equals(Measure.ROWS) ? "*" : of(measure.argument()));
+        .formatted(
+            nameOf(measure), measure.equals(PartialAggregate.ROWS) ? "*" : of(measure.argument()));
   }
 
   /** With the cast of its argument, which may be all that tells it from a stored one. */
-  public static String inFull(Measure measure) {
+  public static String inFull(PartialAggregate measure) {
     return measure.argument() instanceof Cast cast
         ? "%s(CAST(%s AS %s))".formatted(nameOf(measure), of(cast), cast.type())
         : of(measure);
   }
 
-  private static ResolvedFunction nameOf(Measure measure) {
+  private static ResolvedFunction nameOf(PartialAggregate measure) {
     return measure.isSum() ? StandardFunction.SUM : measure.function();
   }
 

@@ -4,7 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * @param tables the fact table, the others of inner joins, and those of left joins. A table's index
  *     here is called its place.
  * @param keys with the arguments of DISTINCT aggregates
- * @param measures {@link Measure#ROWS} first
+ * @param measures {@link PartialAggregate#ROWS} first
  */
 public record Rollup(
-    List<Scan> tables, JoinBlock block, List<Expression> keys, List<Measure> measures) {
+    List<Scan> tables, JoinBlock block, List<Expression> keys, List<PartialAggregate> measures) {
   private static final int IDS_PER_TABLE = 1 << 16;
 
   /**
@@ -55,10 +55,10 @@ public record Rollup(
       return Optional.empty();
     }
     List<Expression> keys = new ArrayList<>(grouped.keys().stream().map(block::valueOf).toList());
-    List<Measure> measures = new ArrayList<>(List.of(Measure.ROWS));
+    List<PartialAggregate> measures = new ArrayList<>(List.of(PartialAggregate.ROWS));
     for (AggregateCall call : grouped.calls()) {
-      List<Measure> parts = Measure.partsOf(call, block::valueOf);
-      if (Measure.needsValues(call)) {
+      List<PartialAggregate> parts = PartialAggregate.partsOf(call, block::valueOf);
+      if (PartialAggregate.needsValues(call)) {
         call.variables().map(block::valueOf).forEach(keys::add);
       } else if (parts.isEmpty()) {
         return Optional.empty();
@@ -66,12 +66,12 @@ public record Rollup(
         measures.addAll(parts);
         if (call.function() == StandardFunction.SUM) {
           // With its count, a sum serves for an average too.
-          measures.add(Measure.counting(parts.get(0).argument()));
+          measures.add(PartialAggregate.counting(parts.get(0).argument()));
         }
       }
     }
     keys.removeIf(Expression::isConstant);
-    if (Stream.concat(keys.stream(), measures.stream().map(Measure::argument))
+    if (Stream.concat(keys.stream(), measures.stream().map(PartialAggregate::argument))
         .anyMatch(each -> !each.type().kind().isStorable())) {
       return Optional.empty();
     }
@@ -84,7 +84,8 @@ public record Rollup(
     return Optional.of(new Rollup(ordered, block, keys, measures).inOwnVariables(snapshot));
   }
 
-  private static String likelyFact(JoinBlock block, List<Measure> measures, Snapshot snapshot) {
+  private static String likelyFact(
+      JoinBlock block, List<PartialAggregate> measures, Snapshot snapshot) {
     Set<Variable> measured = new HashSet<>();
     measures.forEach(measure -> measured.addAll(measure.argument().variables()));
     return block.inputs().stream()
@@ -165,7 +166,7 @@ public record Rollup(
   public List<Variable> columnsReadOf(int place) {
     return Stream.of(
             keys.stream(),
-            measures.stream().map(Measure::argument),
+            measures.stream().map(PartialAggregate::argument),
             block.conjuncts().stream(),
             block.attachments().stream().flatMap(each -> each.on().stream()))
         .flatMap(each -> each)

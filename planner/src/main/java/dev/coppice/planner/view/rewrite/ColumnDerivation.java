@@ -12,7 +12,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.PredicateImplication;
@@ -35,7 +35,7 @@ final class ColumnDerivation {
   private final FunctionLibrary functions;
   private final DateRollups dates;
   private final Map<Expression, Variable> keys = new LinkedHashMap<>();
-  private final Map<Measure, Variable> measures = new HashMap<>();
+  private final Map<PartialAggregate, Variable> measures = new HashMap<>();
 
   /** The columns are the keys and then the measures. */
   ColumnDerivation(Rollup rollup, List<Variable> columns, FunctionLibrary functions) {
@@ -88,7 +88,7 @@ final class ColumnDerivation {
   }
 
   /** The measure's result for the rows of one stored group. */
-  Optional<Expression> of(Measure measure) {
+  Optional<Expression> of(PartialAggregate measure) {
     Variable stored = measures.get(canonical(measure));
     if (stored != null) {
       return Optional.of(stored);
@@ -111,7 +111,7 @@ final class ColumnDerivation {
     } else if (term instanceof Case choice) {
       return zeroForNull(choice)
           .flatMap(this::sumOf)
-          .map(sum -> Measure.orElse(sum, zeroOf(sum.type())));
+          .map(sum -> PartialAggregate.orElse(sum, zeroOf(sum.type())));
     } else if (term instanceof Call call && isExactProduct(call)) {
       Expression one = call.operands().get(0);
       Expression other = call.operands().get(1);
@@ -121,7 +121,7 @@ final class ColumnDerivation {
   }
 
   private Optional<Expression> sumOf(Expression term) {
-    return of(Measure.summing(term));
+    return of(PartialAggregate.summing(term));
   }
 
   /** The text is a {@link StandardFunction#PARTIAL_SUM}. */
@@ -131,7 +131,7 @@ final class ColumnDerivation {
 
   /** A factor that is the same in all the rows of a group, such as a rate from another table. */
   private Optional<Expression> scaled(Expression term, Expression factor, Call product) {
-    DataType type = new Measure(StandardFunction.SUM, product).type(functions);
+    DataType type = new PartialAggregate(StandardFunction.SUM, product).type(functions);
     return of(factor)
         .flatMap(
             value ->
@@ -171,11 +171,11 @@ final class ColumnDerivation {
         : Optional.empty();
   }
 
-  private Optional<Expression> ofRepeated(Measure measure, Expression value) {
-    Variable rows = requireNonNull(measures.get(Measure.ROWS));
+  private Optional<Expression> ofRepeated(PartialAggregate measure, Expression value) {
+    Variable rows = requireNonNull(measures.get(PartialAggregate.ROWS));
     if (measure.isCount()) {
       return Optional.of(Case.of(new IsNull(value), Literal.bigint(0), rows, DataType.BIGINT));
-    } else if (Measure.isIdempotent(measure.function())) {
+    } else if (PartialAggregate.isIdempotent(measure.function())) {
       return Optional.of(value);
     }
     DataType sum = measure.type(functions);
@@ -186,7 +186,7 @@ final class ColumnDerivation {
   }
 
   /** The rows of a group all take one branch of {@code CASE WHEN month = 1 THEN amount END}. */
-  private Optional<Expression> ofCase(Measure measure, Case choice) {
+  private Optional<Expression> ofCase(PartialAggregate measure, Case choice) {
     List<Expression> operands = new ArrayList<>(choice.operands());
     DataType type = measure.type(functions);
     for (int at = 0; at < operands.size(); at++) {
@@ -204,7 +204,7 @@ final class ColumnDerivation {
   }
 
   private Optional<Expression> ofBranch(
-      Measure measure, Expression result, DataType widened, DataType type) {
+      PartialAggregate measure, Expression result, DataType widened, DataType type) {
     boolean counts = measure.isCount();
     if (result instanceof Literal literal && literal.value() == null) {
       return Optional.of(new Literal(counts ? 0L : null, type));
@@ -232,7 +232,7 @@ final class ColumnDerivation {
         .orElseGet(() -> ColumnLabels.of(expression));
   }
 
-  private Measure canonical(Measure measure) {
+  private PartialAggregate canonical(PartialAggregate measure) {
     return measure.over(implication.canonical(measure.argument()));
   }
 }

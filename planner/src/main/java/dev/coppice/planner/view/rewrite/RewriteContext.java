@@ -4,7 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
@@ -24,16 +24,19 @@ import java.util.function.Function;
 /** What is needed to build the plans that read or maintain views, for one statement. */
 public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Variables variables) {
   /** Grouped rows, with a field for each key and then for each measure. */
-  public BoundRelation group(Plan rows, List<? extends Expression> keys, List<Measure> measures) {
+  public BoundRelation group(
+      Plan rows, List<? extends Expression> keys, List<PartialAggregate> measures) {
     Map<Expression, Variable> inputs = new LinkedHashMap<>();
     Function<Expression, Variable> column =
         value -> inputs.computeIfAbsent(value, this::variableFor);
     List<Variable> columns = new ArrayList<>(keys.stream().map(column).toList());
     List<Variable> groupedBy = Plans.distinct(columns);
     AggregateCalls calls = newCalls();
-    for (Measure measure : measures) {
+    for (PartialAggregate measure : measures) {
       List<Variable> arguments =
-          measure.equals(Measure.ROWS) ? List.of() : List.of(column.apply(measure.argument()));
+          measure.equals(PartialAggregate.ROWS)
+              ? List.of()
+              : List.of(column.apply(measure.argument()));
       columns.add(calls.add(measure.function(), arguments, null));
     }
     Plan computed = new Project(rows, List.copyOf(inputs.values()), List.copyOf(inputs.keySet()));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Limit;
@@ -20,7 +20,7 @@ import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.plan.scan.ViewSplit;
-import dev.coppice.planner.prune.PartitionSelector;
+import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.JoinBlock;
 import dev.coppice.planner.view.definition.ViewDefinition;
@@ -41,7 +41,7 @@ final class RollupRewrite {
   private final Plan.Grouping grouped;
   private final JoinBlock block;
   private final List<Variable> carried;
-  private final List<Measure> measures;
+  private final List<PartialAggregate> measures;
   private final ViewMatcher.Match match;
   private final RewriteContext context;
 
@@ -57,14 +57,14 @@ final class RollupRewrite {
     this.block = block;
     this.context = context;
     Set<Variable> columns = new LinkedHashSet<>(grouped.keys());
-    Set<Measure> parts = new LinkedHashSet<>();
+    Set<PartialAggregate> parts = new LinkedHashSet<>();
     for (AggregateCall call : grouped.calls()) {
-      if (Measure.needsValues(call)) {
+      if (PartialAggregate.needsValues(call)) {
         call.variables().forEach(columns::add);
-      } else if (Measure.partsOf(call, block::valueOf).isEmpty()) {
+      } else if (PartialAggregate.partsOf(call, block::valueOf).isEmpty()) {
         throw new RewriteRefusal("cannot give %s, which needs single rows", call.function());
       } else {
-        parts.addAll(Measure.partsOf(call, block::valueOf));
+        parts.addAll(PartialAggregate.partsOf(call, block::valueOf));
       }
     }
     carried = List.copyOf(columns);
@@ -99,10 +99,10 @@ final class RollupRewrite {
       return;
     } else if (freshness.current(false).isEmpty()) {
       throw RewriteRefusal.notFresh(freshness);
-    } else if (freshness.current(viewSplit.onlyLossless()).isEmpty()) {
+    } else if (freshness.current(viewSplit.needsLossless()).isEmpty()) {
       throw new RewriteRefusal(
           "has joins or conditions that the query lacks, and they drop or repeat rows");
-    } else if (PartitionSelector.expected(viewSplit, context.snapshot()).isEmpty()) {
+    } else if (CandidatePartitions.expected(viewSplit, context.snapshot()).isEmpty()) {
       throw new RewriteRefusal(
           "does not group by the partition key, and has no current partition that the query takes whole");
     }
@@ -133,7 +133,7 @@ final class RollupRewrite {
   }
 
   private long rowsOf(List<Partition> leaves, ViewSplit side) {
-    return PartitionSelector.expected(side, context.snapshot()).stream()
+    return CandidatePartitions.expected(side, context.snapshot()).stream()
         .mapToLong(at -> leaves.get(at).rowCount())
         .sum();
   }
@@ -155,15 +155,15 @@ final class RollupRewrite {
     AggregateCalls calls = context.newCalls();
     Map<Variable, Expression> results = new HashMap<>();
     for (AggregateCall call : grouped.calls()) {
-      if (Measure.needsValues(call)) {
+      if (PartialAggregate.needsValues(call)) {
         results.put(call.output(), calls.add(call));
       } else {
         List<Variable> parts = new ArrayList<>();
-        for (Measure part : Measure.partsOf(call, block::valueOf)) {
+        for (PartialAggregate part : PartialAggregate.partsOf(call, block::valueOf)) {
           parts.add(
               calls.add(part.combiner(), List.of(partials.get(measures.indexOf(part))), null));
         }
-        results.put(call.output(), Measure.resultOf(call, parts));
+        results.put(call.output(), PartialAggregate.resultOf(call, parts));
       }
     }
     return Plans.project(grouped.with(rows, calls.list()), grouped.outputs(), results);

@@ -6,7 +6,7 @@ import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.optimize.aggregate.PartialAggregate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
@@ -68,14 +68,14 @@ final class ViewMatcher {
     stored = new ColumnDerivation(rollup, storedColumns, context.functions());
   }
 
-  Match match(List<Variable> columns, List<Measure> measures, boolean isNamed)
+  Match match(List<Variable> columns, List<PartialAggregate> measures, boolean isNamed)
       throws RewriteRefusal {
     List<Expression> conjuncts = restated(query.conjuncts());
-    boolean onlyLossless =
+    boolean needsLossless =
         mapping.scans().size() < rollup.tables().size()
             || mapping.scans().keySet().stream()
                 .anyMatch(place -> rollup.isOptional(place) != outerJoinOf(place).isPresent());
-    if (onlyLossless) {
+    if (needsLossless) {
       requireSameRowsMet(new PredicateImplication(conjuncts));
     } else {
       requireImplied(rollup.block().conjuncts(), new PredicateImplication(conjuncts));
@@ -83,9 +83,10 @@ final class ViewMatcher {
     requireOuterJoinsAlike();
 
     List<Expression> filters = new ArrayList<>();
-    Map<Integer, Expression> gates = new HashMap<>();
+    Map<Integer, Expression> partitionFilters = new HashMap<>();
     for (Expression conjunct : conjuncts) {
-      if (!isGiven(conjunct) && (stored.of(conjunct).isPresent() || !addGate(conjunct, gates))) {
+      if (!isGiven(conjunct)
+          && (stored.of(conjunct).isPresent() || !addPartitionFilter(conjunct, partitionFilters))) {
         filters.add(valueOf(conjunct));
       }
     }
@@ -97,8 +98,8 @@ final class ViewMatcher {
       }
     }
     List<Expression> values = valuesOf(columns.stream().map(query::valueOf).toList());
-    for (Measure measure : measures) {
-      Measure wanted = measure.over(toRollup.of(measure.argument()));
+    for (PartialAggregate measure : measures) {
+      PartialAggregate wanted = measure.over(toRollup.of(measure.argument()));
       values.add(
           stored
               .of(wanted)
@@ -107,10 +108,11 @@ final class ViewMatcher {
     }
 
     boolean isAlone =
-        gates.isEmpty() && snapshot.viewFreshnessOf(view.name()).servesAll(onlyLossless);
+        partitionFilters.isEmpty()
+            && snapshot.viewFreshnessOf(view.name()).servesAll(needsLossless);
     ViewSplit.Side side = isAlone ? ViewSplit.Side.VIEW_ALONE : ViewSplit.Side.VIEW;
     ViewSplit viewSplit =
-        new ViewSplit(view.name(), side, onlyLossless, Map.copyOf(gates), isNamed);
+        new ViewSplit(view.name(), side, needsLossless, Map.copyOf(partitionFilters), isNamed);
     List<Plan> inputs = new ArrayList<>();
     inputs.add(Scan.ofView(viewSplit, mapping.fact().source().partition(), storedColumns));
     query.inputs().stream().filter(input -> !mapping.has(input)).forEach(inputs::add);
@@ -180,7 +182,8 @@ final class ViewMatcher {
   /**
    * A condition on a partition key needs no stored column where it takes or leaves a whole leaf.
    */
-  private boolean addGate(Expression conjunct, Map<Integer, Expression> gates) {
+  private boolean addPartitionFilter(
+      Expression conjunct, Map<Integer, Expression> partitionFilters) {
     Variable column = ColumnConditions.columnOf(conjunct).filter(Rollup::owns).orElse(null);
     if (column == null) {
       return false;
@@ -192,8 +195,8 @@ final class ViewMatcher {
             .map(Rollup::positionOf)
             .filter(keys::contains)
             .findFirst();
-    Expression gate = ofView.canonical(conjunct);
-    position.ifPresent(key -> gates.merge(key, gate, Logical::and));
+    Expression partitionFilter = ofView.canonical(conjunct);
+    position.ifPresent(key -> partitionFilters.merge(key, partitionFilter, Logical::and));
     return position.isPresent();
   }
 

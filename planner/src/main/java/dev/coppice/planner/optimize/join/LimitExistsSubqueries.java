@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Stops an EXISTS that does not depend on the outer row at the first row that it finds. */
-public final class LimitExistenceTests {
+public final class LimitExistsSubqueries {
   private static final Set<JoinKind> TESTS =
       Set.of(JoinKind.LEFT_SEMI, JoinKind.LEFT_ANTI, JoinKind.MARK_EXISTS);
 
-  private LimitExistenceTests() {}
+  private LimitExistsSubqueries() {}
 
   public static Plan apply(Plan root) {
-    Plan plan = Plans.mapInputs(root, LimitExistenceTests::apply);
+    Plan plan = Plans.mapInputs(root, LimitExistsSubqueries::apply);
     if (plan instanceof Join join
         && TESTS.contains(join.kind())
         && join.keys().isEmpty()

@@ -23,8 +23,9 @@ import java.util.function.Function;
  * pushed below joins and for materialized views. A FILTER is a CASE in its argument, and {@code
  * COUNT(*)} counts TRUE.
  */
-public record Measure(ResolvedFunction function, Expression argument) {
-  public static final Measure ROWS = new Measure(StandardFunction.COUNT, Literal.TRUE);
+public record PartialAggregate(ResolvedFunction function, Expression argument) {
+  public static final PartialAggregate ROWS =
+      new PartialAggregate(StandardFunction.COUNT, Literal.TRUE);
 
   /** Whether the call needs each different row of its arguments, and those only once. */
   public static boolean needsValues(AggregateCall call) {
@@ -37,7 +38,8 @@ public record Measure(ResolvedFunction function, Expression argument) {
    *
    * @param valueOf gives the expression that computes a column
    */
-  public static List<Measure> partsOf(AggregateCall call, Function<Variable, Expression> valueOf) {
+  public static List<PartialAggregate> partsOf(
+      AggregateCall call, Function<Variable, Expression> valueOf) {
     if (call.arguments().size() > 1 || !call.order().isEmpty()) {
       return List.of();
     }
@@ -59,19 +61,20 @@ public record Measure(ResolvedFunction function, Expression argument) {
       return List.of(counting(argument));
     }
     return function.is(FunctionTrait.SELF_COMBINING)
-        ? List.of(new Measure(function, argument))
+        ? List.of(new PartialAggregate(function, argument))
         : List.of();
   }
 
-  public static Measure summing(Expression argument) {
+  public static PartialAggregate summing(Expression argument) {
     boolean isExact = argument.type().isExactNumber() || argument.type().kind() == TypeKind.NULL;
-    return new Measure(isExact ? StandardFunction.SUM : StandardFunction.PARTIAL_SUM, argument);
+    return new PartialAggregate(
+        isExact ? StandardFunction.SUM : StandardFunction.PARTIAL_SUM, argument);
   }
 
-  public static Measure counting(Expression argument) {
+  public static PartialAggregate counting(Expression argument) {
     return argument instanceof Literal literal && literal.value() != null
         ? ROWS
-        : new Measure(StandardFunction.COUNT, argument);
+        : new PartialAggregate(StandardFunction.COUNT, argument);
   }
 
   private static Expression onlyWhere(Expression condition, Expression value) {
@@ -123,8 +126,8 @@ public record Measure(ResolvedFunction function, Expression argument) {
         && function.is(FunctionTrait.SELF_COMBINING);
   }
 
-  public Measure over(Expression other) {
-    return isCount() ? counting(other) : new Measure(function, other);
+  public PartialAggregate over(Expression other) {
+    return isCount() ? counting(other) : new PartialAggregate(function, other);
   }
 
   public DataType type(FunctionLibrary functions) {

@@ -29,9 +29,9 @@ import java.util.function.Predicate;
  * the ones that the query names, or its side of a {@link ViewSplit}. Estimates, EXPLAIN and
  * execution all ask here, so they agree.
  */
-public record PartitionSelector(ScanSource source, Table table, Snapshot snapshot) {
-  public static PartitionSelector of(Scan scan, Snapshot snapshot) {
-    return new PartitionSelector(scan.source(), scan.tableIn(snapshot), snapshot);
+public record CandidatePartitions(ScanSource source, Table table, Snapshot snapshot) {
+  public static CandidatePartitions of(Scan scan, Snapshot snapshot) {
+    return new CandidatePartitions(scan.source(), scan.tableIn(snapshot), snapshot);
   }
 
   /** The leaves of the partition that the query names, or else all. */
@@ -39,7 +39,10 @@ public record PartitionSelector(ScanSource source, Table table, Snapshot snapsho
     return table.leavesOf(source.partition());
   }
 
-  /** The leaves as far as is known before the run: a gate with a bind is assumed to hold. */
+  /**
+   * The leaves as far as is known before the run: a partition filter with a bind is assumed to
+   * hold.
+   */
   public BitSet expected() {
     return select(ColumnConditions::literalValuesOf);
   }
@@ -58,11 +61,11 @@ public record PartitionSelector(ScanSource source, Table table, Snapshot snapsho
   /** The leaves in one run. */
   public BitSet actual(ColumnConditions.Constants constants) {
     return select(
-        (gate, type) -> {
+        (partitionFilter, type) -> {
           try {
-            return Optional.of(ColumnConditions.valuesOf(gate, type, constants));
+            return Optional.of(ColumnConditions.valuesOf(partitionFilter, type, constants));
           } catch (CoppiceException leftToTheTable) {
-            // In :n <> 0 AND k > 10 / :n the guard is not part of the gate.
+            // In :n <> 0 AND k > 10 / :n the guard is not part of the partition filter.
             return Optional.of(RangeSet.none(type));
           }
         });
@@ -101,15 +104,16 @@ public record PartitionSelector(ScanSource source, Table table, Snapshot snapsho
       Snapshot snapshot,
       BiFunction<Expression, DataType, Optional<RangeSet>> valuesOf) {
     ViewFreshness freshness = snapshot.viewFreshnessOf(split.view());
-    BitSet served = freshness.current(split.onlyLossless());
+    BitSet served = freshness.current(split.needsLossless());
     List<Partition> leaves = freshness.leaves();
-    for (Map.Entry<Integer, Expression> gate : split.gates().entrySet()) {
-      DataType type = requireNonNull(freshness.fact()).columns().get(gate.getKey()).type();
+    for (Map.Entry<Integer, Expression> partitionFilter : split.partitionFilters().entrySet()) {
+      DataType type =
+          requireNonNull(freshness.fact()).columns().get(partitionFilter.getKey()).type();
       valuesOf
-          .apply(gate.getValue(), type)
-          .ifPresent(values -> keepWithin(values, gate.getKey(), leaves, served));
+          .apply(partitionFilter.getValue(), type)
+          .ifPresent(values -> keepWithin(values, partitionFilter.getKey(), leaves, served));
     }
-    if (split.side() == ViewSplit.Side.VIEW_ALONE && !freshness.servesAll(split.onlyLossless())) {
+    if (split.side() == ViewSplit.Side.VIEW_ALONE && !freshness.servesAll(split.needsLossless())) {
       throw new IllegalStateException("the plan was made for a fresh " + split.view());
     } else if (split.side() != ViewSplit.Side.FACT) {
       return served;

@@ -14,13 +14,13 @@ import java.util.List;
  *
  * @param option the word after PARTITION RANGE, LIST or HASH
  */
-record PartitionSelection(String option, String start, String stop) {
+record PartitionStartStop(String option, String start, String stop) {
   static final String KEY = "KEY";
-  static final PartitionSelection EMPTY = unnumbered("EMPTY", "INVALID");
-  private static final PartitionSelection SINGLE_KEY = unnumbered("SINGLE", KEY);
-  private static final PartitionSelection IN_LIST = unnumbered("INLIST", "KEY(I)");
-  private static final PartitionSelection OR = unnumbered("OR", "KEY(OR)");
-  static final PartitionSelection SUBQUERY = unnumbered("SUBQUERY", "KEY(SQ)");
+  static final PartitionStartStop EMPTY = unnumbered("EMPTY", "INVALID");
+  private static final PartitionStartStop SINGLE_KEY = unnumbered("SINGLE", KEY);
+  private static final PartitionStartStop IN_LIST = unnumbered("INLIST", "KEY(I)");
+  private static final PartitionStartStop OR = unnumbered("OR", "KEY(OR)");
+  static final PartitionStartStop SUBQUERY = unnumbered("SUBQUERY", "KEY(SQ)");
 
   /**
    * The choice for one level.
@@ -28,7 +28,7 @@ record PartitionSelection(String option, String start, String stop) {
    * @param key the terms on each column of its key
    * @param admitted the partitions that the literals leave
    */
-  static PartitionSelection of(
+  static PartitionStartStop of(
       Partitioner partitioner,
       List<PartitionKeyTerms> key,
       BitSet admitted,
@@ -57,14 +57,14 @@ record PartitionSelection(String option, String start, String stop) {
     }
     // Only along the first column of a range does a limit on one side leave the other end alone.
     boolean ordered = method == PartitionMethod.RANGE && late.equals(key.get(0).late());
-    PartitionSelection known = run("ITERATOR", admitted);
-    return new PartitionSelection(
+    PartitionStartStop known = run("ITERATOR", admitted);
+    return new PartitionStartStop(
         known.option,
         ordered && allBound(late, Comparison.Operator.LESS) ? known.start : KEY,
         ordered && allBound(late, Comparison.Operator.GREATER) ? known.stop : KEY);
   }
 
-  private static PartitionSelection byLiterals(
+  private static PartitionStartStop byLiterals(
       Partitioner partitioner, List<PartitionKeyTerms> key, BitSet admitted) {
     int count = admitted.cardinality();
     boolean isSingle = count == 1 && !key.stream().allMatch(PartitionKeyTerms::isEmpty);
@@ -74,7 +74,7 @@ record PartitionSelection(String option, String start, String stop) {
   }
 
   /** For positions that are known, and are not all. */
-  static PartitionSelection among(BitSet positions) {
+  static PartitionStartStop among(BitSet positions) {
     if (positions.isEmpty() || hasGaps(positions)) {
       return positions.isEmpty() ? EMPTY : OR;
     }
@@ -100,7 +100,7 @@ record PartitionSelection(String option, String start, String stop) {
   }
 
   /** One choice that stands for this one and another, among the subpartitions of two partitions. */
-  PartitionSelection or(PartitionSelection other) {
+  PartitionStartStop or(PartitionStartStop other) {
     if (equals(other) || other.equals(EMPTY)) {
       return this;
     } else if (equals(EMPTY)) {
@@ -111,16 +111,16 @@ record PartitionSelection(String option, String start, String stop) {
     return unnumbered(option.equals(other.option) ? option : "ITERATOR", KEY);
   }
 
-  static PartitionSelection single(int position) {
+  static PartitionStartStop single(int position) {
     return unnumbered("SINGLE", String.valueOf(position + 1));
   }
 
-  static PartitionSelection run(String option, BitSet positions) {
-    return new PartitionSelection(
+  static PartitionStartStop run(String option, BitSet positions) {
+    return new PartitionStartStop(
         option, String.valueOf(positions.nextSetBit(0) + 1), String.valueOf(positions.length()));
   }
 
-  static PartitionSelection unnumbered(String option, String ends) {
-    return new PartitionSelection(option, ends, ends);
+  static PartitionStartStop unnumbered(String option, String ends) {
+    return new PartitionStartStop(option, ends, ends);
   }
 }

@@ -10,10 +10,10 @@ import java.util.List;
  * Works around a class loader leak. Java 17 keeps a reference to the last class for which it made a
  * record's {@code equals}, {@code hashCode} or {@code toString}.
  */
-final class RecordMethods {
+final class RecordLeakWorkaround {
   private static final int LEAKING_RELEASE = 17;
 
-  private RecordMethods() {}
+  private RecordLeakWorkaround() {}
 
   /** Has those methods made for a class of the JDK, which takes the place of ours. */
   static void forget() {
@@ -28,7 +28,7 @@ final class RecordMethods {
         ObjectMethods.bootstrap(lookup, method, MethodHandle.class, Package.class, "name", getter);
       }
     } catch (Throwable e) {
-      System.getLogger(RecordMethods.class.getName())
+      System.getLogger(RecordLeakWorkaround.class.getName())
           .log(System.Logger.Level.DEBUG, "not forgotten", e);
     }
   }

@@ -11,7 +11,7 @@ import java.util.List;
  *     DEFAULT
  * @param width how many values a range's limit was written with, or 0 for a bare MAXVALUE
  */
-public record BoundDefinition(PartitionMethod method, List<List<Query>> keys, int width) {
-  public static final BoundDefinition NONE =
-      new BoundDefinition(PartitionMethod.HASH, List.of(), 0);
+public record PartitionBoundDefinition(PartitionMethod method, List<List<Query>> keys, int width) {
+  public static final PartitionBoundDefinition NONE =
+      new PartitionBoundDefinition(PartitionMethod.HASH, List.of(), 0);
 }

@@ -23,7 +23,7 @@ import java.util.Set;
  * Makes columns of a join's keys that are computed texts. Those may be long: as columns they are
  * computed a few rows at a time, count against the memory limit and spill, as stored texts do.
  */
-final class TextKeys {
+final class ComputedJoinKeys {
   /** No variable of a plan has a negative id, and those of a LET count down from the least. */
   private static final int FIRST_ID = Integer.MIN_VALUE / 2;
 
@@ -32,7 +32,7 @@ final class TextKeys {
   private final ExpressionCompiler compiler;
   private final Join join;
 
-  TextKeys(Join planned, ExpressionCompiler compiler) {
+  ComputedJoinKeys(Join planned, ExpressionCompiler compiler) {
     this.compiler = compiler;
     List<JoinKey> keys = new ArrayList<>();
     for (JoinKey key : planned.keys()) {
