@@ -98,30 +98,31 @@ final class AggregateBuilder {
           start,
           "COUNT takes no row; write COUNT(DISTINCT a, b), which leaves out rows with a NULL");
     } else {
-      CallBuilder.require(call.star == null, start, function + " takes no *");
+      CallBuilder.require(call.star == null, start, "%s takes no *", function);
       CallBuilder.require(
-          count > 0 || isOrdered() || !isAggregate, start, function + " needs an argument");
+          count > 0 || isOrdered() || !isAggregate, start, "%s needs an argument", function);
       CallBuilder.require(
-          count == 1 || !function.equals(Lexicon.RATIO),
-          start,
-          Lexicon.RATIO + " takes one argument");
+          count == 1 || !function.equals(Lexicon.RATIO), start, "%s takes one argument", function);
     }
     boolean isModified =
         isOrdered() || call.distinct != null || call.keep() != null || call.expression() != null;
-    require(isAggregate || call.over() != null, start, function + " needs an OVER clause");
-    require(!isGrouping || call.over() == null, start, function + " takes no OVER clause");
+    require(isAggregate || call.over() != null, start, "%s needs an OVER clause", function);
+    require(!isGrouping || call.over() == null, start, "%s takes no OVER clause", function);
     require(
         (isAggregate && !isGrouping) || !isModified,
         start,
-        function + " takes no DISTINCT, FILTER, KEEP or order of its own");
+        "%s takes no DISTINCT, FILTER, KEEP or order of its own",
+        function);
     require(
         !isOrdered() || !function.sqlName().matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
         start,
-        function + " takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
+        "%s takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)",
+        function);
     require(
         call.orderBy() == null || call.withinGroup() == null,
         start,
-        function + " can have only one ORDER BY");
+        "%s can have only one ORDER BY",
+        function);
     require(
         call.nulls().size() <= (CallTypes.readsOtherRow(function) ? 1 : 0),
         start,
@@ -279,9 +280,10 @@ final class AggregateBuilder {
         side, operand(nodes.scalar(new ScalarSyntax.Shift(adds), positionOf(edge), key, offset)));
   }
 
-  private static void require(boolean holds, Token token, String message) {
+  private static void require(boolean holds, Token token, String message, Object... names) {
     if (!holds) {
-      throw SyntaxErrors.error(token, ErrorCode.INVALID_QUERY, message);
+      throw SyntaxErrors.error(
+          token, ErrorCode.INVALID_QUERY, names.length == 0 ? message : message.formatted(names));
     }
   }
 }

@@ -155,9 +155,10 @@ record CallBuilder(
     return new ScalarSyntax.Library(resolved);
   }
 
-  static void require(boolean holds, Token token, String message) {
+  static void require(boolean holds, Token token, String message, Object... names) {
     if (!holds) {
-      throw SyntaxErrors.error(token, ErrorCode.TYPE_MISMATCH, message);
+      throw SyntaxErrors.error(
+          token, ErrorCode.TYPE_MISMATCH, names.length == 0 ? message : message.formatted(names));
     }
   }
 }

@@ -31,6 +31,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.CalciteContextException;
@@ -61,7 +62,16 @@ final class RelConverter extends SqlToRelConverter {
           .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1));
 
   /** Neither holds any state of a query, and no rule is ever run. */
-  private static final RexBuilder REX_BUILDER = new RexBuilder(CalciteTypes.FACTORY);
+  private static final RexBuilder REX_BUILDER =
+      new RexBuilder(CalciteTypes.FACTORY) {
+        /** Each cluster asks for this literal, at a fiftieth of the cost of planning. */
+        private final RexLiteral placeholder = super.makeLiteral("?");
+
+        @Override
+        public RexLiteral makeLiteral(String text) {
+          return text.equals("?") ? placeholder : super.makeLiteral(text);
+        }
+      };
 
   private static final HepPlanner IDLE_PLANNER = new HepPlanner(HepProgram.builder().build());
 

@@ -20,6 +20,8 @@ public final class Tokens {
   private static final Pattern UNICODE_ESCAPE =
       Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+\\p{XDigit}{6})?");
 
+  private static final Pattern BLANKS = Pattern.compile("\\s+");
+
   private Tokens() {}
 
   public static SourcePosition position(Token token) {
@@ -36,7 +38,7 @@ public final class Tokens {
 
   /** The text in upper case, with one blank for each run of them. */
   public static String words(ParserRuleContext context) {
-    return source(context).replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
+    return BLANKS.matcher(source(context)).replaceAll(" ").toUpperCase(Locale.ROOT);
   }
 
   static String source(ParserRuleContext context) {
