@@ -117,12 +117,7 @@ record ArrowField(
             case Precision.DOUBLE -> fixed(Long.SIZE, LogicalTypeDecoder.DOUBLE);
             default -> null;
           };
-      case Type.Decimal -> {
-        Decimal type = (Decimal) field.type(new Decimal());
-        LogicalTypeDecoder decoder =
-            LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
-        yield decoder == null ? null : fixed(type.bitWidth(), decoder);
-      }
+      case Type.Decimal -> decimal((Decimal) field.type(new Decimal()));
       case Type.Date ->
           ((Date) field.type(new Date())).unit() == DateUnit.DAY
               ? fixed(Integer.SIZE, LogicalTypeDecoder.DAYS)
@@ -136,6 +131,12 @@ record ArrowField(
           isUuid(field) ? fixed(2 * Long.SIZE, LogicalTypeDecoder.UUID_TEXT) : null;
       default -> null;
     };
+  }
+
+  private static @Nullable ArrayType decimal(Decimal type) {
+    LogicalTypeDecoder decoder =
+        LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
+    return decoder == null ? null : fixed(type.bitWidth(), decoder);
   }
 
   private static ArrayType integer(int bits, boolean isSigned) {

@@ -2,6 +2,7 @@ package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
+import com.google.common.base.Joiner;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Literal;
@@ -98,31 +99,31 @@ final class AggregateBuilder {
           start,
           "COUNT takes no row; write COUNT(DISTINCT a, b), which leaves out rows with a NULL");
     } else {
-      CallBuilder.require(call.star == null, start, "%s takes no *", function);
+      CallBuilder.require(call.star == null, start, function, "takes no *");
       CallBuilder.require(
-          count > 0 || isOrdered() || !isAggregate, start, "%s needs an argument", function);
+          count > 0 || isOrdered() || !isAggregate, start, function, "needs an argument");
       CallBuilder.require(
-          count == 1 || !function.equals(Lexicon.RATIO), start, "%s takes one argument", function);
+          count == 1 || !function.equals(Lexicon.RATIO), start, function, "takes one argument");
     }
     boolean isModified =
         isOrdered() || call.distinct != null || call.keep() != null || call.expression() != null;
-    require(isAggregate || call.over() != null, start, "%s needs an OVER clause", function);
-    require(!isGrouping || call.over() == null, start, "%s takes no OVER clause", function);
+    require(isAggregate || call.over() != null, start, function, "needs an OVER clause");
+    require(!isGrouping || call.over() == null, start, function, "takes no OVER clause");
     require(
         (isAggregate && !isGrouping) || !isModified,
         start,
-        "%s takes no DISTINCT, FILTER, KEEP or order of its own",
-        function);
+        function,
+        "takes no DISTINCT, FILTER, KEEP or order of its own");
     require(
         !isOrdered() || !function.sqlName().matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
         start,
-        "%s takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)",
-        function);
+        function,
+        "takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
     require(
         call.orderBy() == null || call.withinGroup() == null,
         start,
-        "%s can have only one ORDER BY",
-        function);
+        function,
+        "can have only one ORDER BY");
     require(
         call.nulls().size() <= (CallTypes.readsOtherRow(function) ? 1 : 0),
         start,
@@ -280,10 +281,9 @@ final class AggregateBuilder {
         side, operand(nodes.scalar(new ScalarSyntax.Shift(adds), positionOf(edge), key, offset)));
   }
 
-  private static void require(boolean holds, Token token, String message, Object... names) {
+  private static void require(boolean holds, Token token, Object... words) {
     if (!holds) {
-      throw SyntaxErrors.error(
-          token, ErrorCode.INVALID_QUERY, names.length == 0 ? message : message.formatted(names));
+      throw SyntaxErrors.error(token, ErrorCode.INVALID_QUERY, Joiner.on(" ").join(words));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
@@ -155,10 +156,9 @@ record CallBuilder(
     return new ScalarSyntax.Library(resolved);
   }
 
-  static void require(boolean holds, Token token, String message, Object... names) {
+  static void require(boolean holds, Token token, Object... words) {
     if (!holds) {
-      throw SyntaxErrors.error(
-          token, ErrorCode.TYPE_MISMATCH, names.length == 0 ? message : message.formatted(names));
+      throw SyntaxErrors.error(token, ErrorCode.TYPE_MISMATCH, Joiner.on(" ").join(words));
     }
   }
 }
