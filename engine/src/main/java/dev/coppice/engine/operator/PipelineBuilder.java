@@ -55,7 +55,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns each node of a plan into the pipeline of its rows, running what must be run first.
+ * Turns each node of a plan into the pipeline of its rows, running what must be run first. It
+ * recurses as deeply as the plan nests, and the deepest plan must fit a 1 MB stack, so it avoids
+ * lambdas and large frames on the way down.
  *
  * @param runtimeFilters those of the joins whose probe sides are being opened, by id
  */
@@ -73,13 +75,13 @@ record PipelineBuilder(
   /** Opens a node of which at most so many rows will be read. */
   private Pipeline open(Plan node, long rowsNeeded) {
     YieldPoint.pass();
-    return profiler.record(node, () -> node.accept(new Opener(rowsNeeded, null)));
+    return profiler.record(node, profiler.start(node), node.accept(new Opener(rowsNeeded, null)));
   }
 
   /** Opens a node, which may leave out what is not demanded. */
   private Pipeline open(Plan node, ColumnDemand demand) {
     YieldPoint.pass();
-    return profiler.record(node, () -> node.accept(new Opener(ALL_ROWS, demand)));
+    return profiler.record(node, profiler.start(node), node.accept(new Opener(ALL_ROWS, demand)));
   }
 
   /** Chooses the operator for each kind of node. */
@@ -226,9 +228,10 @@ record PipelineBuilder(
 
   private Pipeline aggregate(Aggregate aggregate) {
     ColumnDemand demand = ColumnDemand.of(aggregate);
-    return releasingAfter(
-        inner ->
-            HashAggregation.aggregate(aggregate, inner.open(aggregate.input(), demand), runner));
+    try (MemoryAccount part = runner.memory().part()) {
+      return HashAggregation.aggregate(
+          aggregate, using(part).open(aggregate.input(), demand), runner);
+    }
   }
 
   /** All its groups are made before one is given out, so that it can still do without them. */
@@ -246,17 +249,21 @@ record PipelineBuilder(
 
   /** Opens a node for an operator that reads all its rows at once, and then frees what it held. */
   private <T> T consuming(Plan node, Function<Pipeline, T> operator) {
-    return releasingAfter(inner -> operator.apply(inner.open(node)));
+    try (MemoryAccount part = runner.memory().part()) {
+      return operator.apply(using(part).open(node));
+    }
   }
 
   /** Keeps all the rows of a pipeline in the given account, and frees what making them took. */
   private MaterializedRows stored(
       Function<PipelineBuilder, Pipeline> rows, MemoryAccount memory, String purpose) {
-    return releasingAfter(inner -> MaterializedRows.of(rows.apply(inner), runner, memory, purpose));
+    try (MemoryAccount part = runner.memory().part()) {
+      return MaterializedRows.of(rows.apply(using(part)), runner, memory, purpose);
+    }
   }
 
-  private <T> T releasingAfter(Function<PipelineBuilder, T> work) {
-    return runner.releasingAfter(inner -> work.apply(runBy(inner)));
+  private PipelineBuilder using(MemoryAccount account) {
+    return runBy(runner.using(account));
   }
 
   private PipelineBuilder runBy(PipelineRunner other) {
@@ -284,10 +291,9 @@ record PipelineBuilder(
     ComputedJoinKeys texts = new ComputedJoinKeys(FailedBuild.withoutGuard(join), compiler);
     MemoryAccount ofBuild = runner.memory().part();
     MaterializedRows build;
-    try {
-      build =
-          stored(
-              inner -> texts.build(inner.open(join.right())), ofBuild, "the build side of a join");
+    try (MemoryAccount part = runner.memory().part()) {
+      Pipeline rows = texts.build(using(part).open(join.right()));
+      build = MaterializedRows.of(rows, runner, ofBuild, "the build side of a join");
     } catch (CoppiceException failure) {
       if (!FailedBuild.canWait(join, failure)) {
         throw failure;
@@ -295,14 +301,22 @@ record PipelineBuilder(
       ofBuild.close();
       return FailedBuild.join(join, failure, unfilteredProbe(join), compiler, runner.memory());
     }
+    return probe(join, demand, texts, build, ofBuild, compiler);
+  }
+
+  private Pipeline probe(
+      Join join,
+      ColumnDemand demand,
+      ComputedJoinKeys texts,
+      MaterializedRows build,
+      MemoryAccount ofBuild,
+      ExpressionCompiler compiler) {
     Batch buildRows = build.inMemory().orElse(null);
     if (buildRows == null) {
-      try (ofBuild) {
-        return releasingAfter(
-            inner -> {
-              Supplier<Pipeline> probe = () -> texts.probe(inner.unfilteredProbe(join));
-              return SpilledJoin.join(texts.join(), build.pipeline(), probe, compiler, runner);
-            });
+      try (ofBuild;
+          MemoryAccount part = runner.memory().part()) {
+        Supplier<Pipeline> probe = () -> texts.probe(using(part).unfilteredProbe(join));
+        return SpilledJoin.join(texts.join(), build.pipeline(), probe, compiler, runner);
       }
     }
     HashJoin hashJoin =

@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 
 /** Counts the rows and the time of each plan node in one run, for EXPLAIN ANALYZE. */
 final class Profiler implements ExecutionProfile {
@@ -35,14 +34,17 @@ final class Profiler implements ExecutionProfile {
     this.timed = timed;
   }
 
-  /** Opens a step, and returns its pipeline with counters attached. */
-  Pipeline record(Plan plan, Supplier<Pipeline> open) {
-    Step step = steps.computeIfAbsent(plan, unused -> new Step());
-    step.starts.increment();
-    long before = runner.workNanos();
-    Pipeline pipeline = open.get();
-    step.nanos.add(runner.workNanos() - before);
+  /** Returns the pipeline of a node that has been opened, with counters attached. */
+  Pipeline record(Plan plan, long openingSince, Pipeline pipeline) {
+    Step step = requireNonNull(steps.get(plan));
+    step.nanos.add(runner.workNanos() - openingSince);
     return pipeline.observe(timed ? step.nanos : null, step.rows, runner.control().memory());
+  }
+
+  /** Counts a start of a node, and returns the time for {@link #record}. */
+  long start(Plan plan) {
+    steps.computeIfAbsent(plan, unused -> new Step()).starts.increment();
+    return runner.workNanos();
   }
 
   ScanCounters countersOf(Scan scan) {

@@ -41,8 +41,13 @@ public final class PipelineRunner {
   /** Runs some work, and then gives back the memory and the spill files that its runner took. */
   public <T> T releasingAfter(Function<PipelineRunner, T> work) {
     try (MemoryAccount part = memory.part()) {
-      return work.apply(new PipelineRunner(control, part, threads, clock));
+      return work.apply(using(part));
     }
+  }
+
+  /** The same runner, taking its memory and spill files from another account. */
+  public PipelineRunner using(MemoryAccount account) {
+    return new PipelineRunner(control, account, threads, clock);
   }
 
   public int threads() {
