@@ -2,6 +2,7 @@ package dev.coppice.bench;
 
 import dev.coppice.bench.bandwidth.BandwidthCommand;
 import dev.coppice.bench.command.QueryCommand;
+import dev.coppice.bench.everyday.EverydayCommand;
 import dev.coppice.bench.fairness.FairnessCommand;
 import dev.coppice.bench.growth.GrowthCommand;
 import dev.coppice.bench.ingest.LoadCommand;
@@ -28,6 +29,7 @@ import picocli.CommandLine.ScopeType;
       Main.SsbCommand.class,
       Main.TpchCommand.class,
       Main.TpcdsCommand.class,
+      EverydayCommand.class,
       WindowCommand.class,
       SelectivityCommand.class,
       BandwidthCommand.class,
@@ -50,6 +52,7 @@ public final class Main {
   static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setSubcommandsCaseInsensitive(true)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
               if (!(failure instanceof SQLException || failure instanceof IOException)) {

@@ -10,11 +10,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All the rows of a result. */
-record Answer(List<Row> rows) {
-  static Answer fetch(Connection connection, String sql, int timeOutSeconds) throws SQLException {
+public record Answer(List<Row> rows) {
+  public static final Answer NONE = new Answer(List.of());
+
+  /** Runs any statement. One that is not a query has no rows. */
+  public static Answer fetch(Connection connection, String sql, int timeOutSeconds)
+      throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(timeOutSeconds);
-      try (ResultSet result = statement.executeQuery(sql)) {
+      if (!statement.execute(sql)) {
+        return NONE;
+      }
+      try (ResultSet result = statement.getResultSet()) {
         int columns = result.getMetaData().getColumnCount();
         List<Row> rows = new ArrayList<>();
         while (result.next()) {
@@ -27,6 +34,10 @@ record Answer(List<Row> rows) {
         return new Answer(rows);
       }
     }
+  }
+
+  public int size() {
+    return rows.size();
   }
 
   /** Whether these are the expected rows in the expected order. */

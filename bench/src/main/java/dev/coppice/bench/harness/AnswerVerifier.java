@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that tie show as a run that one result has in the reverse order of the other. An answer is right
  * if each of its rows is another row of the run that covers its position.
  */
-final class AnswerVerifier {
+public final class AnswerVerifier {
   private static final Pattern LIMIT = Pattern.compile("(?i)(\\blimit\\s+\\d+)?[\\s;]*$");
   private static final Pattern PARENTHESES = Pattern.compile("\\([^()]*\\)");
   private static final Pattern ORDER_BY = Pattern.compile("(?i)\\border\\s+by\\b");
@@ -31,7 +31,7 @@ final class AnswerVerifier {
   private final int timeOutSeconds;
   private @Nullable List<List<Row>> ties;
 
-  AnswerVerifier(Connection duckDb, String sql, Answer expected, int timeOutSeconds) {
+  public AnswerVerifier(Connection duckDb, String sql, Answer expected, int timeOutSeconds) {
     this.duckDb = duckDb;
     this.sql = sql;
     this.expected = expected;
@@ -39,7 +39,7 @@ final class AnswerVerifier {
   }
 
   /** The first thing that is wrong with an answer. */
-  Optional<String> mismatchOf(Answer actual) throws SQLException {
+  public Optional<String> mismatchOf(Answer actual) throws SQLException {
     List<Row> rows = actual.rows();
     if (rows.size() != expected.rows().size()) {
       return Optional.of("%s rows, expected %s".formatted(rows.size(), expected.rows().size()));

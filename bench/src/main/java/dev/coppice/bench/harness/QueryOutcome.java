@@ -1,5 +1,6 @@
 package dev.coppice.bench.harness;
 
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +8,10 @@ import java.util.Optional;
 /** How one query went. */
 public sealed interface QueryOutcome {
   String query();
+
+  static QueryOutcome failed(String query, SQLException failure) {
+    return new Failed(query, String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
+  }
 
   /**
    * All targets answered.

@@ -51,7 +51,7 @@ public record QueryRunner(List<Target> targets, Connection duckDb, RunOptions op
           target.run(query, options.timeOutSeconds());
         }
       } catch (SQLException failure) {
-        failures.put(query, failed(query, failure));
+        failures.put(query, QueryOutcome.failed(query.name(), failure));
       }
     }
   }
@@ -68,7 +68,7 @@ public record QueryRunner(List<Target> targets, Connection duckDb, RunOptions op
       return new QueryOutcome.Timed(
           query.name(), expected.rows().size(), millis, firstMismatch(query, runs, expected));
     } catch (SQLException failure) {
-      return failed(query, failure);
+      return QueryOutcome.failed(query.name(), failure);
     }
   }
 
@@ -95,10 +95,5 @@ public record QueryRunner(List<Target> targets, Connection duckDb, RunOptions op
 
   private boolean isDuckDbs(Run run) {
     return run.target().connection().equals(duckDb);
-  }
-
-  private static QueryOutcome failed(SuiteQuery query, SQLException failure) {
-    return new QueryOutcome.Failed(
-        query.name(), String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
   }
 }

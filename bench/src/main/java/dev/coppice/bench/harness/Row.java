@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one row, as a driver gave them. */
-record Row(List<@Nullable Object> values) {
+public record Row(List<@Nullable Object> values) {
   private static final double RELATIVE_TOLERANCE = 1e-9;
 
   /** Whether this has the expected values: exactly, unless the expected one is a DOUBLE. */

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Prints a line for each query as it finishes, and then the summary. */
@@ -16,8 +18,16 @@ public final class Report {
   private final PrintWriter out;
   private final List<QueryOutcome> outcomes = new ArrayList<>();
 
+  private final String nameFormat;
+
   public Report(PrintWriter out) {
+    this(out, List.of());
+  }
+
+  /** With a first column wide enough for these names. */
+  public Report(PrintWriter out, List<String> names) {
     this.out = out;
+    this.nameFormat = "%-" + names.stream().mapToInt(String::length).reduce(7, Math::max) + "s";
   }
 
   /** Coppice's data is all its files but those of its indexes, so the log too. */
@@ -33,15 +43,20 @@ public final class Report {
   public void heading(String title, String first, String second) {
     print("%n%s%n%n", title);
     print(
-        "%-7s %8s %12s %12s %9s  %s%n",
-        "query", "rows", first + " ms", second + " ms", "speed-up", "answer");
+        nameFormat + " %8s %12s %12s %9s  %s%n",
+        "query",
+        "rows",
+        first + " ms",
+        second + " ms",
+        "speed-up",
+        "answer");
   }
 
   public void add(QueryOutcome outcome) {
     outcomes.add(outcome);
     if (outcome instanceof QueryOutcome.Timed timed) {
       print(
-          "%-7s %8d %12.2f %12.2f %8.2fx  %s%n",
+          nameFormat + " %8d %12.2f %12.2f %8.2fx  %s%n",
           timed.query(),
           timed.rows(),
           timed.millis().get(0),
@@ -49,7 +64,7 @@ public final class Report {
           timed.speedUp(),
           verdict(timed.mismatch()));
     } else if (outcome instanceof QueryOutcome.Failed failed) {
-      print("%-7s %44s  FAILED: %s%n", failed.query(), "", failed.reason());
+      print(nameFormat + " %44s  FAILED: %s%n", failed.query(), "", failed.reason());
     }
   }
 
@@ -67,6 +82,22 @@ public final class Report {
         millis.stream().mapToDouble(Double::doubleValue).average().orElseThrow(),
         slowest,
         queries.get(millis.indexOf(slowest)).name());
+  }
+
+  /** Names the queries whose time grew most from one size to the other. */
+  public void growth(Score smaller, Score larger) {
+    Map<String, Double> growth = new HashMap<>();
+    for (QueryOutcome.Timed before : smaller.timed()) {
+      larger.timed().stream()
+          .filter(after -> after.query().equals(before.query()))
+          .forEach(
+              after -> growth.put(after.query(), after.millis().get(0) / before.millis().get(0)));
+    }
+    print("%nCoppice's time grew most for:%n");
+    growth.entrySet().stream()
+        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+        .limit(10)
+        .forEach(each -> print("%6.1fx  %s%n", each.getValue(), each.getKey()));
   }
 
   /** A query that failed counts as wrong, and has no speed-up. */
