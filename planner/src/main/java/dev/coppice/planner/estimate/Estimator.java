@@ -121,7 +121,7 @@ public final class Estimator {
 
   /** False only for the keys of a whole table. */
   public boolean isFiltering(Restriction restriction) {
-    return !(restriction instanceof Restriction.ByJoin join) || keysOf(join).isFiltered();
+    return restriction.match(by -> true, join -> keysOf(join).isFiltered());
   }
 
   /** The fraction of the table's rows that one of a scan's restrictions keeps, on its own. */
@@ -155,13 +155,13 @@ public final class Estimator {
   }
 
   private double selectivityOf(Restriction restriction, Estimate input) {
-    if (restriction instanceof Restriction.ByJoin join) {
-      // The keys of a function, like ranges, are left for the join to count.
-      return join.joined().equals(join.column())
-          ? Math.min(1, keysOf(join).distinct() / input.distinct(join.column()))
-          : 1;
-    }
-    return Selectivity.of(((Restriction.ByCondition) restriction).condition(), input);
+    // The keys of a function, like ranges, are left for the join to count.
+    return restriction.match(
+        by -> Selectivity.of(by.condition(), input),
+        join ->
+            join.joined().equals(join.column())
+                ? Math.min(1, keysOf(join).distinct() / input.distinct(join.column()))
+                : 1.0);
   }
 
   /** A filter's condition without the terms on a column that its scan is already restricted by. */

@@ -44,9 +44,9 @@ record BitmapPath(
       String index = restriction.index();
       if (index != null) {
         branches.add(
-            restriction instanceof Restriction.ByJoin join
-                ? ofJoin(join, index, keys, actual)
-                : ofCondition(((Restriction.ByCondition) restriction).condition(), index, actual));
+            restriction.match(
+                by -> ofCondition(by.condition(), index, actual),
+                join -> ofJoin(join, index, keys, actual)));
       }
     }
     scan.combinations().forEach(each -> branches.add(ofCombination(each, counted)));

@@ -29,11 +29,7 @@ record PartitionKeyTerms(
     List<Expression> conjuncts = new ArrayList<>();
     for (Restriction restriction :
         scan.access().prunes() ? restrictionsOn(scan, column) : List.<Restriction>of()) {
-      if (restriction instanceof Restriction.ByJoin join) {
-        joins.add(join);
-      } else {
-        conjuncts.addAll(Logical.conjuncts(((Restriction.ByCondition) restriction).condition()));
-      }
+      restriction.match(by -> conjuncts.addAll(Logical.conjuncts(by.condition())), joins::add);
     }
     List<Expression> literal =
         conjuncts.stream().filter(each -> !ColumnConditions.dependsOnRun(each)).toList();

@@ -390,13 +390,12 @@ final class PlanDescriber {
   }
 
   private String predicateOf(Restriction restriction, boolean amongOthers) {
-    if (restriction instanceof Restriction.ByJoin join) {
-      return runtimeFilters.describe(join, text);
-    }
-    Expression condition = ((Restriction.ByCondition) restriction).condition();
-    return amongOthers && Logical.disjuncts(condition).size() > 1
-        ? "(" + text.of(condition) + ")"
-        : text.of(condition);
+    return restriction.match(
+        by ->
+            amongOthers && Logical.disjuncts(by.condition()).size() > 1
+                ? "(" + text.of(by.condition()) + ")"
+                : text.of(by.condition()),
+        join -> runtimeFilters.describe(join, text));
   }
 
   private static Explanation.Actual timed(long starts, ExecutionProfile.StepCounts counts) {

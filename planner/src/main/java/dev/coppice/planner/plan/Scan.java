@@ -136,9 +136,7 @@ public record Scan(
   public List<Expression> expressions() {
     List<Expression> all = new ArrayList<>(combinations());
     for (Restriction restriction : restrictions()) {
-      if (restriction instanceof Restriction.ByCondition each) {
-        all.add(each.condition());
-      }
+      all.addAll(restriction.match(by -> List.of(by.condition()), join -> List.of()));
     }
     return all;
   }

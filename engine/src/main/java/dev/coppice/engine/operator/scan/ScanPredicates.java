@@ -41,9 +41,9 @@ final class ScanPredicates {
     List<ScanPredicate> predicates = new ArrayList<>();
     for (Restriction each : scan.restrictions()) {
       ValueSet values =
-          each instanceof Restriction.ByJoin join
-              ? valuesOf(join, requireNonNull(runtimeFilters.get(join.runtimeFilter())))
-              : valuesOf(((Restriction.ByCondition) each).condition(), each.column());
+          each.match(
+              by -> valuesOf(by.condition(), by.column()),
+              join -> valuesOf(join, requireNonNull(runtimeFilters.get(join.runtimeFilter()))));
       predicates.add(onColumn(each.column(), values, each.index() != null));
     }
     scan.combinations().forEach(each -> predicates.add(combined(each)));

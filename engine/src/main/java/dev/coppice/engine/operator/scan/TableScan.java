@@ -2,6 +2,7 @@ package dev.coppice.engine.operator.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
@@ -143,12 +144,7 @@ public final class TableScan {
     if (position == Scan.ROW_ID) {
       return DataType.BIGINT;
     }
-    int scale =
-        candidates.stream()
-            .mapToInt(candidate -> candidate.segment().column(position).statistics().scale())
-            .max()
-            .orElse(0);
-    return table.columns().get(position).type().narrowedToScale(scale);
+    return table.workingType(position, Lists.transform(candidates, CandidateSegment::segment));
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ public sealed interface Restriction {
 
   /** Rewrites its expressions and its column, which must stay a column. */
   Restriction map(UnaryOperator<Expression> rewrite);
+
+  /** Applies the function for its kind, so that a new kind does not compile until it is handled. */
+  <R> R match(Function<ByCondition, R> ifCondition, Function<ByJoin, R> ifJoin);
 
   /**
    * A condition on the column alone, against literals, binds and the clock.
@@ -38,6 +42,11 @@ public sealed interface Restriction {
     @Override
     public Restriction map(UnaryOperator<Expression> rewrite) {
       return new ByCondition((Variable) rewrite.apply(column), rewrite.apply(condition), index);
+    }
+
+    @Override
+    public <R> R match(Function<ByCondition, R> ifCondition, Function<ByJoin, R> ifJoin) {
+      return ifCondition.apply(this);
     }
   }
 
@@ -61,6 +70,11 @@ public sealed interface Restriction {
     public Restriction map(UnaryOperator<Expression> rewrite) {
       return new ByJoin(
           (Variable) rewrite.apply(column), runtimeFilter, index, rewrite.apply(joined));
+    }
+
+    @Override
+    public <R> R match(Function<ByCondition, R> ifCondition, Function<ByJoin, R> ifJoin) {
+      return ifJoin.apply(this);
     }
   }
 }
