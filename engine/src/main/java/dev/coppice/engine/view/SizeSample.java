@@ -7,11 +7,10 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowWriter;
-import dev.coppice.storage.format.column.EncodedColumn;
+import dev.coppice.storage.format.encode.EncodedColumn;
 import dev.coppice.storage.format.segment.SegmentWriter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -81,7 +80,7 @@ final class SizeSample {
       YieldPoint.pass();
       int at = encoded.size();
       List<Vector> vectors = batches.stream().map(batch -> batch.column(at)).toList();
-      encoded.add(EncodedColumn.of(column, Vectors.concat(vectors.get(0).type(), vectors)).arrow());
+      encoded.add(EncodedColumn.of(column, vectors).arrow());
     }
     return ArrowWriter.write(batches.stream().mapToInt(Batch::size).sum(), encoded)
         .pieces()

@@ -124,11 +124,23 @@ final class LocalDisk implements Disk {
   @Override
   public void create(Path file, List<ByteBuffer> content) throws IOException {
     try (OpenFile created = openForWriting(Files.createFile(file))) {
+      // A small file has many small pieces, which are gathered to save calls of the system.
+      long length = content.stream().mapToLong(ByteBuffer::remaining).sum();
+      ByteBuffer gathered = ByteBuffer.allocate((int) Math.min(length, WRITE_BYTES));
       long offset = 0;
       for (ByteBuffer piece : content) {
-        created.write(offset, piece);
+        if (piece.remaining() > gathered.remaining()) {
+          created.write(offset - gathered.position(), gathered.flip());
+          gathered.clear();
+        }
+        if (piece.remaining() > gathered.remaining()) {
+          created.write(offset, piece);
+        } else {
+          gathered.put(piece.duplicate());
+        }
         offset += piece.remaining();
       }
+      created.write(offset - gathered.position(), gathered.flip());
       created.sync();
     }
   }
@@ -246,12 +258,17 @@ final class LocalDisk implements Disk {
 
     @Override
     public void write(long offset, ByteBuffer content) throws IOException {
-      byte[] chunk = new byte[Math.min(content.remaining(), WRITE_BYTES)];
       file.seek(offset);
-      for (int at = content.position(); at < content.limit(); at += chunk.length) {
-        int count = Math.min(chunk.length, content.limit() - at);
-        content.get(at, chunk, 0, count);
-        file.write(chunk, 0, count);
+      for (int at = content.position(); at < content.limit(); ) {
+        int count = Math.min(WRITE_BYTES, content.limit() - at);
+        if (content.hasArray()) {
+          file.write(content.array(), content.arrayOffset() + at, count);
+        } else {
+          byte[] chunk = new byte[count];
+          content.get(at, chunk);
+          file.write(chunk);
+        }
+        at += count;
       }
     }
 

@@ -237,10 +237,37 @@ public final class TableWriter implements AutoCloseable {
     waitingBytes -= rows.bytesInMemory();
     tasks.holdBeside(waitingBytes);
     long partitionId = router.idOf(position);
+    int helpers = helpersFor(rows);
     tasks.start(
-        rows.bytesToWrite(),
-        () ->
-            new Written(
-                partitionId, SegmentWriter.write(table, rows.rows(), rows.takeAll(), files)));
+        rows.bytesToWrite() + helpers * SegmentWriter.workingBytes(rows.rows()),
+        () -> new Written(partitionId, encode(rows.takeAll(), helpers)));
+  }
+
+  /** How many more threads may work on the columns of one segment. */
+  private int helpersFor(PendingRows rows) {
+    long fitting = resources.room() / 3 / SegmentWriter.workingBytes(rows.rows());
+    return rows.rows() < FEW_ROWS ? 0 : (int) Math.min(resources.threads() - 1, fitting);
+  }
+
+  private Segment encode(IntFunction<List<Vector>> piecesOf, int helpers) {
+    int count = table.columns().size();
+    // Text takes longest, and must not be left for last.
+    List<Integer> order =
+        IntStream.range(0, count)
+            .boxed()
+            .sorted(Comparator.comparing(at -> !table.columns().get(at).type().isText()))
+            .toList();
+    List<SegmentWriter.Part> done =
+        SharedWork.run(
+            count,
+            job ->
+                SegmentWriter.encode(table, order.get(job), piecesOf.apply(order.get(job)), files),
+            helpers,
+            resources);
+    List<SegmentWriter.Part> parts = new ArrayList<>(done);
+    for (int job = 0; job < count; job++) {
+      parts.set(order.get(job), done.get(job));
+    }
+    return SegmentWriter.write(parts, files);
   }
 }

@@ -22,6 +22,11 @@ public interface WriteResources extends Executor {
     return () -> rows;
   }
 
+  /** How many of its tasks can run at once. If several can, they may start and await others. */
+  default int threads() {
+    return 1;
+  }
+
   /** Runs something that waits for the write's tasks. */
   default void waitFor(Runnable wait) {
     wait.run();

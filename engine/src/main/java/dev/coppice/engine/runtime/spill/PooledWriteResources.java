@@ -44,6 +44,11 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
   }
 
   @Override
+  public int threads() {
+    return control.usableThreads();
+  }
+
+  @Override
   public void waitFor(Runnable wait) {
     Scheduler.waitFor(wait);
   }

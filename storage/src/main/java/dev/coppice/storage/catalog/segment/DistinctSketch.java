@@ -31,25 +31,38 @@ public final class DistinctSketch {
 
   /** The sketch of the values that have these 64-bit hashes. */
   public static DistinctSketch ofHashes(int count, IntToLongFunction hashes) {
-    return ofHashes(count, hashes, count);
+    Builder sketch = new Builder(count);
+    for (int at = 0; at < count; at++) {
+      sketch.add(hashes.applyAsLong(at));
+    }
+    return sketch.build();
   }
 
-  /** The same for values that stand for so many rows, of which repeats have been left out. */
-  public static DistinctSketch ofHashes(int count, IntToLongFunction hashes, int rowCount) {
-    TokenSet listed = new TokenSet(Math.min(count, MOST_LISTED));
-    int next = 0;
-    while (next < count && listed.add(UltraLogLog.computeToken(hashes.applyAsLong(next)))) {
-      next++;
+  /** Makes a sketch from the hashes of values, which may repeat. */
+  public static final class Builder {
+    private final int rowCount;
+    private final TokenSet listed;
+    private @Nullable UltraLogLog registers;
+
+    /** For the values of at most so many rows. */
+    public Builder(int rowCount) {
+      this.rowCount = rowCount;
+      this.listed = new TokenSet(Math.min(rowCount, MOST_LISTED));
     }
-    if (next == count) {
-      return ofTokens(listed);
+
+    public void add(long hash) {
+      if (registers != null) {
+        registers.add(hash);
+      } else if (!listed.add(UltraLogLog.computeToken(hash))) {
+        registers = UltraLogLog.create(rowCount < FEW_VALUES ? PRECISION - 1 : PRECISION);
+        listed.sorted().forEach(registers::addToken);
+        registers.add(hash);
+      }
     }
-    UltraLogLog sketch = UltraLogLog.create(rowCount < FEW_VALUES ? PRECISION - 1 : PRECISION);
-    listed.sorted().forEach(sketch::addToken);
-    for (; next < count; next++) {
-      sketch.add(hashes.applyAsLong(next));
+
+    public DistinctSketch build() {
+      return registers == null ? ofTokens(listed) : new DistinctSketch(registers.getState());
     }
-    return new DistinctSketch(sketch.getState());
   }
 
   /** It is as precise as the least precise of them. */

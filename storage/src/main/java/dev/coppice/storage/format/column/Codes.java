@@ -1,8 +1,6 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -24,23 +22,6 @@ final class Codes {
     shorts = bytes.asShortBuffer();
     ints = bytes.asIntBuffer();
     words = bytes.asLongBuffer();
-  }
-
-  /** Each number less the base; 0 for a NULL row. */
-  static ByteBuffer encode(LongVector numbers, long base, ArrowType type) {
-    int width = type.width();
-    long[] values = numbers.values();
-    ByteBuffer encoded = ArrowColumn.allocate(numbers.size() * width);
-    for (int row = 0; row < numbers.size(); row++) {
-      long code = numbers.isNull(row) ? 0 : values[row] - base;
-      switch (width) {
-        case 1 -> encoded.put(row, (byte) code);
-        case 2 -> encoded.putShort(2 * row, (short) code);
-        case 4 -> encoded.putInt(4 * row, (int) code);
-        default -> encoded.putLong(8 * row, code);
-      }
-    }
-    return encoded;
   }
 
   int width() {

@@ -5,18 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.Ranking;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
 
 /**
  * Repetitive text: a sorted dictionary, which is copied to the heap once, and a code for each row.
@@ -32,17 +25,6 @@ final class DictionaryColumn extends CodedColumn {
     byte[] bytes = new byte[offsets[offsets.length - 1]];
     arrow.dictionary().get(2).get(0, bytes);
     dictionary = new TextArray(bytes, offsets, offsets.length - 1);
-  }
-
-  /** Encodes text of which at least one row is not NULL. */
-  static Encoding encode(TextVector values) {
-    Ranking ranking = Ranking.of(values);
-    long[] ranks = new long[values.size()];
-    Arrays.setAll(ranks, row -> ranking.ranks()[row]);
-    List<ByteBuffer> dictionary = new ArrayList<>(List.of(ByteBuffer.allocate(0)));
-    dictionary.addAll(PlainTextColumn.buffersOf(((TextVector) ranking.distinctValues()).entries()));
-    return encode(
-        new LongVector(DataType.BIGINT, ranks, ranks.length, values.nulls()), Map.of(), dictionary);
   }
 
   @Override

@@ -4,11 +4,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
-import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
-import java.util.List;
-import java.util.Map;
 
 /** Doubles, as they are. */
 final class DoubleColumn extends StoredColumn {
@@ -17,14 +13,6 @@ final class DoubleColumn extends StoredColumn {
   DoubleColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
     values = arrow.buffers().get(1).asDoubleBuffer();
-  }
-
-  static Encoding encode(DoubleVector doubles) {
-    ByteBuffer encoded = ArrowColumn.allocate(8 * doubles.size());
-    for (int row = 0; row < doubles.size(); row++) {
-      encoded.putDouble(8 * row, doubles.isNull(row) ? 0 : doubles.values()[row]);
-    }
-    return new Encoding(ArrowType.FLOAT64, Map.of(), List.of(encoded), List.of());
   }
 
   @Override

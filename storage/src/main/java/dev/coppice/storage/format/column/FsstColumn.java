@@ -7,35 +7,17 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
-import dev.coppice.storage.format.fsst.FsstTrainer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * Text that seldom repeats as a whole but often in its parts, as Arrow's binary: each byte is the
  * code of a {@link FsstSymbol}. Rows are compressed one by one, so any of them can be read alone.
  */
 final class FsstColumn extends StoredColumn {
-  /** Field property: the symbols in hex, by code. */
-  private static final String SYMBOLS = "coppice.symbols";
-
-  /** Field property: the bytes of all rows once decoded. */
-  private static final String TEXT_BYTES = "coppice.textBytes";
-
-  /** Less text does not repay the training. */
-  private static final int LEAST_TEXT_BYTES = 1 << 18;
-
-  /** The fraction of its plain size, offsets included, that a column must shrink to. */
-  private static final double WORTHWHILE_RATIO = 0.75;
-
   private final IntBuffer offsets;
   private final ByteBuffer codes;
   private final long textBytes;
@@ -46,42 +28,13 @@ final class FsstColumn extends StoredColumn {
     super(arrow, rowCount);
     offsets = arrow.buffers().get(1).asIntBuffer();
     codes = arrow.buffers().get(2);
-    textBytes = Long.parseLong(arrow.property(TEXT_BYTES));
-    String[] symbols = arrow.property(SYMBOLS).split(",", -1);
+    textBytes = Long.parseLong(arrow.property(FieldProperties.TEXT_BYTES));
+    String[] symbols = arrow.property(FieldProperties.SYMBOLS).split(",", -1);
     for (int code = 0; code < symbols.length; code++) {
       FsstSymbol symbol = FsstSymbol.fromHex(symbols[code]);
       words[code] = symbol.word();
       lengths[code] = (byte) symbol.length();
     }
-  }
-
-  /** Empty if the text is better left plain. */
-  static Optional<Encoding> encode(TextArray rows) {
-    double offsetBytes = 4.0 * rows.size();
-    double budget = WORTHWHILE_RATIO * (rows.byteCount() + offsetBytes) - offsetBytes;
-    if (rows.byteCount() < LEAST_TEXT_BYTES || budget < rows.size()) {
-      return Optional.empty();
-    }
-    FsstTrainer trainer = new FsstTrainer(rows);
-    FsstEncoder encoder = trainer.train();
-    if (trainer.estimateRatio(encoder) * rows.byteCount() > budget) {
-      return Optional.empty();
-    }
-    return encoder
-        .encode(rows, (int) budget)
-        .map(
-            codes ->
-                new Encoding(
-                    ArrowType.BINARY,
-                    Map.of(
-                        SYMBOLS,
-                        encoder.symbols().stream()
-                            .map(FsstSymbol::toHex)
-                            .collect(Collectors.joining(",")),
-                        TEXT_BYTES,
-                        Integer.toString(rows.byteCount())),
-                    PlainTextColumn.buffersOf(codes),
-                    List.of()));
   }
 
   @Override

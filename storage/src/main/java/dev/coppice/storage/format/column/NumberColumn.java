@@ -9,9 +9,6 @@ import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,30 +19,7 @@ final class NumberColumn extends CodedColumn {
 
   NumberColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    scale = Integer.parseInt(arrow.property(SCALE));
-  }
-
-  static Encoding encode(LongVector values) {
-    int zeros = commonZeros(values);
-    LongVector numbers = values;
-    if (zeros > 0) {
-      long[] divided = new long[values.size()];
-      long divisor = Decimals.powerOfTen(zeros);
-      Arrays.setAll(divided, row -> values.values()[row] / divisor);
-      numbers = new LongVector(values.type(), divided, values.size(), values.nulls());
-    }
-    return encode(
-        numbers, Map.of(SCALE, Integer.toString(values.type().scale() - zeros)), List.of());
-  }
-
-  private static int commonZeros(LongVector values) {
-    int zeros = Decimals.LONG_DIGITS;
-    for (int row = 0; zeros > 0 && row < values.size(); row++) {
-      while (!values.isNull(row) && values.values()[row] % Decimals.powerOfTen(zeros) != 0) {
-        zeros--;
-      }
-    }
-    return zeros;
+    scale = Integer.parseInt(arrow.property(FieldProperties.SCALE));
   }
 
   @Override

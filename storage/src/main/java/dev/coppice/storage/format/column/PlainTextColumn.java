@@ -2,15 +2,11 @@ package dev.coppice.storage.format.column;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
-import java.util.List;
-import java.util.Map;
 
 /** Text that seldom repeats and is not worth compressing, as Arrow's UTF-8. */
 final class PlainTextColumn extends StoredColumn {
@@ -21,40 +17,6 @@ final class PlainTextColumn extends StoredColumn {
     super(arrow, rowCount);
     offsets = arrow.buffers().get(1).asIntBuffer();
     bytes = arrow.buffers().get(2);
-  }
-
-  /** An entry for each row, which is empty for NULL. */
-  static TextArray textByRow(TextVector values) {
-    TextArray entries = values.entries();
-    boolean inPlace = entries.size() == values.size();
-    for (int row = 0; inPlace && row < values.size(); row++) {
-      inPlace = values.codes()[row] == row && (!values.isNull(row) || entries.length(row) == 0);
-    }
-    if (inPlace) {
-      return entries;
-    }
-    TextBuilder text = new TextBuilder(values.size());
-    for (int row = 0; row < values.size(); row++) {
-      if (values.isNull(row)) {
-        text.endEntry();
-      } else {
-        text.add(entries, values.codes()[row]);
-      }
-    }
-    return text.build();
-  }
-
-  static Encoding encode(TextArray rows) {
-    return new Encoding(ArrowType.UTF8, Map.of(), buffersOf(rows), List.of());
-  }
-
-  /** Arrow's offsets and data. */
-  static List<ByteBuffer> buffersOf(TextArray rows) {
-    ByteBuffer offsets = ArrowColumn.allocate(4 * (rows.size() + 1));
-    for (int row = 0; row < rows.size(); row++) {
-      offsets.putInt(4 * (row + 1), rows.end(row));
-    }
-    return List.of(offsets, ByteBuffer.wrap(rows.bytes()).slice(0, rows.byteCount()));
   }
 
   @Override

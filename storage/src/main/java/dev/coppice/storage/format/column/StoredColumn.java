@@ -5,10 +5,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,23 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class StoredColumn
     permits CodedColumn, WideColumn, DoubleColumn, PlainTextColumn, FsstColumn {
-  /** Field property: the SQL type that the column was written as. */
-  static final String TYPE = "coppice.type";
-
-  /** Field property: a stored number {@code n} stands for {@code n / 10^scale}. */
-  static final String SCALE = "coppice.scale";
-
-  /**
-   * A column's values in Arrow's terms.
-   *
-   * @param buffers all but the validity bits
-   */
-  record Encoding(
-      ArrowType type,
-      Map<String, String> properties,
-      List<ByteBuffer> buffers,
-      List<ByteBuffer> dictionary) {}
-
   private final int rowCount;
   private final Validity validity;
 

@@ -1,21 +1,10 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.core.vector.Vector;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Arrow's bit for each row that has a value. With no bytes, every row has one. */
 record Validity(ByteBuffer bits) {
-
-  static ByteBuffer encode(Vector values, int nullCount) {
-    byte[] bits = new byte[nullCount == 0 ? 0 : (values.size() + 7) / 8];
-    for (int row = 0; nullCount > 0 && row < values.size(); row++) {
-      if (!values.isNull(row)) {
-        bits[row >>> 3] |= (byte) (1 << (row & 7));
-      }
-    }
-    return ByteBuffer.wrap(bits);
-  }
 
   boolean hasNulls() {
     return bits.limit() > 0;

@@ -8,13 +8,11 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,36 +26,7 @@ final class WideColumn extends StoredColumn {
   WideColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
     values = arrow.buffers().get(1);
-    scale = Integer.parseInt(arrow.property(SCALE));
-  }
-
-  /** The same decimals at the least scale that holds them, as longs if they then fit. */
-  static Vector withoutSparePlaces(WideVector values) {
-    int spare = values.type().scale();
-    BigInteger divisor = BigInteger.TEN.pow(spare);
-    for (int row = 0; spare > 0 && row < values.size(); row++) {
-      while (!values.isNull(row) && values.unscaled(row).remainder(divisor).signum() != 0) {
-        divisor = BigInteger.TEN.pow(--spare);
-      }
-    }
-    DataType narrowed = values.type().narrowedToScale(values.type().scale() - spare);
-    return shift(values, narrowed.scale() - values.type().scale(), narrowed);
-  }
-
-  static Encoding encode(WideVector decimals) {
-    ByteBuffer encoded = ArrowColumn.allocate(16 * decimals.size());
-    for (int row = 0; row < decimals.size(); row++) {
-      if (!decimals.isNull(row)) {
-        encoded
-            .putLong(16 * row, decimals.lows()[row])
-            .putLong(16 * row + 8, decimals.highs()[row]);
-      }
-    }
-    return new Encoding(
-        ArrowType.DECIMAL128,
-        Map.of(SCALE, Integer.toString(decimals.type().scale())),
-        List.of(encoded),
-        List.of());
+    scale = Integer.parseInt(arrow.property(FieldProperties.SCALE));
   }
 
   /** The counts times {@code 10^places}, which must come out whole, as a vector of the type. */

@@ -2,33 +2,21 @@ package dev.coppice.storage.format.column;
 
 import static java.util.Objects.requireNonNull;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
-import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
-import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.RowNumbers;
-import dev.coppice.storage.core.vector.RowSorter;
-import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the {@code ZoneMap} of a column as its segment is written. */
 public final class ZoneMapBuilder {
   /** The code points of a text that a range keeps. */
   private static final int TEXT_PREFIX = 64;
-
-  private static final Hasher64 HASHER = Hashing.komihash5_0();
 
   private ZoneMapBuilder() {}
 
@@ -58,58 +46,6 @@ public final class ZoneMapBuilder {
     Object low = Values.asDeclared(requireNonNull(candidates.get(least)), declared);
     Object high = Values.asDeclared(requireNonNull(candidates.get(greatest)), declared);
     return low instanceof String text ? textRange(text, (String) high) : Range.closed(low, high);
-  }
-
-  /** A value hashes alike in every segment, whatever its working scale, so sketches can merge. */
-  static DistinctSketch distinct(Vector all) {
-    Vector present = all instanceof TextVector ? candidates(all) : all.withoutNulls();
-    Vector values = present instanceof LongVector longs ? withFewerRepeats(longs) : present;
-    if (values instanceof TextVector text) {
-      return DistinctSketch.ofHashes(
-          text.size(), row -> TextInterner.hash(text.entries(), text.codes()[row]));
-    }
-    IntToLongFunction bits;
-    if (values instanceof LongVector longs) {
-      bits =
-          values.type().isDecimal()
-              ? row -> withoutTrailingZeros(longs.values()[row], values.type().scale())
-              : row -> longs.values()[row];
-    } else if (values instanceof WideVector wide) {
-      bits =
-          row ->
-              withoutTrailingZeros(wide.lows()[row], values.type().scale())
-                  + 31 * (wide.highs()[row] ^ (wide.lows()[row] >> 63));
-    } else {
-      bits = row -> RowSorter.orderedBits(((DoubleVector) values).values()[row]);
-    }
-    return DistinctSketch.ofHashes(
-        values.size(), row -> HASHER.hashLongToLong(bits.applyAsLong(row)), present.size());
-  }
-
-  /** Each value once if they lie close together, as marking one is much quicker than hashing it. */
-  private static LongVector withFewerRepeats(LongVector longs) {
-    long[] values = longs.values();
-    LongBounds extent = LongBounds.of(longs, 0, longs.size());
-    if (!extent.spansAtMost(longs.size() / 2)) {
-      return longs;
-    }
-    long least = extent.least();
-    boolean[] occurs = new boolean[(int) (extent.greatest() - least) + 1];
-    for (int row = 0; row < longs.size(); row++) {
-      occurs[(int) (values[row] - least)] = true;
-    }
-    long[] distinct =
-        Arrays.stream(RowNumbers.where(occurs, true, occurs.length))
-            .mapToLong(at -> least + at)
-            .toArray();
-    return new LongVector(longs.type(), distinct, distinct.length, null);
-  }
-
-  private static long withoutTrailingZeros(long units, int scale) {
-    for (; scale > 0 && units % 10 == 0; scale--) {
-      units /= 10;
-    }
-    return units ^ ((long) scale << 56);
   }
 
   /** Some rows, none NULL, with the same least and greatest value; for text, the same values. */

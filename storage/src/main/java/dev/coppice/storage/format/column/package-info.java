@@ -1,5 +1,5 @@
 /**
- * One column of a segment: how it is encoded, read in place, and tested against a set of values.
+ * One column of a segment: how it is read in place, and tested against a set of values.
  * Start with {@link dev.coppice.storage.format.column.StoredColumn}.
  */
 @NullMarked

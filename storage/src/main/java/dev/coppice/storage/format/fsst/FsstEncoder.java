@@ -1,7 +1,9 @@
 package dev.coppice.storage.format.fsst;
 
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,14 +73,29 @@ public final class FsstEncoder {
   public Optional<TextArray> encode(TextArray text, int capacity) {
     byte[] codes = new byte[capacity];
     int[] ends = new int[text.size() + 1];
-    for (int row = 0; row < text.size(); row++) {
+    return encode(TextVector.plain(DataType.TEXT, text, null), codes, ends, 0)
+        ? Optional.of(new TextArray(codes, ends, text.size()))
+        : Optional.empty();
+  }
+
+  /**
+   * Adds the codes of some rows to those of so many earlier ones, and tells whether they fit.
+   *
+   * @param ends where the codes of each row end, after a first 0
+   */
+  public boolean encode(TextVector rows, byte[] codes, int[] ends, int earlier) {
+    YieldPoint.pass();
+    TextArray text = rows.entries();
+    int end = ends[earlier];
+    for (int row = 0; row < rows.size() && end >= 0; row++) {
       YieldPoint.passAt(row);
-      ends[row + 1] = encode(text.bytes(), text.start(row), text.end(row), codes, ends[row]);
-      if (ends[row + 1] < 0) {
-        return Optional.empty();
+      if (!rows.isNull(row)) {
+        int entry = rows.codes()[row];
+        end = encode(text.bytes(), text.start(entry), text.end(entry), codes, end);
       }
+      ends[earlier + row + 1] = end;
     }
-    return Optional.of(new TextArray(codes, ends, text.size()));
+    return end >= 0;
   }
 
   /** Writes codes at an offset, and returns where they end, or -1 if the array is too short. */

@@ -17,13 +17,13 @@ import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.FileImage;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowWriter;
-import dev.coppice.storage.format.column.EncodedColumn;
 import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.format.encode.EncodedColumn;
 import dev.coppice.storage.format.index.IndexWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes segment files and index files. */
 public final class SegmentWriter {
@@ -38,6 +38,9 @@ public final class SegmentWriter {
   /** Copies of a column, ranks and row lists. */
   private static final int WORKING_BYTES_PER_ROW = 40;
 
+  /** A column that is ready for its file. */
+  public record Part(int rowCount, EncodedColumn encoded, @Nullable DataFile indexFile) {}
+
   private SegmentWriter() {}
 
   /** About how much memory it takes to encode or index one column of numbers. */
@@ -47,30 +50,34 @@ public final class SegmentWriter {
 
   /** Writes the rows of the batches, which have the table's columns, with the table's indexes. */
   public static Segment write(Table table, List<Batch> batches, DataFiles files) {
-    return write(
-        table,
-        batches.stream().mapToInt(Batch::size).sum(),
-        slot -> batches.stream().map(batch -> batch.column(slot)).toList(),
-        files);
+    List<Part> parts = new ArrayList<>();
+    for (int position = 0; position < table.columns().size(); position++) {
+      int at = position;
+      parts.add(encode(table, at, batches.stream().map(batch -> batch.column(at)).toList(), files));
+    }
+    return write(parts, files);
   }
 
-  /** The same, asking for the pieces of one column at a time, and keeping none. */
-  public static Segment write(
-      Table table, int rowCount, IntFunction<List<Vector>> piecesOf, DataFiles files) {
+  /** Encodes one column of a table's rows, and writes its index file if it needs one. */
+  public static Part encode(Table table, int position, List<Vector> pieces, DataFiles files) {
+    YieldPoint.pass();
+    int rowCount = pieces.stream().mapToInt(Vector::size).sum();
+    EncodedColumn encoded = EncodedColumn.of(table.columns().get(position), pieces);
+    DataFile indexFile =
+        table.indexOn(position).isPresent() && needsIndexFiles(rowCount)
+            ? writeIndex(StoredColumn.of(encoded.arrow(), rowCount), encoded.statistics(), files)
+            : null;
+    return new Part(rowCount, encoded, indexFile);
+  }
+
+  /** Writes one file with these columns. */
+  public static Segment write(List<Part> parts, DataFiles files) {
+    int rowCount = parts.get(0).rowCount();
     List<ArrowColumn> fields = new ArrayList<>();
     List<SegmentColumn> columns = new ArrayList<>();
-    for (Column column : table.columns()) {
-      YieldPoint.pass();
-      int slot = columns.size();
-      List<Vector> pieces = piecesOf.apply(slot);
-      EncodedColumn encoded =
-          EncodedColumn.of(column, Vectors.concat(pieces.get(0).type(), pieces));
-      DataFile indexFile =
-          table.indexOn(slot).isPresent() && needsIndexFiles(rowCount)
-              ? writeIndex(StoredColumn.of(encoded.arrow(), rowCount), encoded.statistics(), files)
-              : null;
-      fields.add(encoded.arrow());
-      columns.add(new SegmentColumn(slot, encoded.statistics(), indexFile));
+    for (Part part : parts) {
+      columns.add(new SegmentColumn(fields.size(), part.encoded().statistics(), part.indexFile()));
+      fields.add(part.encoded().arrow());
     }
     return new Segment(
         ArrowWriter.write(rowCount, fields).writeTo(files, "arrow"),
@@ -82,7 +89,7 @@ public final class SegmentWriter {
   public static EncodedColumn encodeConstant(SegmentColumn.Constant constant, int rowCount) {
     return EncodedColumn.of(
         new Column("constant", constant.type(), true),
-        Vectors.repeat(constant.type(), constant.value(), rowCount));
+        List.of(Vectors.repeat(constant.type(), constant.value(), rowCount)));
   }
 
   public static boolean needsIndexFiles(int rowCount) {

@@ -9,6 +9,7 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowType;
+import dev.coppice.storage.format.encode.EncodedColumn;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
 import java.util.ArrayList;
@@ -117,7 +118,8 @@ class FsstColumnTest {
   }
 
   private static ArrowColumn encode(List<String> values) {
-    return EncodedColumn.of(new Column("C", DataType.TEXT, true), Vectors.of(DataType.TEXT, values))
+    return EncodedColumn.of(
+            new Column("C", DataType.TEXT, true), List.of(Vectors.of(DataType.TEXT, values)))
         .arrow();
   }
 

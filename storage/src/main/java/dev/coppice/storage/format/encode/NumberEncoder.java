@@ -1,0 +1,163 @@
+package dev.coppice.storage.format.encode;
+
+import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.column.FieldProperties;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes longs by frame of reference, less a common power of ten. One pass finds the bounds, and a
+ * second makes the codes and the sketch.
+ */
+final class NumberEncoder {
+  /** So few rows' codes stay in the processor's nearest cache. */
+  private static final int RUN_ROWS = 2048;
+
+  /** For each power of five, what multiplies it to 1 in 64 bits. That divides its multiples. */
+  private static final long[] INVERSES =
+      IntStream.rangeClosed(0, Decimals.LONG_DIGITS)
+          .mapToLong(
+              n -> BigInteger.valueOf(5).pow(n).modInverse(BigInteger.TWO.pow(64)).longValue())
+          .toArray();
+
+  private final int scale;
+  private final int zeros;
+  private final long divisor;
+  private final long base;
+  private final CodeWriter codes;
+  private final DistinctSketch.Builder sketch;
+
+  /** By code, if the codes are few: marking one is much quicker than hashing it. */
+  private final boolean @Nullable [] occurs;
+
+  private NumberEncoder(int scale, int zeros, LongBounds extent, int rowCount, int valueCount) {
+    this.scale = scale;
+    this.zeros = zeros;
+    divisor = Decimals.powerOfTen(zeros);
+    base = extent.isEmpty() ? 0 : extent.least() / divisor;
+    long greatest = extent.isEmpty() ? 0 : extent.greatest() / divisor - base;
+    codes = new CodeWriter(rowCount, greatest);
+    sketch = new DistinctSketch.Builder(valueCount);
+    occurs = greatest >= 0 && greatest <= valueCount / 2 ? new boolean[(int) greatest + 1] : null;
+  }
+
+  static Encoding encode(List<LongVector> pieces, int rowCount, int valueCount) {
+    BlockBounds blocks = new BlockBounds(rowCount);
+    int zeros = Decimals.LONG_DIGITS;
+    for (LongVector piece : pieces) {
+      blocks.add(piece.values(), piece.nulls(), piece.size());
+      zeros = commonZeros(piece, zeros);
+    }
+    YieldPoint.pass();
+    DataType type = pieces.get(0).type();
+    LongBounds extent = blocks.whole();
+    NumberEncoder encoder =
+        new NumberEncoder(type.isDecimal() ? type.scale() : 0, zeros, extent, rowCount, valueCount);
+    if (valueCount > 0) {
+      encoder.addAll(pieces, new long[Math.min(RUN_ROWS, rowCount)]);
+    }
+    long[] ends = {extent.least(), extent.greatest()};
+    return new Encoding(
+        encoder.codes.type(),
+        Map.of(
+            FieldProperties.SCALE, Integer.toString(type.scale() - zeros),
+            FieldProperties.BASE, Long.toString(encoder.base),
+            FieldProperties.BLOCKS, blocks.toProperty(encoder.divisor)),
+        encoder.codes.buffers(),
+        List.of(),
+        new LongVector(type, ends, extent.isEmpty() ? 0 : 2, null),
+        encoder.sketch.build());
+  }
+
+  /** How many zeros all the values end in, up to a limit. */
+  private static int commonZeros(LongVector piece, int limit) {
+    int zeros = limit;
+    for (int row = 0; zeros > 0; zeros--) {
+      row = firstIndivisible(piece, row, zeros);
+      if (row == piece.size()) {
+        break;
+      }
+    }
+    return zeros;
+  }
+
+  private static int firstIndivisible(LongVector piece, int from, int zeros) {
+    long[] values = piece.values();
+    long inverse = INVERSES[zeros];
+    long lowBits = (1L << zeros) - 1;
+    long most = Long.MAX_VALUE / Decimals.powerOfTen(zeros);
+    for (int row = from; row < piece.size(); row++) {
+      long quotient = (values[row] >> zeros) * inverse;
+      if (((values[row] & lowBits) != 0 || quotient > most || quotient < -most)
+          && !piece.isNull(row)) {
+        return row;
+      }
+    }
+    return piece.size();
+  }
+
+  private void addAll(List<LongVector> pieces, long[] run) {
+    for (LongVector piece : pieces) {
+      for (int from = 0; from < piece.size(); from += run.length) {
+        int count = Math.min(run.length, piece.size() - from);
+        toCodes(piece, from, count, run);
+        codes.add(run, count);
+        if (occurs == null) {
+          hash(run, count);
+        } else {
+          mark(run, count, occurs);
+        }
+      }
+    }
+    for (int code = 0; occurs != null && code < occurs.length; code++) {
+      if (occurs[code]) {
+        sketch.add(hashOf(code));
+      }
+    }
+  }
+
+  /** A NULL gets the code 0, which some value has too, so the sketch need not tell them apart. */
+  private void toCodes(LongVector piece, int from, int count, long[] run) {
+    long[] values = piece.values();
+    long least = base;
+    if (zeros == 0) {
+      for (int i = 0; i < count; i++) {
+        run[i] = values[from + i] - least;
+      }
+    } else {
+      int shift = zeros;
+      long inverse = INVERSES[shift];
+      for (int i = 0; i < count; i++) {
+        run[i] = (values[from + i] >> shift) * inverse - least;
+      }
+    }
+    boolean[] nulls = piece.nulls();
+    for (int i = 0; nulls != null && i < count; i++) {
+      run[i] &= nulls[from + i] ? 0 : -1L;
+    }
+  }
+
+  private static void mark(long[] run, int count, boolean[] occurs) {
+    for (int i = 0; i < count; i++) {
+      occurs[(int) run[i]] = true;
+    }
+  }
+
+  private void hash(long[] run, int count) {
+    for (int i = 0; i < count; i++) {
+      sketch.add(hashOf(run[i]));
+    }
+  }
+
+  private long hashOf(long code) {
+    return NumberHashes.ofUnits((code + base) * divisor, scale);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.coppice.storage.format.encode;
+
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.format.column.FieldProperties;
+import dev.coppice.storage.format.fsst.FsstEncoder;
+import dev.coppice.storage.format.fsst.FsstSymbol;
+import dev.coppice.storage.format.fsst.FsstTrainer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Compresses the rows of a column with a table of symbols that is trained on a sample of them. */
+record TextCompression(List<TextVector> pieces, int rowCount, int textBytes) {
+  /** Less text does not repay the training. */
+  private static final int LEAST_TEXT_BYTES = 1 << 18;
+
+  /** The fraction of its plain size, offsets included, that a column must shrink to. */
+  private static final double WORTHWHILE_RATIO = 0.75;
+
+  private static final int SAMPLE_CHUNKS = 512;
+  private static final int CHUNK_BYTES = 256;
+
+  /** Each row's codes, and what decodes them. */
+  record Compressed(TextArray codes, Map<String, String> properties) {}
+
+  /** Empty if the text is better left plain. */
+  Optional<Compressed> compress() {
+    double offsetBytes = 4.0 * rowCount;
+    double budget = WORTHWHILE_RATIO * (textBytes + offsetBytes) - offsetBytes;
+    if (textBytes < LEAST_TEXT_BYTES || budget < rowCount) {
+      return Optional.empty();
+    }
+    FsstTrainer trainer = new FsstTrainer(sample());
+    FsstEncoder encoder = trainer.train();
+    double expected = trainer.estimateRatio(encoder) * textBytes;
+    if (expected > budget) {
+      return Optional.empty();
+    }
+    String symbols =
+        encoder.symbols().stream().map(FsstSymbol::toHex).collect(Collectors.joining(","));
+    Map<String, String> properties =
+        Map.of(
+            FieldProperties.SYMBOLS,
+            symbols,
+            FieldProperties.TEXT_BYTES,
+            Integer.toString(textBytes));
+    return encode(encoder, (int) Math.min(budget, 1.1 * expected), (int) budget)
+        .map(codes -> new Compressed(codes, properties));
+  }
+
+  /** Chunks of the text at even distances. Rows often begin alike, so a chunk begins with one. */
+  private TextArray sample() {
+    TextBuilder sample = new TextBuilder(0);
+    int step = textBytes / SAMPLE_CHUNKS;
+    long chunkStart = 0;
+    long passed = 0;
+    for (TextVector piece : pieces) {
+      TextArray entries = piece.entries();
+      for (int row = 0; row < piece.size(); row++) {
+        int entry = piece.codes()[row];
+        int length = piece.isNull(row) ? 0 : entries.length(entry);
+        while (length > 0 && chunkStart < passed + length) {
+          int from = chunkStart - passed < CHUNK_BYTES ? 0 : (int) (chunkStart - passed);
+          int to = (int) Math.min(length, chunkStart + CHUNK_BYTES - passed);
+          sample.append(entries.bytes(), entries.start(entry) + from, entries.start(entry) + to);
+          sample.endEntry();
+          if (chunkStart + CHUNK_BYTES > passed + length) {
+            break;
+          }
+          chunkStart += step;
+        }
+        passed += length;
+      }
+    }
+    return sample.build();
+  }
+
+  private Optional<TextArray> encode(FsstEncoder encoder, int capacity, int budget) {
+    byte[] codes = new byte[capacity];
+    int[] ends = new int[rowCount + 1];
+    int row = 0;
+    for (TextVector piece : pieces) {
+      while (!encoder.encode(piece, codes, ends, row)) {
+        if (codes.length == budget) {
+          return Optional.empty();
+        }
+        codes = Arrays.copyOf(codes, (int) Math.min(budget, codes.length * 3L / 2));
+      }
+      row += piece.size();
+    }
+    return Optional.of(new TextArray(codes, ends, rowCount));
+  }
+}
