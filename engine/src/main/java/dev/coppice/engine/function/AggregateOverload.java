@@ -3,6 +3,7 @@ package dev.coppice.engine.function;
 import com.google.common.collect.Lists;
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.OrderedRows;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
@@ -30,13 +31,17 @@ public record AggregateOverload(
    * @param columns the working types of the operands, and then of any keys of a sequence
    * @param operandCount how many of those are operands
    * @param declared the call's type
+   * @param descending whether the first key of the order is
+   * @param memory for an accumulator that spills
    */
   public record Setup(
       List<DataType> columns,
       int operandCount,
       DataType declared,
       boolean distinct,
-      OrderedRows.Order order) {
+      OrderedRows.Order order,
+      boolean descending,
+      MemoryAccount memory) {
     DataType first() {
       return columns.get(0);
     }

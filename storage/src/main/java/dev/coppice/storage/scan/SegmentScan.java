@@ -79,6 +79,7 @@ public final class SegmentScan {
   private final boolean isCounted;
   private final int chunkRows;
   private final List<Test> tests = new ArrayList<>();
+  private @Nullable Test threshold;
 
   /**
    * Chooses how to read a segment.
@@ -104,10 +105,7 @@ public final class SegmentScan {
     }
     List<BitmapAccess.Branch> branches = new ArrayList<>();
     for (ScanPredicate predicate : predicates) {
-      Test test =
-          new Test(
-              predicate.test(open),
-              workspace.passRates.computeIfAbsent(predicate.ordinal(), unused -> new PassRate()));
+      Test test = testOf(predicate);
       tests.add(test);
       if (predicate.indexed()) {
         branches.add(new BitmapAccess.Branch(predicate, test.cost()));
@@ -144,6 +142,21 @@ public final class SegmentScan {
 
   public @Nullable BitmapAccess bitmaps() {
     return bitmaps;
+  }
+
+  /** Sets a further predicate, which may change from one run of rows to the next. */
+  public void setThreshold(@Nullable ScanPredicate predicate) {
+    tests.remove(threshold);
+    threshold = predicate == null ? null : testOf(predicate);
+    if (threshold != null) {
+      tests.add(threshold);
+    }
+  }
+
+  private Test testOf(ScanPredicate predicate) {
+    return new Test(
+        predicate.test(open),
+        workspace.passRates.computeIfAbsent(predicate.ordinal(), unused -> new PassRate()));
   }
 
   /** The matching rows in {@code [from, to)}, which starts at a block. */

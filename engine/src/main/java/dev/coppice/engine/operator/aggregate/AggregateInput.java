@@ -62,7 +62,10 @@ final class AggregateInput {
             ? List.of(new Sort.Key(columns.get(columns.size() - 1), false, false))
             : call.order();
     OrderedRows.Order order = rows -> sort(rows, keys, input);
-    Setup setup = new Setup(types, given.size(), call.output().type(), call.distinct(), order);
+    boolean descending = !keys.isEmpty() && keys.get(0).descending();
+    Setup setup =
+        new Setup(
+            types, given.size(), call.output().type(), call.distinct(), order, descending, memory);
     Accumulator function = form.accumulators().apply(setup);
     accumulator = call.distinct() ? new DistinctAggregate(function, types, memory) : function;
   }

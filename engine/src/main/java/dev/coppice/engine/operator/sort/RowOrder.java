@@ -5,14 +5,10 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.Ranking;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.work.YieldPoint;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 
 /** An order of the rows of batches with one layout. */
@@ -34,7 +30,9 @@ public final class RowOrder {
   /** Adds {@link #POSITION} to some rows. */
   public static Batch withPositions(Batch rows, long first) {
     long[] positions = new long[rows.size()];
-    Arrays.setAll(positions, row -> first + row);
+    for (int row = 0; row < positions.length; row++) {
+      positions[row] = first + row;
+    }
     return rows.plus(List.of(new LongVector(POSITION.type(), positions, positions.length, null)));
   }
 
@@ -42,24 +40,13 @@ public final class RowOrder {
     return !keys.isEmpty();
   }
 
-  /**
-   * The row numbers in this order, with ties left as they were: one stable radix sort for each key,
-   * the last key first.
-   */
+  /** The row numbers in this order, with ties left as they were. */
   public int[] sort(Batch batch) {
-    int[] rows = RowNumbers.range(0, batch.size());
-    for (int at = keys.size() - 1; at >= 0; at--) {
-      YieldPoint.pass();
-      Key key = keys.get(at);
-      Vector column = batch.column(key.position());
-      rows = RowSorter.byKey(sortKeys(column, key.descending()), rows);
-      if (column.nulls() != null) {
-        long[] sides = new long[column.size()];
-        Arrays.setAll(sides, row -> column.isNull(row) == key.nullsFirst() ? 0 : 1);
-        rows = RowSorter.byKey(sides, rows);
-      }
+    List<RowSorter.Key> columns = new ArrayList<>(keys.size());
+    for (Key key : keys) {
+      columns.add(new RowSorter.Key(batch.column(key.position), key.descending, key.nullsFirst));
     }
-    return rows;
+    return RowSorter.order(columns, batch.size());
   }
 
   /** Negative if the first row comes before the second, and 0 if they tie. */
@@ -82,21 +69,5 @@ public final class RowOrder {
       }
     }
     return 0;
-  }
-
-  /** Longs in the same order as the values, all alike where they are NULL. */
-  private static long[] sortKeys(Vector column, boolean descending) {
-    long[] keys = new long[column.size()];
-    if (column instanceof LongVector longs) {
-      long filler = LongBounds.of(longs, 0, keys.length).least();
-      Arrays.setAll(keys, row -> longs.isNull(row) ? filler : longs.values()[row]);
-    } else {
-      int[] ranks = Ranking.of(column).ranks();
-      Arrays.setAll(keys, row -> ranks[row]);
-    }
-    for (int row = 0; descending && row < keys.length; row++) {
-      keys[row] = ~keys[row];
-    }
-    return keys;
   }
 }

@@ -89,7 +89,8 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
   private Pipeline readBy(BatchLayout result, Function<Stage, MorselReader> readers) {
     List<Stage> changed = new ArrayList<>();
     stages.forEach(
-        stage -> changed.add(new Stage(stage.morselCount(), () -> readers.apply(stage))));
+        stage ->
+            changed.add(new Stage(stage.morselCount(), () -> readers.apply(stage), stage.waves())));
     return new Pipeline(result, changed);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -73,7 +74,12 @@ public final class PipelineRunner {
     List<S> sinks = Stream.generate(newSink).limit(taskCount).toList();
     int firstMorsel = 0;
     for (Stage stage : pipeline.stages()) {
-      drain(stage, sinks.subList(0, tasksFor(stage)), firstMorsel);
+      int first = firstMorsel;
+      if (stage.waves() == null) {
+        drain(stage, sinks, at -> first + at);
+      } else {
+        stage.waves().forEach(wave -> drain(stage.select(wave), sinks, at -> first + wave[at]));
+      }
       firstMorsel += stage.morselCount();
     }
     return sinks;
@@ -88,7 +94,7 @@ public final class PipelineRunner {
           return BatchStream.NONE;
         };
     Stage stage = new Stage(items.size(), () -> worker);
-    drain(stage, Collections.<Sink>nCopies(tasksFor(stage), (batch, morsel) -> {}), 0);
+    drain(stage, Collections.<Sink>nCopies(tasksFor(stage), (batch, morsel) -> {}), at -> at);
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
 
@@ -175,18 +181,20 @@ public final class PipelineRunner {
     }
   }
 
-  private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {
+  private void drain(Stage stage, List<? extends Sink> sinks, IntUnaryOperator numbers) {
     if (stage.morselCount() == 0) {
       return;
     } else if (stage.morselCount() == 1) {
       try (BatchCursor cursor = open(stage)) {
-        cursor.forEach(batch -> sinks.get(0).accept(batch, firstMorsel));
+        cursor.forEach(batch -> sinks.get(0).accept(batch, numbers.applyAsInt(0)));
       }
       return;
     }
     StageTasks tasks = new StageTasks(stage, control, () -> {});
     List<StageTasks.Output> outputs =
-        Lists.transform(sinks, sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel));
+        Lists.transform(
+            sinks.subList(0, tasksFor(stage)),
+            sink -> (batch, at) -> sink.accept(batch, numbers.applyAsInt(at)));
     clock.waitFor(() -> clock.add(tasks.run(outputs)));
     tasks.throwIfFailed();
   }

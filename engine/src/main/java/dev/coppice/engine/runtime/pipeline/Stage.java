@@ -9,12 +9,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * Work that is divided into morsels for several threads, each with a reader of its own. Its rows
  * are those of morsel 0, then those of morsel 1, and so on.
+ *
+ * @param waves a better order of the morsels, for sinks that take them in any. Each wave is asked
+ *     for when the one before has been read, and morsels that are in none have no rows.
  */
-public record Stage(int morselCount, Supplier<MorselReader> readers) {
+public record Stage(
+    int morselCount, Supplier<MorselReader> readers, @Nullable Iterable<int[]> waves) {
   public static final int MORSEL_ROWS = 1 << 17;
 
   /** For rows in memory. A scan's morsels cannot shrink, since each starts at a block. */
   private static final int COMPUTED_MORSEL_ROWS = BatchSizes.orTiny(MORSEL_ROWS, 5);
+
+  public Stage(int morselCount, Supplier<MorselReader> readers) {
+    this(morselCount, readers, null);
+  }
+
+  /** Some of its morsels, numbered anew. */
+  Stage select(int[] morsels) {
+    return new Stage(
+        morsels.length,
+        () -> {
+          MorselReader all = readers.get();
+          return MorselReader.of(at -> all.read(morsels[at]), all::close);
+        });
+  }
 
   /** The rows of one large batch, in small ones. */
   public static Stage of(Batch rows) {
