@@ -36,7 +36,7 @@ public final class GroupIds {
     return ids;
   }
 
-  int groupCount() {
+  public int groupCount() {
     return groupCount;
   }
 

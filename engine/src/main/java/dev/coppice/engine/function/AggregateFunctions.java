@@ -23,13 +23,15 @@ import dev.coppice.engine.accumulator.DoubleSum;
 import dev.coppice.engine.accumulator.ExactSum;
 import dev.coppice.engine.accumulator.LongFold;
 import dev.coppice.engine.accumulator.MinMax;
-import dev.coppice.engine.accumulator.OrderedRows;
 import dev.coppice.engine.accumulator.PartialDoubleSum;
 import dev.coppice.engine.accumulator.PickedValue;
 import dev.coppice.engine.accumulator.Regression;
 import dev.coppice.engine.accumulator.Regression.Pairs;
-import dev.coppice.engine.accumulator.SortedGroups;
 import dev.coppice.engine.accumulator.Variance;
+import dev.coppice.engine.accumulator.ordered.OrderStatistic;
+import dev.coppice.engine.accumulator.ordered.OrderStatistic.Kind;
+import dev.coppice.engine.accumulator.ordered.OrderedRows;
+import dev.coppice.engine.accumulator.ordered.SortedGroups;
 import dev.coppice.engine.function.AggregateOverload.Setup;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
@@ -151,20 +153,25 @@ final class AggregateFunctions extends Functions.Family {
       aggregate("MEDIAN", value)
           .with(SORTS_ARGUMENT)
           .returning(operands -> between(operands.get(0), DataType.decimal(1, 1)))
-          .as(setup -> ordered(setup, setup.declared(), SortedGroups::median));
+          .as(setup -> statistic(setup, Kind.MEDIAN, setup.declared()));
       aggregate("PERCENTILE_CONT", NUMBER, value)
           .with(SORTS_ARGUMENT)
           .returning(operands -> between(operands.get(1), operands.get(0)))
-          .as(setup -> ordered(setup, setup.declared(), SortedGroups::continuousPercentile));
+          .as(setup -> statistic(setup, Kind.CONTINUOUS, setup.declared()));
     }
     aggregate("PERCENTILE_DISC", NUMBER, ANY)
         .with(SORTS_ARGUMENT)
         .returning(operands -> operands.get(1))
-        .as(setup -> ordered(setup, setup.columns().get(1), SortedGroups::discretePercentile));
+        .as(setup -> statistic(setup, Kind.DISCRETE, setup.columns().get(1)));
     aggregate("MODE", ANY)
         .with(SORTS_ARGUMENT)
-        .as(setup -> ordered(setup, setup.first(), SortedGroups::mode));
+        .as(setup -> statistic(setup, Kind.MODE, setup.first()));
     alias("STATS_MODE", "MODE");
+  }
+
+  private static Accumulator statistic(Setup setup, Kind kind, DataType type) {
+    return new OrderStatistic(
+        kind, type, setup.columns(), setup.order(), setup.descending(), setup.memory());
   }
 
   /** The type of a point that lies a fraction of the way from one value to another. */

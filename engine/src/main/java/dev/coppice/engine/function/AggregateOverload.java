@@ -2,7 +2,7 @@ package dev.coppice.engine.function;
 
 import com.google.common.collect.Lists;
 import dev.coppice.engine.accumulator.Accumulator;
-import dev.coppice.engine.accumulator.OrderedRows;
+import dev.coppice.engine.accumulator.ordered.OrderedRows;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.FunctionTrait;

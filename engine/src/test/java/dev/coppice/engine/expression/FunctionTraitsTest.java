@@ -9,6 +9,9 @@ import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.function.AggregateOverload;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.Conversion;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
+import dev.coppice.engine.runtime.memory.StatementMemory;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -28,6 +31,7 @@ import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.file.ScratchFile;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -323,7 +327,11 @@ class FunctionTraitsTest {
                     types.size(),
                     declared,
                     false,
-                    FunctionTraitsTest::byLastColumn));
+                    FunctionTraitsTest::byLastColumn,
+                    false,
+                    new MemoryAccount(
+                        new StatementMemory(new MemoryBudget(1 << 30), spilled -> {}),
+                        ScratchFile::temporary)));
     if (!rows.isEmpty()) {
       accumulator.add(new GroupIds(new int[rows.size()], 1), columns);
     }

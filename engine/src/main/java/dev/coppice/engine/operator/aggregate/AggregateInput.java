@@ -2,8 +2,8 @@ package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
-import dev.coppice.engine.accumulator.OrderedRows;
 import dev.coppice.engine.accumulator.SumAccumulator;
+import dev.coppice.engine.accumulator.ordered.OrderedRows;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.AggregateOverload;
 import dev.coppice.engine.function.AggregateOverload.Setup;

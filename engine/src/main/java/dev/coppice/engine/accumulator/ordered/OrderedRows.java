@@ -1,5 +1,7 @@
-package dev.coppice.engine.accumulator;
+package dev.coppice.engine.accumulator.ordered;
 
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
