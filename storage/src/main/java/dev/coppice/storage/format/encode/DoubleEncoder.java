@@ -48,7 +48,7 @@ final class DoubleEncoder {
         LittleEndian.set(
             bytes, offset + Double.BYTES * row, Double.doubleToRawLongBits(values[row]));
         long bits = RowSorter.orderedBits(values[row]);
-        sketch.add(NumberHashes.ofBits(bits));
+        sketch.add(SketchHashes.ofBits(bits));
         if (bits < least) {
           least = bits;
           rows[0] = row;

@@ -158,6 +158,6 @@ final class NumberEncoder {
   }
 
   private long hashOf(long code) {
-    return NumberHashes.ofUnits((code + base) * divisor, scale);
+    return SketchHashes.ofUnits((code + base) * divisor, scale);
   }
 }

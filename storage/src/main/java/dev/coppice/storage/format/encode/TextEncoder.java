@@ -3,7 +3,6 @@ package dev.coppice.storage.format.encode;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
-import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -80,7 +79,7 @@ final class TextEncoder {
       }
       int entry = codes[row];
       bytes += entries.length(entry);
-      sketch.add(TextInterner.hash(entries, entry));
+      sketch.add(SketchHashes.ofText(entries, entry));
       if (least < 0) {
         least = entry;
         greatest = entry;

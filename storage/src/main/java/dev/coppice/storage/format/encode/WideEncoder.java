@@ -60,7 +60,7 @@ final class WideEncoder {
         long high = decimals.highs()[row];
         long low = decimals.lows()[row];
         encoded.putLong(16 * row, low).putLong(16 * row + 8, high);
-        sketch.add(NumberHashes.ofUnits(high, low, scale));
+        sketch.add(SketchHashes.ofUnits(high, low, scale));
       }
     }
     return new Encoding(

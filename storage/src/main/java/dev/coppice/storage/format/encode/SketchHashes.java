@@ -2,12 +2,20 @@ package dev.coppice.storage.format.encode;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.coppice.storage.core.vector.TextArray;
 
-/** A number hashes alike in every segment, whatever its working scale, so sketches can merge. */
-final class NumberHashes {
+/**
+ * A value hashes alike in every segment and release, whatever its working scale, so that sketches
+ * can merge.
+ */
+final class SketchHashes {
   private static final Hasher64 HASHER = Hashing.komihash5_0();
 
-  private NumberHashes() {}
+  private SketchHashes() {}
+
+  static long ofText(TextArray texts, int entry) {
+    return HASHER.hashBytesToLong(texts.bytes(), texts.start(entry), texts.length(entry));
+  }
 
   static long ofBits(long bits) {
     return HASHER.hashLongToLong(bits);
