@@ -1,6 +1,7 @@
 package dev.coppice.engine.operator;
 
 import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.operator.scan.ScanFeedback;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
@@ -50,7 +51,8 @@ public final class Execution implements BatchStream, AutoCloseable {
     this.profiler = new Profiler(runner, timed);
     this.operators =
         new PipelineBuilder(
-            new SourceOperators(snapshot, files, systemRows, bindings, Map.of()),
+            new SourceOperators(
+                snapshot, files, systemRows, bindings, new ScanFeedback(), Map.of()),
             runner,
             profiler,
             new HashMap<>());

@@ -9,7 +9,10 @@ import dev.coppice.engine.operator.aggregate.HashAggregation;
 import dev.coppice.engine.operator.join.HashJoin;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.engine.operator.join.SpilledJoin;
+import dev.coppice.engine.operator.scan.AggregateShortcuts;
+import dev.coppice.engine.operator.scan.RowFetcher;
 import dev.coppice.engine.operator.sort.SortOperator;
+import dev.coppice.engine.operator.sort.Threshold;
 import dev.coppice.engine.operator.window.WindowOperator;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
@@ -172,16 +175,26 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitSort(Sort sort) {
+      Threshold threshold = sources.feedback().thresholdFor(sort, rowsNeeded);
       return consuming(
-          sort.input(), rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, runner));
+          sort.input(),
+          rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, threshold, runner));
     }
 
     @Override
     public Pipeline visitLimit(Limit limit) {
       long skip = rowCount(limit.offset(), "OFFSET", 0);
       long keep = limit.count() == null ? ALL_ROWS : rowCount(limit.count(), "LIMIT", ALL_ROWS);
-      return SequentialOperators.limit(
-          open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep), skip, keep, runner);
+      Pipeline rows =
+          SequentialOperators.limit(
+              open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep),
+              skip,
+              keep,
+              runner);
+      for (Limit.Fetch fetch : limit.fetches()) {
+        rows = RowFetcher.fetch(fetch, rows, sources.snapshot(), sources.files());
+      }
+      return rows;
     }
 
     @Override
@@ -228,9 +241,10 @@ record PipelineBuilder(
 
   private Pipeline aggregate(Aggregate aggregate) {
     ColumnDemand demand = ColumnDemand.of(aggregate);
+    AggregateShortcuts shortcuts = sources.feedback().shortcutsFor(aggregate);
     try (MemoryAccount part = runner.memory().part()) {
-      return HashAggregation.aggregate(
-          aggregate, using(part).open(aggregate.input(), demand), runner);
+      Pipeline rows = shortcuts.bestRows(using(part).open(aggregate.input(), demand));
+      return shortcuts.completed(HashAggregation.aggregate(aggregate, rows, runner));
     }
   }
 

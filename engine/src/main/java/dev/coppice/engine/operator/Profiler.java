@@ -58,9 +58,17 @@ final class Profiler implements ExecutionProfile {
   @Override
   public StepCounts of(Plan plan) {
     Step step = steps.get(plan);
+    ScanCounters counters = plan instanceof Scan scan ? scans.get(scan) : null;
+    long answered = counters == null ? 0 : counters.rowsAnswered();
     return step == null
         ? new StepCounts(0, 0, 0, false)
-        : new StepCounts(step.starts.sum(), step.rows.sum(), step.nanos.sum(), step.finishedByScan);
+        : new StepCounts(
+            step.starts.sum(), step.rows.sum() + answered, step.nanos.sum(), step.finishedByScan);
+  }
+
+  @Override
+  public long segmentsAnswered(Scan scan) {
+    return countersOf(scan).segmentsAnswered();
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.engine.operator.scan.ScanCounters;
+import dev.coppice.engine.operator.scan.ScanFeedback;
 import dev.coppice.engine.operator.scan.TableScan;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
@@ -58,6 +59,7 @@ record SourceOperators(
     DataFiles files,
     SystemRows systemRows,
     Bindings bindings,
+    ScanFeedback feedback,
     Map<Integer, Supplier<MaterializedRows>> stored) {
 
   ExpressionCompiler compiler() {
@@ -68,7 +70,7 @@ record SourceOperators(
     Map<Integer, Supplier<MaterializedRows>> more = new HashMap<>(stored);
     more.put(id, rows);
     Bindings bound = bindings.withShared(id, Suppliers.memoize(() -> rows.get().head()));
-    return new SourceOperators(snapshot, files, systemRows, bound, more);
+    return new SourceOperators(snapshot, files, systemRows, bound, feedback, more);
   }
 
   Pipeline shared(SharedScan scan) {
@@ -84,7 +86,7 @@ record SourceOperators(
 
   TableScan table(
       Scan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, ScanCounters counters) {
-    return new TableScan(scan, snapshot, runtimeFilters, compiler(), files, counters);
+    return new TableScan(scan, snapshot, runtimeFilters, feedback, compiler(), files, counters);
   }
 
   /**

@@ -11,6 +11,11 @@ public interface ExecutionProfile {
 
   ScanCounts ofScan(Scan scan);
 
+  /** How many segments a scan left unopened because their zone maps gave an aggregate's answer. */
+  default long segmentsAnswered(Scan scan) {
+    return 0;
+  }
+
   /**
    * The work of one step.
    *

@@ -116,6 +116,11 @@ public record Explanation(
                   table.partitions(),
                   table.map().isComposite()));
         }
+        if (profile.segmentsAnswered(scan) > 0) {
+          more.add(
+              "step %s answered %s segments from their zone maps"
+                  .formatted(id, profile.segmentsAnswered(scan)));
+        }
         if (scan.offersIndexes()) {
           more.add(
               "step %s used bitmaps in %s of the %s segments that it read"

@@ -220,7 +220,15 @@ final class PlanDescriber {
     @Override
     public PlanOperation visitLimit(Limit limit) {
       if (limit.count() != null && limit.input() instanceof Sort sort) {
-        return counted("COUNT", "STOPKEY", limit).over(operation(sort, "SORT", "ORDER BY STOPKEY"));
+        PlanOperation rows =
+            counted("COUNT", "STOPKEY", limit).over(operation(sort, "SORT", "ORDER BY STOPKEY"));
+        for (Limit.Fetch fetch : limit.fetches()) {
+          rows =
+              counted("TABLE ACCESS", "BY USER ROWID", limit)
+                  .on(fetch.scan().table(), fetch.scan().alias())
+                  .over(rows);
+        }
+        return rows;
       }
       return operation(limit, "COUNT", limit.count() == null ? null : "STOPKEY");
     }

@@ -45,6 +45,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,11 +89,22 @@ final class PruningNotes {
         root,
         new ArrayDeque<>(),
         (scan, ancestors) -> {
+          notes.addAll(ofOrders(scan, text));
           for (int column : scan.tableIn(snapshot).partitionColumns()) {
             notes.addAll(new PruningNotes(scan, column, text, monotonic).climb(ancestors));
           }
         });
     return List.copyOf(notes);
+  }
+
+  private static List<String> ofOrders(Scan scan, PredicateText text) {
+    String orders =
+        scan.access().orders().stream()
+            .map(order -> (order.descending() ? "greatest " : "least ") + text.of(order.column()))
+            .collect(Collectors.joining(" and the "));
+    return orders.isEmpty()
+        ? List.of()
+        : List.of("%s is pruned by order: the %s first".formatted(scan.table(), orders));
   }
 
   private static void forEachScan(

@@ -22,6 +22,8 @@ import dev.coppice.planner.optimize.projection.PruneColumns;
 import dev.coppice.planner.optimize.projection.RemoveRenames;
 import dev.coppice.planner.optimize.scan.AddRuntimeFilters;
 import dev.coppice.planner.optimize.scan.CombineIndexes;
+import dev.coppice.planner.optimize.scan.FetchLate;
+import dev.coppice.planner.optimize.scan.PruneByOrder;
 import dev.coppice.planner.optimize.scan.PushPredicatesIntoScans;
 import dev.coppice.planner.optimize.scan.StarTransformation;
 import dev.coppice.planner.plan.Plan;
@@ -88,7 +90,11 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
             AddRuntimeFilters.class,
             new AddRuntimeFilters(snapshot, options, estimator, functions)::apply),
         new Pass(
-            StarTransformation.class, new StarTransformation(snapshot, options, estimator)::apply));
+            StarTransformation.class, new StarTransformation(snapshot, options, estimator)::apply),
+
+        // Where only the first rows are wanted, less is read of the others.
+        new Pass(FetchLate.class, new FetchLate(variables, estimator)::apply),
+        new Pass(PruneByOrder.class, new PruneByOrder(functions)::apply));
   }
 
   /**

@@ -31,6 +31,11 @@ public record Aggregate(
     return new Aggregate(input, keys, calls, isTentative);
   }
 
+  /** Whether its one row has nothing but the MIN or the MAX of columns, over all rows. */
+  public boolean findsOnlyExtremes() {
+    return keys.isEmpty() && !calls.isEmpty() && calls.stream().allMatch(AggregateCall::isExtreme);
+  }
+
   /** Each row as a group of its own, for plain calls of COUNT, SUM, MIN and MAX. */
   public Project ungrouped() {
     List<Expression> values = new ArrayList<>(keys);

@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ public record AggregateCall(
   public static AggregateCall of(
       Variable output, ResolvedFunction function, List<Variable> arguments) {
     return new AggregateCall(output, function, arguments, false, null, List.of());
+  }
+
+  /** Whether it is a MIN or a MAX without FILTER. */
+  public boolean isExtreme() {
+    return (function == StandardFunction.MIN || function == StandardFunction.MAX) && filter == null;
   }
 
   /** The columns that it reads. */

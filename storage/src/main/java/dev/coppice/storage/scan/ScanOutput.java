@@ -45,7 +45,7 @@ public final class ScanOutput {
   }
 
   /** Fetches some rows of the segment that has this ordinal in the table. */
-  Batch read(OpenSegment open, int ordinal, SelectionVector rows) {
+  public Batch read(OpenSegment open, int ordinal, SelectionVector rows) {
     List<Vector> columns = new ArrayList<>(positions.length);
     for (int at = 0; at < positions.length; at++) {
       columns.add(
@@ -64,7 +64,15 @@ public final class ScanOutput {
 
   private static Vector idsOf(int ordinal, SelectionVector rows) {
     long[] ids = new long[rows.size()];
-    Arrays.setAll(ids, at -> (long) ordinal << 32 | rows.row(at));
+    long segment = (long) ordinal << 32;
+    if (rows.isRun()) {
+      long first = segment | rows.row(0);
+      for (int at = 0; at < ids.length; at++) {
+        ids[at] = first + at;
+      }
+    } else {
+      Arrays.setAll(ids, at -> segment | rows.row(at));
+    }
     return new LongVector(DataType.BIGINT, ids, ids.length, null);
   }
 }

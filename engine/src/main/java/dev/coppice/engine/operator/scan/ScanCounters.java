@@ -7,6 +7,7 @@ import dev.coppice.planner.explain.ExecutionProfile.PartitionCounts;
 import dev.coppice.planner.explain.ExecutionProfile.ScanCounts;
 import dev.coppice.storage.scan.BitmapAccess;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,10 +23,13 @@ public final class ScanCounters {
   }
 
   private final Map<Integer, PartitionCounter> partitions = new TreeMap<>();
+  private final Map<Integer, LongAdder> rowsRead = new HashMap<>();
   private final List<BranchCounts> branches = new ArrayList<>();
   private long segmentsRead;
   private long segmentsByBitmap;
   private long bitmapRows;
+  private long segmentsAnswered;
+  private long rowsAnswered;
   private final StatementControl control;
 
   public ScanCounters(StatementControl control) {
@@ -40,15 +44,37 @@ public final class ScanCounters {
     control.progress().expect(rows);
   }
 
+  /** Notes that some of what was counted as ruled out is read after all. */
+  void noteUnpruned(int partitions, int segments, long rows) {
+    notePruning(partitions, -partitions, -segments, rows);
+  }
+
+  /** Notes a segment whose zone maps stand in for its rows. */
+  synchronized void addAnswered(int rows) {
+    segmentsAnswered++;
+    rowsAnswered += rows;
+  }
+
+  public synchronized long segmentsAnswered() {
+    return segmentsAnswered;
+  }
+
+  public synchronized long rowsAnswered() {
+    return rowsAnswered;
+  }
+
   void advance(int rows) {
     control.progress().advance(rows);
   }
 
-  /** Notes a partition that survived pruning, and returns the counter of its rows. */
-  synchronized LongAdder addPartition(String name, int position) {
-    return partitions
-        .computeIfAbsent(position, unused -> new PartitionCounter(name, position, new LongAdder()))
-        .rowsRead();
+  /** The counter of a partition's rows. */
+  synchronized LongAdder rowsReadIn(int position) {
+    return rowsRead.computeIfAbsent(position, unused -> new LongAdder());
+  }
+
+  /** Notes a partition that survived pruning. */
+  synchronized void addPartition(String name, int position) {
+    partitions.putIfAbsent(position, new PartitionCounter(name, position, rowsReadIn(position)));
   }
 
   synchronized void addSegment(@Nullable BitmapAccess bitmaps) {

@@ -17,8 +17,10 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.scan.CandidateSegment;
 import dev.coppice.storage.scan.ScanOptions;
@@ -38,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of a {@link Scan}. It prunes partitions by their bounds and segments by their zone maps,
  * both from the catalog alone, and cuts the segments that are left into morsels. {@link
- * SegmentScan} then reads each, skipping blocks and filtering rows.
+ * SegmentScan} then reads each, skipping blocks and filtering rows. Under a top-N, a MIN or a MAX,
+ * {@link OrderPruning} rules out more as the scan goes on.
  */
 public final class TableScan {
 
@@ -53,12 +56,20 @@ public final class TableScan {
   private final ScanCounters counters;
   private final List<ScanPredicate> predicates;
   private final BitSet chosen;
+  private final ExpressionCompiler compiler;
+  private final ScanFeedback feedback;
+
+  // What the counters have been told of: leaves, and segments by ordinal.
+  private final BitSet listed = new BitSet();
+  private final BitSet entered = new BitSet();
+  private final BitSet opened = new BitSet();
 
   /** Prepares a scan, given the runtime filters of the joins above it, by id. */
   public TableScan(
       Scan scan,
       Snapshot snapshot,
       Map<Integer, RuntimeFilterValues> runtimeFilters,
+      ScanFeedback feedback,
       ExpressionCompiler compiler,
       DataFiles files,
       ScanCounters counters) {
@@ -67,6 +78,8 @@ public final class TableScan {
     this.selector = CandidatePartitions.of(scan, snapshot);
     this.table = selector.table();
     this.files = files;
+    this.compiler = compiler;
+    this.feedback = feedback;
     this.counters = counters;
     this.predicates = new ScanPredicates(scan, table, compiler).given(runtimeFilters);
     this.chosen = leavesOf(scan, selector, predicates, compiler);
@@ -99,29 +112,43 @@ public final class TableScan {
     for (int at = 0; at < outputs.size(); at++) {
       summedAt.set(at, summed.contains(outputs.get(at)));
     }
-    List<CandidateSegment> candidates = candidates();
+    List<CandidateSegment> all = candidates();
     int[] positions = outputs.stream().mapToInt(scan::positionOf).toArray();
     List<DataType> types =
-        Arrays.stream(positions).mapToObj(position -> workingType(position, candidates)).toList();
+        Arrays.stream(positions).mapToObj(position -> workingType(position, all)).toList();
     ScanOutput output = new ScanOutput(positions, types, summedAt);
-    List<Morsel> morsels = morsels(candidates, threads);
-    return new Pipeline(
-        new BatchLayout(outputs, types),
-        new Stage(
-            morsels.size(), () -> new Reader(morsels, new SegmentScan.Workspace(options, output))));
+    return new Pipeline(new BatchLayout(outputs, types), stage(unanswered(all), output, threads));
   }
 
-  private List<CandidateSegment> candidates() {
-    List<CandidateSegment> candidates = new ArrayList<>();
+  private Stage stage(List<CandidateSegment> candidates, ScanOutput output, int threads) {
+    OrderPruning pruning = OrderPruning.of(scan, candidates, feedback, compiler);
+    if (pruning == null) {
+      candidates.forEach(this::noteEntered);
+    }
+    int[] firstMorsels = new int[candidates.size() + 1];
+    List<Morsel> morsels =
+        morsels(
+            candidates, pruning == null ? new BitSet() : pruning.leaders(), threads, firstMorsels);
+    return new Stage(
+        morsels.size(),
+        () -> new Reader(morsels, pruning, new SegmentScan.Workspace(options, output)),
+        pruning == null ? null : () -> pruning.waves(firstMorsels));
+  }
 
-    int filled = 0;
+  /** Everything counts as skipped until it is listed or entered. */
+  private List<CandidateSegment> candidates() {
+    int leaves = table.partitions().size();
+    counters.notePruning(0, table.isPartitioned() ? leaves : 0, table.firstSegmentOf(leaves), 0);
+    List<CandidateSegment> candidates = new ArrayList<>();
     for (int position : chosen.stream().toArray()) {
       int ordinal = table.firstSegmentOf(position);
       Partition partition = table.partitions().get(position);
       if (selector.isWorthReading(
           partition, each -> options.openIn(each, predicates).isPresent())) {
-        filled++;
-        LongAdder rowsRead = counters.addPartition(partition.name(), position);
+        LongAdder rowsRead = counters.rowsReadIn(position);
+        if (scan.access().orders().isEmpty()) {
+          list(position);
+        }
         for (int at = 0; at < partition.segments().size(); at++) {
           Segment segment = partition.segments().get(at);
           Optional<List<ScanPredicate>> open = options.openIn(segment, predicates);
@@ -131,13 +158,56 @@ public final class TableScan {
         }
       }
     }
-    int leaves = table.partitions().size();
-    counters.notePruning(
-        table.isPartitioned() ? filled : 0,
-        table.isPartitioned() ? leaves - filled : 0,
-        table.firstSegmentOf(leaves) - candidates.size(),
-        candidates.stream().mapToLong(candidate -> candidate.segment().rowCount()).sum());
     return candidates;
+  }
+
+  /** Lets the aggregate above, if there is one, take what it can from the zone maps. */
+  private List<CandidateSegment> unanswered(List<CandidateSegment> candidates) {
+    AggregateShortcuts shortcuts = feedback.takeShortcutsOf(scan);
+    if (shortcuts == null) {
+      return candidates;
+    }
+    List<CandidateSegment> answered = new ArrayList<>();
+    List<CandidateSegment> left = new ArrayList<>();
+    candidates.forEach(each -> (shortcuts.answer(each, scan) ? answered : left).add(each));
+    for (CandidateSegment each : answered) {
+      counters.addAnswered(each.segment().liveRows());
+      if (shortcuts.uses(each)) {
+        list(leafOf(each));
+      }
+    }
+    return left;
+  }
+
+  private int leafOf(CandidateSegment candidate) {
+    return BinarySearch.first(
+        table.partitions().size(), leaf -> table.firstSegmentOf(leaf + 1) > candidate.ordinal());
+  }
+
+  private synchronized void list(int leaf) {
+    if (!listed.get(leaf)) {
+      listed.set(leaf);
+      counters.addPartition(table.partitions().get(leaf).name(), leaf);
+      counters.noteUnpruned(table.isPartitioned() ? 1 : 0, 0, 0);
+    }
+  }
+
+  private synchronized void noteEntered(CandidateSegment candidate) {
+    if (!entered.get(candidate.ordinal())) {
+      entered.set(candidate.ordinal());
+      counters.noteUnpruned(0, 1, candidate.segment().rowCount());
+      if (!scan.access().orders().isEmpty()) {
+        list(leafOf(candidate));
+      }
+    }
+  }
+
+  /** Returns whether no thread has opened the segment before. */
+  private synchronized boolean noteOpened(CandidateSegment candidate) {
+    noteEntered(candidate);
+    boolean isFirst = !opened.get(candidate.ordinal());
+    opened.set(candidate.ordinal());
+    return isFirst;
   }
 
   private DataType workingType(int position, List<CandidateSegment> candidates) {
@@ -151,8 +221,12 @@ public final class TableScan {
    * Each thread that enters a segment looks its keys up in the index. So a segment that may be read
    * by bitmap is one morsel, except for the last few, which are cut so that the threads end
    * together.
+   *
+   * @param leaders the candidates that are cut into blocks, so that a threshold soon takes effect
+   * @param firstMorsels receives that of each candidate, and then their count
    */
-  private List<Morsel> morsels(List<CandidateSegment> candidates, int threads) {
+  private List<Morsel> morsels(
+      List<CandidateSegment> candidates, BitSet leaders, int threads, int[] firstMorsels) {
     List<Morsel> morsels = new ArrayList<>();
     for (int at = 0; at < candidates.size(); at++) {
       CandidateSegment candidate = candidates.get(at);
@@ -160,11 +234,12 @@ public final class TableScan {
       boolean whole =
           (at < candidates.size() - threads || scan.countsByIndex())
               && candidate.predicates().stream().anyMatch(ScanPredicate::indexed);
-      int step = whole ? rowCount : Stage.MORSEL_ROWS;
+      int step = leaders.get(at) ? RowFilter.BLOCK_ROWS : whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
         int to = Math.min(rowCount, from + step);
         morsels.add(new Morsel(candidate, from, to, step < rowCount ? threads : 1));
       }
+      firstMorsels[at + 1] = morsels.size();
     }
     return morsels;
   }
@@ -172,12 +247,14 @@ public final class TableScan {
   /** Keeps its segment open from one morsel to the next. */
   private final class Reader implements MorselReader {
     private final List<Morsel> morsels;
+    private final @Nullable OrderPruning pruning;
     private final SegmentScan.Workspace workspace;
     private int ordinal;
     private @Nullable OpenSegment open;
     private @Nullable SegmentScan current;
 
-    Reader(List<Morsel> morsels, SegmentScan.Workspace workspace) {
+    Reader(List<Morsel> morsels, @Nullable OrderPruning pruning, SegmentScan.Workspace workspace) {
+      this.pruning = pruning;
       this.morsels = morsels;
       this.workspace = workspace;
     }
@@ -186,16 +263,22 @@ public final class TableScan {
     public BatchStream read(int number) {
       Morsel morsel = morsels.get(number);
       CandidateSegment candidate = morsel.candidate();
+      List<ScanPredicate> threshold =
+          pruning == null ? List.of() : pruning.openIn(candidate.segment(), number).orElse(null);
+      if (threshold == null) {
+        return BatchStream.NONE;
+      }
       // Not by file: a constraint's check may read one file twice, with different rows alive.
       if (current == null || ordinal != candidate.ordinal()) {
         close();
         ordinal = candidate.ordinal();
         open = new OpenSegment(candidate.segment(), files);
         current = new SegmentScan(candidate, open, workspace, morsel.threads());
+        if (noteOpened(candidate)) {
+          counters.addSegment(current.bitmaps());
+        }
       }
-      if (morsel.from() == 0) {
-        counters.addSegment(current.bitmaps());
-      }
+      current.setThreshold(threshold.isEmpty() ? null : threshold.get(0));
       counters.advance(morsel.to() - morsel.from());
       OpenSegment segment = requireNonNull(open);
       segment.requireUnchanged();

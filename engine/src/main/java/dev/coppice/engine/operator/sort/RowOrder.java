@@ -5,10 +5,13 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** An order of the rows of batches with one layout. */
@@ -16,7 +19,61 @@ public final class RowOrder {
   /** A last column that numbers the rows, so that it can break ties. */
   public static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
 
-  private record Key(int position, boolean descending, boolean nullsFirst) {}
+  private record Key(int position, boolean descending, boolean nullsFirst) {
+    int compare(Vector left, int row, Vector right, int otherRow) {
+      if (left.isNull(row) || right.isNull(otherRow)) {
+        return Boolean.compare(left.isNull(row), right.isNull(otherRow)) * (nullsFirst ? -1 : 1);
+      }
+      return descending ? right.compare(otherRow, left, row) : left.compare(row, right, otherRow);
+    }
+
+    /** Marks those of some rows that come before a bound, keeps those that tie, and counts them. */
+    int split(Vector values, Vector bound, int[] rows, int count, BitSet before) {
+      int left = bound.isNull(0) ? count : dropLater(values, bound, rows, count);
+      int tied = 0;
+      for (int at = 0; at < left; at++) {
+        int order = compare(values, rows[at], bound, 0);
+        if (order < 0) {
+          before.set(rows[at]);
+        } else if (order == 0) {
+          rows[tied++] = rows[at];
+        }
+      }
+      return tied;
+    }
+
+    /** Quickly drops numbers that come after the bound, as nearly all do. */
+    private int dropLater(Vector values, Vector bound, int[] rows, int count) {
+      boolean[] nulls = nullsFirst ? values.nulls() : null;
+      int left = 0;
+      if (values instanceof LongVector longs && bound instanceof LongVector limit) {
+        long[] all = longs.values();
+        long flip = descending ? -1 : 0;
+        long last = limit.values()[0] ^ flip;
+        for (int at = 0; at < count; at++) {
+          int row = rows[at];
+          if ((all[row] ^ flip) <= last || (nulls != null && nulls[row])) {
+            rows[left++] = row;
+          }
+        }
+        return left;
+      } else if (values instanceof DoubleVector doubles) {
+        double[] all = doubles.values();
+        double sign = descending ? -1 : 1;
+        double last = sign * ((DoubleVector) bound).values()[0];
+        for (int at = 0; at < count; at++) {
+          int row = rows[at];
+          // NaN is kept.
+          boolean isLater = sign * all[row] > last;
+          if (!isLater || (nulls != null && nulls[row])) {
+            rows[left++] = row;
+          }
+        }
+        return left;
+      }
+      return count;
+    }
+  }
 
   private final List<Key> keys;
 
@@ -49,21 +106,27 @@ public final class RowOrder {
     return RowSorter.order(columns, batch.size());
   }
 
+  /** The rows that come before the one row of another batch, or perhaps tie with it, ascending. */
+  int[] rowsBefore(Batch batch, Batch bound, boolean withTies) {
+    int[] tied = RowNumbers.range(0, batch.size());
+    int count = tied.length;
+    BitSet before = new BitSet(count);
+    for (int at = 0; at < keys.size() && count > 0; at++) {
+      Key key = keys.get(at);
+      count =
+          key.split(batch.column(key.position), bound.column(key.position), tied, count, before);
+    }
+    for (int at = 0; withTies && at < count; at++) {
+      before.set(tied[at]);
+    }
+    return before.stream().toArray();
+  }
+
   /** Negative if the first row comes before the second, and 0 if they tie. */
   public int compare(Batch batch, int row, Batch other, int otherRow) {
     for (Key key : keys) {
-      Vector left = batch.column(key.position());
-      Vector right = other.column(key.position());
-      int order;
-      if (left.isNull(row) || right.isNull(otherRow)) {
-        order =
-            Boolean.compare(left.isNull(row), right.isNull(otherRow)) * (key.nullsFirst() ? -1 : 1);
-      } else {
-        order =
-            key.descending()
-                ? right.compare(otherRow, left, row)
-                : left.compare(row, right, otherRow);
-      }
+      int order =
+          key.compare(batch.column(key.position), row, other.column(key.position), otherRow);
       if (order != 0) {
         return order;
       }

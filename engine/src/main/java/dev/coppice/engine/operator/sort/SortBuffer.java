@@ -8,6 +8,7 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -78,6 +79,10 @@ final class SortBuffer implements Sink {
     return waiting;
   }
 
+  boolean isEmpty() {
+    return waiting.isEmpty() && runs.isEmpty();
+  }
+
   List<Run> runs() {
     return runs;
   }
@@ -89,6 +94,7 @@ final class SortBuffer implements Sink {
     }
     StableOrder order = runOrder.get();
     List<Batch> pieces = new ArrayList<>();
+    waiting.sort(Comparator.comparingInt(Piece::morsel));
     for (Piece piece : waiting) {
       pieces.add(StableOrder.withPositions(piece.rows, piece.morsel, rowsInRuns));
       rowsInRuns += piece.rows.size();
