@@ -47,7 +47,7 @@ SELECT k FROM by_day WHERE k < DATE '1969-12-01' + INTERVAL '1' MONTH;
 -- Noon is after the day itself, so the old partition holds nothing later.
 SELECT MIN(k) FROM by_day WHERE k >= TIMESTAMP '1969-12-31 12:00:00';
 --| 1970-01-01
---> reads BY_DAY: RECENT FUTURE
+--> reads BY_DAY: RECENT
 
 SELECT k FROM by_day WHERE k > SYSDATE;
 --| 8000-01-01
