@@ -1,20 +1,18 @@
 package dev.coppice.engine.accumulator;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,21 +20,25 @@ import org.jspecify.annotations.Nullable;
  * sketch of 4 KB with a standard error of 1.2%. Neither depends on the order of the rows.
  */
 public final class ApproximateDistinct implements Accumulator {
-  private static final Hasher64 HASHER = Hashing.komihash5_0();
   private static final int PRECISION = 12;
   private static final int MOST_LISTED = 256;
+  private static final int ADDS_BETWEEN_CHECKS = 1 << 14;
   private static final long[] NO_HASHES = new long[0];
 
   private final List<Counter> counters = new ArrayList<>();
   private long arrayBytes;
 
+  /** For each group, the bits of which any one shows that a hash cannot change its sketch. */
+  private long[] excludingBits = new long[0];
+
   private final class Counter {
-    private static final int BYTES = 56;
+    private static final int BYTES = 72;
 
     /** In ascending order. */
     private long[] hashes = NO_HASHES;
 
     private int listed;
+    private int added;
     private @Nullable UltraLogLog sketch;
 
     void add(long hash) {
@@ -63,6 +65,22 @@ public final class ApproximateDistinct implements Accumulator {
       for (int at = 0; at < other.listed; at++) {
         add(other.hashes[at]);
       }
+    }
+
+    /**
+     * A hash chooses a register by its first bits. That records the most zeros that have led the
+     * rest of any hash, in its upper six bits, and ignores hashes with over two zeros less.
+     */
+    long excludingBits() {
+      if (sketch == null) {
+        return 0;
+      }
+      int least = 0xFF;
+      for (byte register : sketch.getState()) {
+        least = Math.min(least, register & 0xFF);
+      }
+      int mostZeros = (least >>> 2) - (PRECISION - 1);
+      return ~(-1L >>> Math.max(0, mostZeros - 2));
     }
 
     long count() {
@@ -95,27 +113,60 @@ public final class ApproximateDistinct implements Accumulator {
   @Override
   public void add(GroupIds groups, List<Vector> arguments) {
     groups.fit(counters, Counter::new);
+    excludingBits = groups.fit(excludingBits);
     int[] ids = groups.ids();
-    IntToLongFunction hashes = hashesOf(arguments.get(0));
+    long[] hashes = hashesOf(arguments.get(0));
+    int[] rows = new int[ids.length];
+    int count = 0;
     for (int row = 0; row < ids.length; row++) {
-      counters.get(ids[row]).add(hashes.applyAsLong(row));
+      rows[count] = row;
+      count += (hashes[row] << PRECISION & excludingBits[ids[row]]) == 0 ? 1 : 0;
+    }
+    for (int at = 0; at < count; at++) {
+      Counter counter = counters.get(ids[rows[at]]);
+      counter.add(hashes[rows[at]]);
+      if (++counter.added % ADDS_BETWEEN_CHECKS == 0) {
+        excludingBits[ids[rows[at]]] = counter.excludingBits();
+      }
     }
   }
 
   /** A number has one hash, whether its batch is of longs or of 128 bits. */
-  private static IntToLongFunction hashesOf(Vector values) {
+  private static long[] hashesOf(Vector values) {
+    long[] hashes = new long[values.size()];
     if (values instanceof LongVector longs) {
-      return row -> HASHER.hashLongLongToLong(longs.values()[row] >> 63, longs.values()[row]);
+      long[] numbers = longs.values();
+      for (int row = 0; row < hashes.length; row++) {
+        hashes[row] = hash(numbers[row]);
+      }
     } else if (values instanceof WideVector wide) {
-      return row -> HASHER.hashLongLongToLong(wide.highs()[row], wide.lows()[row]);
+      long[] lows = wide.lows();
+      Arrays.setAll(hashes, row -> hash(lows[row] + mix(wide.highs()[row] ^ (lows[row] >> 63))));
     } else if (values instanceof DoubleVector doubles) {
-      return row -> HASHER.hashLongToLong(RowSorter.orderedBits(doubles.values()[row]));
+      double[] numbers = doubles.values();
+      for (int row = 0; row < hashes.length; row++) {
+        hashes[row] = hash(RowSorter.orderedBits(numbers[row]));
+      }
+    } else {
+      TextArray entries = ((TextVector) values).entries();
+      int[] codes = ((TextVector) values).codes();
+      for (int row = 0; row < hashes.length; row++) {
+        hashes[row] = TextInterner.hash(entries, codes[row]);
+      }
     }
-    TextArray entries = ((TextVector) values).entries();
-    int[] codes = ((TextVector) values).codes();
-    return row ->
-        HASHER.hashBytesToLong(
-            entries.bytes(), entries.start(codes[row]), entries.length(codes[row]));
+    return hashes;
+  }
+
+  /** Different longs have different hashes, so a few are counted exactly. */
+  private static long hash(long value) {
+    return mix((value + 1) * 0x9E3779B97F4A7C15L);
+  }
+
+  /** SplitMix64's permutation of the longs, which keeps 0. */
+  private static long mix(long value) {
+    long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return mixed ^ (mixed >>> 31);
   }
 
   @Override

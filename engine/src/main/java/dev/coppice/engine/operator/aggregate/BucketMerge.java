@@ -1,7 +1,9 @@
 package dev.coppice.engine.operator.aggregate;
 
+import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
@@ -9,6 +11,7 @@ import dev.coppice.storage.core.vector.Batch;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finishes a GROUP BY of many groups. Each bucket of keys is a morsel: a thread gathers all groups
@@ -33,12 +36,29 @@ record BucketMerge(
   }
 
   Stage stage() {
-    return new Stage(PartitionedBatch.BUCKETS, () -> this::bucket);
+    return new Stage(PartitionedBatch.BUCKETS, () -> new Reader());
   }
 
-  private BatchStream bucket(int number) {
-    MemoryAccount own = memory.part();
-    LocalAggregation local = new LocalAggregation(grouping, depth + 1, own);
+  /** Buckets are alike, so each table starts in the shape in which the last one ended. */
+  private final class Reader implements MorselReader {
+    private KeyTable.@Nullable Shape last;
+
+    @Override
+    public BatchStream read(int number) {
+      MemoryAccount own = memory.part();
+      LocalAggregation local = new LocalAggregation(grouping, depth + 1, own);
+      KeyTable keys = local.table().keyTable();
+      if (last != null) {
+        keys.expect(last);
+      }
+      return gather(number, local)
+          .atEnd(() -> last = local.table().bytes() < own.room() / 2 ? keys.shape() : null)
+          .then(() -> results(local, own))
+          .atEnd(own::close);
+    }
+  }
+
+  private BatchStream gather(int number, LocalAggregation local) {
     IntConsumer mergeGroups =
         at -> {
           Groups source = groups.get(at);
@@ -51,15 +71,23 @@ record BucketMerge(
           return Batch.EMPTY;
         };
     return BatchStream.steps(groups.size(), mergeGroups)
-        .then(() -> RowBuckets.read(rows, number).map(addRows))
-        .then(() -> results(local, own))
-        .atEnd(own::close);
+        .then(() -> RowBuckets.read(rows, number).map(addRows));
+  }
+
+  /** The keys and results of a table's groups. The keys are unpacked a batch at a time. */
+  static Stage stageOf(GroupTable table) {
+    KeyTable keys = table.keyTable();
+    Batch results = new Batch(table.results(), table.size());
+    return Stage.ofRows(
+        table.size(),
+        (first, count) ->
+            keys.keys((int) first, count).plus(results.slice((int) first, count).columns()));
   }
 
   private BatchStream results(LocalAggregation local, MemoryAccount own) {
     GroupTable table = local.table();
     if (!local.hasPartitionedRows()) {
-      return BatchStream.slicing(table.keys().plus(table.results()));
+      return stageOf(table).onOneThread();
     }
     List<Groups> merged = List.of(new Groups(table, table.keys(), depth + 1));
     return new BucketMerge(grouping, merged, List.of(local.partitionedRows()), depth + 1, own)

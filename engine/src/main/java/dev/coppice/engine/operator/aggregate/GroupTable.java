@@ -101,6 +101,10 @@ final class GroupTable implements Sink {
     return inputs.stream().map(each -> each.accumulator().type()).toList();
   }
 
+  KeyTable keyTable() {
+    return keys;
+  }
+
   /** A row for each group. */
   Batch keys() {
     return keys.keys();

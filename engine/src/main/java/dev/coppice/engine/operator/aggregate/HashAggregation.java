@@ -8,6 +8,7 @@ import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
@@ -27,13 +28,29 @@ public final class HashAggregation {
   private HashAggregation() {}
 
   public static Pipeline aggregate(Aggregate aggregate, Pipeline input, PipelineRunner runner) {
-    AggregationSpec grouping =
-        new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
-    List<LocalAggregation> locals = group(grouping, input, runner);
-    List<DataType> types = new ArrayList<>(input.layout().select(aggregate.keys()).types());
-    types.addAll(locals.get(0).table().resultTypes());
+    return aggregate.calls().stream().anyMatch(TwoLevelAggregation::suits)
+        ? TwoLevelAggregation.aggregate(aggregate, input, runner)
+        : aggregate(aggregate.keys(), aggregate.calls(), input, runner);
+  }
+
+  static Pipeline aggregate(
+      List<Variable> keys, List<AggregateCall> calls, Pipeline input, PipelineRunner runner) {
+    if (calls.isEmpty() && !keys.isEmpty()) {
+      DistinctRows distinct = new DistinctRows(input.layout().select(keys), input, runner);
+      runner.drain(input.select(keys), distinct::newSink);
+      return distinct.results();
+    }
+    AggregationSpec grouping = new AggregationSpec(keys, calls, input.layout());
+    return results(grouping, group(grouping, input, runner), runner);
+  }
+
+  /** The keys and results of the groups that several threads have made. */
+  static Pipeline results(
+      AggregationSpec grouping, List<LocalAggregation> locals, PipelineRunner runner) {
+    List<Variable> outputs = grouping.calls().stream().map(AggregateCall::output).toList();
+    BatchLayout results = new BatchLayout(outputs, locals.get(0).table().resultTypes());
     return new Pipeline(
-        new BatchLayout(aggregate.outputs(), types),
+        grouping.input().select(grouping.keys()).plus(results),
         finish(grouping, locals, List.of(), new int[0], runner));
   }
 
@@ -125,7 +142,7 @@ public final class HashAggregation {
     }
     GroupTable all = merged(tables);
     finer.forEach(each -> all.absorb(each, keysThere));
-    return Stage.of(all.keys().plus(all.results()));
+    return BucketMerge.stageOf(all);
   }
 
   private static GroupTable merged(List<GroupTable> tables) {

@@ -13,12 +13,18 @@ import dev.coppice.storage.core.vector.Batch;
  * come in cycles, so after very many rows it tries grouping again.
  */
 final class LocalAggregation implements Sink {
-  private static final int FIRST_CHECK_GROUPS = 1 << 19;
+  private static final int FIRST_CHECK_GROUPS = 1 << 16;
+
+  /** A bucket's own buckets would be too small to repay their cost, unless it has so many. */
+  private static final int FIRST_CHECK_GROUPS_OF_BUCKET = 1 << 19;
 
   /** Unless this many times the groups are still to come, partitioning saves too little. */
   private static final int GROWTH = 4;
 
-  private static final int PARTITIONED_ROWS_PER_GROUP = 32;
+  /** Wider rows cost more to partition, so their groups must be more by as much. */
+  private static final int NARROW_ROW_BYTES = 48;
+
+  private static final int PARTITIONED_ROWS_PER_GROUP = 128;
 
   /** Rows that have been partitioned this often are all of one group, or as good as. */
   private static final int MAX_DEPTH = 6;
@@ -26,7 +32,7 @@ final class LocalAggregation implements Sink {
   private final GroupTable table;
   private final RowBuckets partitionedRows;
   private final int depth;
-  private long nextCheckGroups = FIRST_CHECK_GROUPS;
+  private long nextCheckGroups;
   private long rowsToPartition;
 
   /** The depth tells how often the rows have been partitioned already. */
@@ -37,6 +43,7 @@ final class LocalAggregation implements Sink {
     this.partitionedRows =
         new RowBuckets(input.types(), rows -> rows.select(keys), depth, memory, GroupTable.PURPOSE);
     this.depth = depth;
+    this.nextCheckGroups = depth == 0 ? FIRST_CHECK_GROUPS : FIRST_CHECK_GROUPS_OF_BUCKET;
   }
 
   @Override
@@ -52,7 +59,9 @@ final class LocalAggregation implements Sink {
     long knownRows = (long) batch.size() - (table.size() - before);
     if (depth < MAX_DEPTH && table.size() > 1 && table.isOverRoom()) {
       rowsToPartition = Long.MAX_VALUE;
-    } else if (before > nextCheckGroups && batch.size() > GROWTH * knownRows) {
+    } else if (before > nextCheckGroups
+        && batch.size() > GROWTH * knownRows
+        && before > nextCheckGroups * batch.bytes() / batch.size() / NARROW_ROW_BYTES) {
       rowsToPartition = (long) PARTITIONED_ROWS_PER_GROUP * before;
       nextCheckGroups = (long) GROWTH * before;
     }

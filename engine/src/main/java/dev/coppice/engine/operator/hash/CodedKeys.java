@@ -1,14 +1,17 @@
 package dev.coppice.engine.operator.hash;
 
+import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of some rows, column by column, as {@link KeyCoder} codes them. It can grow. */
 final class CodedKeys {
-  private static final class Column {
+  static final class Column {
     private long[] codes;
     private boolean @Nullable [] nulls;
 
@@ -17,39 +20,54 @@ final class CodedKeys {
       this.nulls = nulls;
     }
 
-    boolean isNull(int row) {
-      return nulls != null && nulls[row];
-    }
-
-    void set(int row, Column source, int sourceRow) {
-      if (row == codes.length) {
-        codes = Arrays.copyOf(codes, 2 * row);
-        nulls = nulls == null ? null : Arrays.copyOf(nulls, 2 * row);
+    private void append(int size, Column source, int[] rows, int count) {
+      if (size + count > codes.length) {
+        codes = Arrays.copyOf(codes, Math.max(size + count, 2 * codes.length));
+        nulls = nulls == null ? null : Arrays.copyOf(nulls, codes.length);
       }
-      if (source.isNull(sourceRow)) {
-        nulls = nulls == null ? new boolean[codes.length] : nulls;
-        nulls[row] = true;
-      } else {
-        codes[row] = source.codes[sourceRow];
+      for (int at = 0; at < count; at++) {
+        codes[size + at] = source.codes[rows[at]];
+      }
+      for (int at = 0; source.nulls != null && at < count; at++) {
+        if (source.nulls[rows[at]]) {
+          nulls = nulls == null ? new boolean[codes.length] : nulls;
+          nulls[size + at] = true;
+          codes[size + at] = 0;
+        }
       }
     }
   }
 
-  private final Column[] columns;
+  private final List<Column> columns;
   private int size;
 
-  /** No rows yet. */
-  CodedKeys(int columnCount) {
-    columns = new Column[columnCount];
-    Arrays.setAll(columns, column -> new Column(new long[16], null));
+  CodedKeys(List<Column> columns, int size) {
+    this.columns = columns;
+    this.size = size;
   }
 
-  CodedKeys(List<KeyCoder> coders, List<Vector> keys, int size, boolean adding) {
-    this.size = size;
-    this.columns = new Column[keys.size()];
-    Arrays.setAll(
-        columns,
-        at -> new Column(coders.get(at).encode(keys.get(at), adding), keys.get(at).nulls()));
+  static CodedKeys none(int columnCount) {
+    List<Column> columns = new ArrayList<>();
+    while (columns.size() < columnCount) {
+      columns.add(new Column(new long[16], null));
+    }
+    return new CodedKeys(columns, 0);
+  }
+
+  static CodedKeys encode(List<KeyCoder> coders, Batch keys, boolean adding) {
+    List<Column> columns = new ArrayList<>(coders.size());
+    for (Vector values : keys.columns()) {
+      columns.add(new Column(coders.get(columns.size()).encode(values, adding), values.nulls()));
+    }
+    return new CodedKeys(columns, keys.size());
+  }
+
+  Batch decode(List<KeyCoder> coders) {
+    List<Vector> values = new ArrayList<>(coders.size());
+    for (Column column : columns) {
+      values.add(coders.get(values.size()).decode(column.codes, size, column.nulls));
+    }
+    return new Batch(values, size);
   }
 
   int size() {
@@ -57,58 +75,46 @@ final class CodedKeys {
   }
 
   int columns() {
-    return columns.length;
+    return columns.size();
   }
 
   long[] codes(int column) {
-    return columns[column].codes;
+    return columns.get(column).codes;
   }
 
   boolean @Nullable [] nulls(int column) {
-    return columns[column].nulls;
+    return columns.get(column).nulls;
   }
 
   LongBounds extent(int column) {
+    YieldPoint.passBefore(size);
     return LongBounds.of(codes(column), nulls(column), 0, size);
   }
 
   long bytes() {
-    return columns.length == 0 ? 0 : 9L * columns.length * codes(0).length;
+    return columns.isEmpty() ? 0 : 9L * columns.size() * codes(0).length;
   }
 
-  /** Adds a row of another, with code 0 where it is NULL, and returns its number. */
-  int append(CodedKeys source, int row) {
-    for (int at = 0; at < columns.length; at++) {
-      columns[at].set(size, source.columns[at], row);
+  CodedKeys slice(int from, int count) {
+    if (from == 0 && count == size) {
+      return this;
     }
-    return size++;
+    List<Column> slices = new ArrayList<>();
+    for (Column column : columns) {
+      slices.add(
+          new Column(
+              Arrays.copyOfRange(column.codes, from, from + count),
+              column.nulls == null ? null : Arrays.copyOfRange(column.nulls, from, from + count)));
+    }
+    return new CodedKeys(slices, count);
   }
 
-  /** Makes negative each guess of which key here equals a row of another, unless it is right. */
-  void confirm(int[] guesses, CodedKeys other, int from, int count) {
-    for (int column = 0; column < columns.length; column++) {
-      Column ours = columns[column];
-      Column theirs = other.columns[column];
-      for (int at = 0; at < count; at++) {
-        long difference = ours.codes[Math.max(0, guesses[at])] ^ theirs.codes[from + at];
-        guesses[at] |= (int) ((difference | -difference) >> 63);
-      }
-      for (int at = 0; (ours.nulls != null || theirs.nulls != null) && at < count; at++) {
-        guesses[at] |= ours.isNull(Math.max(0, guesses[at])) || theirs.isNull(from + at) ? -1 : 0;
-      }
+  /** Adds some rows of another, with code 0 where they are NULL. */
+  void append(CodedKeys source, int[] rows, int count) {
+    for (int at = 0; at < columns.size(); at++) {
+      YieldPoint.passBefore(count);
+      columns.get(at).append(size, source.columns.get(at), rows, count);
     }
-  }
-
-  boolean matches(int row, CodedKeys other, int otherRow) {
-    for (int at = 0; at < columns.length; at++) {
-      Column ours = columns[at];
-      Column theirs = other.columns[at];
-      boolean isNull = ours.isNull(row);
-      if (isNull != theirs.isNull(otherRow)
-          || (!isNull && ours.codes[row] != theirs.codes[otherRow])) {
-        return false;
-      }
-    }
-    return true;
+    size += count;
   }
 }

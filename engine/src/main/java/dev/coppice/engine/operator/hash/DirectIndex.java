@@ -42,7 +42,6 @@ final class DirectIndex implements KeyIndex {
     int[] spans = new int[least.length];
     long slotCount = 1;
     for (int column = 0; column < least.length; column++) {
-      YieldPoint.passBefore(coming.size());
       LongBounds old = stored.extent(column);
       LongBounds extent = old.union(coming.extent(column));
       if (!extent.isEmpty() && !extent.spansAtMost(maxSlots)) {
@@ -92,25 +91,58 @@ final class DirectIndex implements KeyIndex {
     if (signs < 0) {
       return false;
     }
-    for (int row = skipKnown(ids, 0); row < ids.length; row = skipKnown(ids, row)) {
-      YieldPoint.passAt(stored.size());
-      slots[ids[row]] = stored.append(rows, row) + 1;
+    if (!recall(ids)) {
+      int[] fresh = new int[ids.length];
+      stored.append(rows, fresh, number(ids, fresh));
     }
     return true;
   }
 
-  /** Turns slots into ids up to the first that has none: a loop with no call, for few groups. */
-  private int skipKnown(int[] ids, int from) {
-    int row = from;
-    for (; row < ids.length && slots[ids[row]] != 0; row++) {
-      ids[row] = slots[ids[row]] - 1;
+  /**
+   * Turns slots into their ids, and those that have none into their complements. It does not
+   * branch, so that misses of the cache overlap.
+   *
+   * @return whether all had ids
+   */
+  private boolean recall(int[] ids) {
+    int signs = 0;
+    for (int row = 0; row < ids.length; row++) {
+      int id = slots[ids[row]] - 1;
+      ids[row] = id ^ (ids[row] & (id >> 31));
+      signs |= id;
     }
-    return row;
+    return signs >= 0;
+  }
+
+  /** Gives ids to the slots that had none. Lists the first row of each, and returns how many. */
+  private int number(int[] ids, int[] fresh) {
+    int count = 0;
+    for (int row = 0; row < ids.length; row++) {
+      if (ids[row] < 0) {
+        int slot = ~ids[row];
+        if (slots[slot] == 0) {
+          fresh[count++] = row;
+          slots[slot] = stored.size() + count;
+        }
+        ids[row] = slots[slot] - 1;
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public int size() {
+    return stored.size();
+  }
+
+  @Override
+  public CodedKeys keys(int from, int count) {
+    return stored.slice(from, count);
   }
 
   @Override
   public long bytes() {
-    return 4L * slots.length;
+    return 4L * slots.length + stored.bytes();
   }
 
   private void locate(CodedKeys rows, int[] where) {
@@ -133,9 +165,11 @@ final class DirectIndex implements KeyIndex {
       return;
     }
     for (int row = 0; row < where.length; row++) {
-      long offset = nulls[row] ? span : codes[row] - least;
-      boolean inside = nulls[row] || (offset >= 0 && offset < span);
-      where[row] = inside ? where[row] + (int) offset * stride : OUTSIDE;
+      // Masks, as NULLs come at random and a branch on them would often be mispredicted.
+      long isNull = -(nulls[row] ? 1 : 0);
+      long offset = ((codes[row] - least) & ~isNull) | (span & isNull);
+      where[row] =
+          offset >= 0 && offset < span - isNull ? where[row] + (int) offset * stride : OUTSIDE;
     }
   }
 }

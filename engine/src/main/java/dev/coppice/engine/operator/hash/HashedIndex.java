@@ -6,7 +6,10 @@ import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 
 /**
- * An open-addressing hash table, at most half full.
+ * An open-addressing hash table of packed keys, at most half full.
+ *
+ * <p>A slot holds an id, and as much of the key's hash as fits beside it. The hash of a one-word
+ * key is a permutation of its bits, so for keys of up to about 40 bits the slot alone decides.
  *
  * <p>A large table misses the cache at every key, and a search that branches on what it finds waits
  * for each miss in turn. So rows are taken a window at a time, in loops that do not branch: each
@@ -14,40 +17,83 @@ import java.util.Arrays;
  * does not settle are searched for one by one, in memory that is by then in the cache.
  */
 final class HashedIndex implements KeyIndex {
-  private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
-  private static final long NULL_CODE = 0x5BD1E9955BD1E995L;
+  private static final long FIRST_SCRAMBLE = 0x9E3779B97F4A7C15L;
+  private static final long SECOND_SCRAMBLE = 0xBF58476D1CE4E5B9L;
 
-  private static final int WINDOW = 1024;
+  private static final int WINDOW = 512;
 
-  private final CodedKeys stored;
+  /** In place of an id: the row's first slot has another key. */
+  private static final int UNSETTLED = -2;
 
-  /** The key's hash in the upper half, and its id plus one in the lower; 0 is a free slot. */
-  private final long[] slots;
+  private final KeyPacking packing;
+  private final int keyBits;
 
-  /** An index of the stored keys, with room for this many in all. */
-  HashedIndex(CodedKeys stored, long capacity) {
+  /** For each word of the keys, its values by id. */
+  private final long[][] stored;
 
-    this.stored = stored;
+  /** The top of the key's hash, and under {@link #idMask} its id plus one; 0 is a free slot. */
+  private long[] slots;
+
+  private int idMask;
+  private int size;
+
+  /** An index of some distinct keys, with room for this many in all. */
+  HashedIndex(KeyPacking packing, CodedKeys keys, long capacity) {
+    this.packing = packing;
+    this.keyBits = packing.words() == 1 ? Math.max(1, packing.bits()) : 2 * Long.SIZE;
     this.slots = new long[slotsFor(capacity)];
-    int[] hashes = new int[stored.size()];
-    hash(stored, hashes);
-    int[] guesses = new int[WINDOW];
-    for (int from = 0; from < hashes.length; from += WINDOW) {
-      YieldPoint.pass();
-      int count = Math.min(WINDOW, hashes.length - from);
-      guess(hashes, from, count, guesses);
-      for (int id = from; id < from + count; id++) {
-        slots[slotOf(stored, id, hashes[id])] = (long) hashes[id] << 32 | (id + 1);
-      }
-    }
+    this.idMask = slots.length - 1;
+    this.stored = new long[packing.words()][slots.length / 2];
+    search(keys, new int[keys.size()], true);
   }
 
-  static int slotsFor(long capacity) {
+  /** Counts a word for each column, as the keys will take when they are unpacked. */
+  static long bytesFor(long capacity, int columns) {
+    return (8L + 4L * columns) * slotsFor(capacity);
+  }
+
+  private static int slotsFor(long capacity) {
     if (capacity > 1 << 29) {
       throw new CoppiceException(
           ErrorCode.LIMIT_EXCEEDED, "a join or grouping has over 2^29 distinct keys");
     }
     return Integer.highestOneBit((int) Math.max(capacity - 1, 8)) * 4;
+  }
+
+  KeyPacking packing() {
+    return packing;
+  }
+
+  /** Makes room for this many keys in all. Slots keep their order, so no key is hashed again. */
+  void grow(long capacity) {
+    if (slotsFor(capacity) <= slots.length) {
+      return;
+    }
+    long[] old = slots;
+    long oldMask = idMask;
+    slots = new long[slotsFor(capacity)];
+    idMask = slots.length - 1;
+    for (int at = 0; at < old.length; at++) {
+      YieldPoint.passAt(at);
+      if (old[at] != 0) {
+        int free = firstSlot(old[at]);
+        while (slots[free] != 0) {
+          free = (free + 1) & idMask;
+        }
+        slots[free] = tagOf(old[at]) | (old[at] & oldMask);
+      }
+    }
+    Arrays.setAll(stored, word -> Arrays.copyOf(stored[word], slots.length / 2));
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public CodedKeys keys(int from, int count) {
+    return packing.unpack(stored, from, count);
   }
 
   @Override
@@ -57,74 +103,135 @@ final class HashedIndex implements KeyIndex {
 
   @Override
   public boolean insert(CodedKeys rows, int[] ids) {
-    if (stored.size() + rows.size() > slots.length / 2) {
-      return false;
-    }
-    search(rows, ids, true);
-    return true;
+    return search(rows, ids, true);
   }
 
   @Override
   public long bytes() {
-    return 8L * slots.length;
+    return bytesFor(slots.length / 2, packing.columns());
   }
 
-  private void search(CodedKeys rows, int[] ids, boolean adding) {
-    hash(rows, ids);
-    int[] guesses = new int[Math.min(WINDOW, ids.length)];
+  private boolean search(CodedKeys rows, int[] ids, boolean adding) {
+    int most = Math.min(WINDOW, ids.length);
+    long[][] words = new long[stored.length][];
+    Arrays.setAll(words, word -> new long[most]);
+    long[] hashes = new long[most];
+    int[] open = new int[most];
     for (int from = 0; from < ids.length; from += WINDOW) {
-      YieldPoint.pass();
+      YieldPoint.passAt(from + WINDOW - 1);
       int count = Math.min(WINDOW, ids.length - from);
-      guess(ids, from, count, guesses);
-      stored.confirm(guesses, rows, from, count);
-      for (int row = from; row < from + count; row++) {
-        int guess = guesses[row - from];
-        ids[row] = guess >= 0 ? guess : idOf(rows, row, ids[row], adding);
+      boolean allFit = packing.pack(rows, from, count, words);
+      if (adding && !(allFit && size + count <= slots.length / 2)) {
+        return false;
+      }
+      hash(words, count, hashes);
+      guess(hashes, count, ids, from);
+      for (int word = 0; !slotsDecide() && word < words.length; word++) {
+        confirm(stored[word], words[word], count, ids, from);
+      }
+      int openCount = rowsUpTo(adding ? KeyTable.ABSENT : UNSETTLED, ids, from, count, open);
+      settle(words, hashes, open, openCount, ids, from, adding);
+      if (!allFit) {
+        packing.markMisfits(rows, from, count, ids);
       }
     }
+    return true;
   }
 
-  /** For each row, the id in its first slot if that has its hash, or else a negative number. */
-  private void guess(int[] hashes, int from, int count, int[] guesses) {
-    for (int at = 0; at < count; at++) {
-      int hash = hashes[from + at];
-      long slot = slots[hash & (slots.length - 1)];
-      int difference = (int) (slot >>> 32) ^ hash;
-      guesses[at] = ((int) slot - 1) | ((difference | -difference) >> 31);
-    }
+  private boolean slotsDecide() {
+    return keyBits <= Long.numberOfLeadingZeros(idMask);
   }
 
-  private int idOf(CodedKeys rows, int row, int hash, boolean adding) {
-    int at = slotOf(rows, row, hash);
-    if (adding && slots[at] == 0) {
-      slots[at] = (long) hash << 32 | (stored.append(rows, row) + 1);
-    }
-    return (int) slots[at] - 1;
-  }
-
-  /** The slot that has the row's key, or the free one where it would go. */
-  private int slotOf(CodedKeys rows, int row, int hash) {
-    int mask = slots.length - 1;
-    int at = hash & mask;
-    while (slots[at] != 0
-        && !((int) (slots[at] >>> 32) == hash && stored.matches((int) slots[at] - 1, rows, row))) {
-      at = (at + 1) & mask;
-    }
-    return at;
-  }
-
-  private static void hash(CodedKeys rows, int[] hashes) {
+  /** A key of fewer than 64 bits has a hash of as many, at the top of the word. */
+  private void hash(long[][] words, int count, long[] hashes) {
+    int unused = Math.max(0, Long.SIZE - keyBits);
+    int half = (Long.SIZE - unused + 1) / 2;
+    long used = -1L << unused;
     Arrays.fill(hashes, 0);
-    for (int column = 0; column < rows.columns(); column++) {
-      YieldPoint.passBefore(hashes.length);
-      long[] codes = rows.codes(column);
-      boolean[] nulls = rows.nulls(column);
-      for (int row = 0; row < hashes.length; row++) {
-        long mixed =
-            ((nulls != null && nulls[row] ? NULL_CODE : codes[row]) + ((long) hashes[row] << 32))
-                * SCRAMBLE;
-        hashes[row] = (int) (((mixed ^ (mixed >>> 32)) * SCRAMBLE) >>> 32);
+    for (long[] word : words) {
+      for (int at = 0; at < count; at++) {
+        long mixed = (hashes[at] + (word[at] << unused)) * FIRST_SCRAMBLE;
+        hashes[at] = (mixed ^ ((mixed >>> half) & used)) * SECOND_SCRAMBLE;
       }
     }
+  }
+
+  /** For each row, the id in its first slot if that has its hash; else ABSENT if that is free. */
+  private void guess(long[] hashes, int count, int[] ids, int from) {
+    long[] table = slots;
+    int mask = idMask;
+    int shift = Long.numberOfLeadingZeros(mask);
+    for (int at = 0; at < count; at++) {
+      long slot = table[(int) (hashes[at] >>> shift)];
+      int idPlusOne = (int) slot & mask;
+      int differs = (int) (-((slot ^ hashes[at]) >>> -shift) >> 63);
+      ids[from + at] = ((idPlusOne - 1) | differs) + (differs & (-idPlusOne >> 31));
+    }
+  }
+
+  /** Unsettles the guesses whose key has another value in this word. */
+  private static void confirm(long[] storedWord, long[] word, int count, int[] ids, int from) {
+    for (int at = 0; at < count; at++) {
+      int id = ids[from + at];
+      int isGuess = ~(id >> 31);
+      long difference = storedWord[id & isGuess] ^ word[at];
+      int isWrong = (int) ((difference | -difference) >> 63) & isGuess;
+      ids[from + at] = (id | isWrong) + isWrong;
+    }
+  }
+
+  /** Lists the window's rows whose id is at most the given one, and returns how many they are. */
+  private static int rowsUpTo(int greatest, int[] ids, int from, int count, int[] rows) {
+    int found = 0;
+    for (int at = 0; at < count; at++) {
+      rows[found] = at;
+      found += (ids[from + at] - greatest - 1) >>> 31;
+    }
+    return found;
+  }
+
+  private void settle(
+      long[][] words, long[] hashes, int[] rows, int count, int[] ids, int from, boolean adding) {
+    long[] table = slots;
+    int mask = idMask;
+    boolean slotsDecide = slotsDecide();
+    for (int next = 0; next < count; next++) {
+      int row = rows[next];
+      long tag = tagOf(hashes[row]);
+      int at = firstSlot(hashes[row]);
+      long slot = table[at];
+      while (slot != 0
+          && !(tagOf(slot) == tag
+              && (slotsDecide || matches(((int) slot & mask) - 1, words, row)))) {
+        at = (at + 1) & mask;
+        slot = table[at];
+      }
+      if (adding && slot == 0) {
+        stored[0][size] = words[0][row];
+        for (int word = 1; word < words.length; word++) {
+          stored[word][size] = words[word][row];
+        }
+        slot = tag | ++size;
+        table[at] = slot;
+      }
+      ids[from + row] = ((int) slot & mask) - 1;
+    }
+  }
+
+  private boolean matches(int id, long[][] words, int row) {
+    for (int word = 0; word < words.length; word++) {
+      if (stored[word][id] != words[word][row]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long tagOf(long hash) {
+    return hash & ~(long) idMask;
+  }
+
+  private int firstSlot(long hash) {
+    return (int) (hash >>> Long.numberOfLeadingZeros(idMask));
   }
 }

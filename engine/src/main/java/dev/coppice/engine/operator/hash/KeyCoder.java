@@ -45,8 +45,8 @@ final class KeyCoder {
     return new KeyCoder(type, interner);
   }
 
-  long bytes() {
-    return interner.bytes();
+  TextInterner interner() {
+    return interner;
   }
 
   /** Unless adding, a value that was never added gets a code that no added value has. */
@@ -75,7 +75,9 @@ final class KeyCoder {
   Vector decode(long[] codes, int count, boolean @Nullable [] nulls) {
     if (type.physicalType() == PhysicalType.BYTES) {
       int[] ids = new int[count];
-      Arrays.setAll(ids, row -> (int) codes[row]);
+      for (int row = 0; row < count; row++) {
+        ids[row] = (int) codes[row];
+      }
       return new TextVector(
           type, interner.size() == 0 ? TextArray.of("") : interner.entries(), ids, count, nulls);
     }

@@ -2,9 +2,9 @@ package dev.coppice.engine.operator.hash;
 
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.PhysicalType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.Vector;
-import java.util.ArrayList;
+import dev.coppice.storage.core.vector.TextInterner;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,25 +14,33 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>While the keys lie in narrow ranges, as surrogate keys and interned text do, a key's id is one
  * array access away ({@link DirectIndex}); otherwise they are hashed ({@link HashedIndex}). The
- * choice is made again whenever the index is outgrown. One thread fills a table; then any number
- * may search it, each through a {@link Finder}.
+ * choice is made again whenever the index is outgrown. A key of one text needs only its interner
+ * ({@link TextKeys}). One thread fills a table; then any number may search it, each through a
+ * {@link Finder}.
  */
 public final class KeyTable {
   public static final int ABSENT = -1;
 
+  /** An array of so many slots is used however few the keys are, once many rows have come. */
   private static final int FEW_SLOTS = 1 << 20;
+
+  private static final int MANY_ROWS = 1 << 16;
+  private static final int CHEAP_SLOTS = 1 << 16;
   private static final int MAX_SLOTS = 1 << 27;
   private static final int SLOTS_PER_KEY = 8;
 
   private final List<KeyCoder> coders;
-  private final CodedKeys stored;
   private final MemoryAccount.Reservation reservation;
+  private final @Nullable TextKeys text;
   private @Nullable KeyIndex index;
+  private @Nullable Shape expected;
+  private long rowsInserted;
 
   public KeyTable(List<DataType> types, MemoryAccount.Reservation reservation) {
     this.coders = types.stream().map(KeyCoder::new).toList();
-    this.stored = new CodedKeys(types.size());
     this.reservation = reservation;
+    boolean isText = types.size() == 1 && types.get(0).physicalType() == PhysicalType.BYTES;
+    this.text = isText ? new TextKeys(types.get(0), coders.get(0).interner()) : null;
   }
 
   /** Looks keys up, for one thread. */
@@ -41,40 +49,105 @@ public final class KeyTable {
     int[] find(Batch keys);
   }
 
-  public int size() {
-    return stored.size();
+  /** How many keys a table had, and in what ranges. */
+  public static final class Shape {
+    private final int size;
+    private final @Nullable KeyPacking packing;
+    private final List<TextInterner.Capacity> texts;
+
+    private Shape(KeyTable table) {
+      size = table.size();
+      packing = table.index instanceof HashedIndex hashed ? hashed.packing() : null;
+      texts = table.coders.stream().map(coder -> coder.interner().capacityUsed()).toList();
+    }
   }
 
+  public Shape shape() {
+    return new Shape(this);
+  }
+
+  /** Spares an empty table the steps of growing, if its keys will be much like another's. */
+  public void expect(Shape shape) {
+    expected = shape;
+    for (int column = 0; column < coders.size(); column++) {
+      coders.get(column).interner().ensure(shape.texts.get(column));
+    }
+  }
+
+  public int size() {
+    return text != null ? text.size() : index == null ? 0 : index.size();
+  }
+
+  /** Whether finding a key takes a hash of it, or of a text in it that has many values. */
   public boolean isHashed() {
-    return index instanceof HashedIndex;
+    return index instanceof HashedIndex
+        || coders.stream().anyMatch(coder -> coder.interner().size() > size() / SLOTS_PER_KEY);
   }
 
   /** Each row's id, adding the keys that are new. */
   public int[] insert(Batch keys) {
-    CodedKeys rows = new CodedKeys(coders, keys.columns(), keys.size(), true);
-    int[] ids = new int[keys.size()];
-    while (index == null || !index.insert(rows, ids)) {
-      long capacity = (long) stored.size() + rows.size();
-      // Reserved before it is built: the index is the one large allocation that comes all at once.
-      reservation.resize(bytesOfKeys() + 8L * HashedIndex.slotsFor(capacity));
-      long fewSlots = Math.min(FEW_SLOTS, reservation.account().room() / 16);
-      int maxSlots = (int) Math.min(MAX_SLOTS, Math.max(fewSlots, SLOTS_PER_KEY * capacity));
-      index =
-          DirectIndex.covering(stored, rows, maxSlots)
-              .orElseGet(() -> new HashedIndex(stored, capacity));
+    if (text != null) {
+      int[] ids = text.insert(keys.column(0));
+      reservation.resize(bytesOfCoders());
+      return ids;
     }
-    reservation.resize(bytesOfKeys() + index.bytes());
+    CodedKeys rows = CodedKeys.encode(coders, keys, true);
+    int[] ids = new int[keys.size()];
+    boolean wereFew = rowsInserted < MANY_ROWS;
+    rowsInserted += ids.length;
+    if (wereFew && rowsInserted >= MANY_ROWS && index instanceof HashedIndex) {
+      index = indexWithRoomFor(rows);
+    }
+    while (index == null || !index.insert(rows, ids)) {
+      index = indexWithRoomFor(rows);
+    }
+    reservation.resize(bytesOfCoders() + index.bytes());
     return ids;
   }
 
+  private KeyIndex indexWithRoomFor(CodedKeys rows) {
+    long capacity = (long) Math.max(size(), expected == null ? 0 : expected.size) + rows.size();
+    // Reserved before it is built: the index is the one large allocation that comes all at once.
+    reservation.resize(bytesOfCoders() + HashedIndex.bytesFor(capacity, coders.size()));
+    long repaid = rowsInserted < MANY_ROWS ? CHEAP_SLOTS : FEW_SLOTS;
+    long fewSlots = Math.min(repaid, reservation.account().room() / 16);
+    int maxSlots = (int) Math.min(MAX_SLOTS, Math.max(fewSlots, SLOTS_PER_KEY * capacity));
+    KeyPacking before =
+        index instanceof HashedIndex hashed
+            ? hashed.packing()
+            : expected == null ? null : expected.packing;
+    KeyPacking packing = before == null ? null : before.including(rows);
+    // A packing has up to two bits more for each column than the keys need.
+    if (packing == null || Math.scalb(1.0, packing.bits() - 2 * coders.size()) <= maxSlots) {
+      KeyIndex direct = DirectIndex.covering(stored(), rows, maxSlots).orElse(null);
+      if (direct != null) {
+        return direct;
+      }
+    }
+    if (index instanceof HashedIndex hashed && hashed.packing().equals(packing)) {
+      hashed.grow(capacity);
+      return hashed;
+    }
+    CodedKeys stored = stored();
+    packing = packing == null ? KeyPacking.covering(rows) : packing;
+    return new HashedIndex(packing.including(stored), stored, capacity);
+  }
+
+  private CodedKeys stored() {
+    return index == null ? CodedKeys.none(coders.size()) : index.keys(0, size());
+  }
+
   public Finder finder() {
+    if (text != null) {
+      return text.finder();
+    }
     List<KeyCoder> own = coders.stream().map(KeyCoder::forReading).toList();
     return keys -> {
       int[] ids = new int[keys.size()];
       if (index == null) {
         Arrays.fill(ids, ABSENT);
       } else {
-        index.find(new CodedKeys(own, keys.columns(), keys.size(), false), ids);
+        index.find(CodedKeys.encode(own, keys, false), ids);
       }
       return ids;
     };
@@ -82,11 +155,15 @@ public final class KeyTable {
 
   /** The keys, by id. */
   public Batch keys() {
-    List<Vector> columns = new ArrayList<>();
-    for (KeyCoder coder : coders) {
-      columns.add(coder.decode(stored.codes(columns.size()), size(), stored.nulls(columns.size())));
+    return keys(0, size());
+  }
+
+  /** The keys of a run of ids. Any thread may ask, once the table is filled. */
+  public Batch keys(int from, int count) {
+    if (text != null) {
+      return new Batch(List.of(text.keys(from, count)), count);
     }
-    return new Batch(columns, size());
+    return (index == null ? stored() : index.keys(from, count)).decode(coders);
   }
 
   /** Gives the memory back to the budget. The table must not be used again. */
@@ -94,10 +171,10 @@ public final class KeyTable {
     reservation.resize(0);
   }
 
-  private long bytesOfKeys() {
-    long bytes = stored.bytes();
+  private long bytesOfCoders() {
+    long bytes = 0;
     for (KeyCoder coder : coders) {
-      bytes += coder.bytes();
+      bytes += coder.interner().bytes();
     }
     return bytes;
   }

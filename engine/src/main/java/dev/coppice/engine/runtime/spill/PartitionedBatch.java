@@ -11,6 +11,7 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a batch, by the bucket that their key hashes to. Equal keys of one working type go to
@@ -29,22 +30,38 @@ public final class PartitionedBatch {
 
   /** The depth is how often the rows have been partitioned before; each hashes differently. */
   public PartitionedBatch(Batch keys, int depth) {
-    long[] hashes = new long[keys.size()];
-    Arrays.fill(hashes, depth * SCRAMBLE);
+    rowsByBucket = RowSorter.bySlot(bucketsOf(keys, depth), starts);
+  }
+
+  /** Each row's bucket. */
+  static int[] bucketsOf(Batch keys, int depth) {
+    int[] hashes = new int[keys.size()];
+    Arrays.fill(hashes, depth * (int) SCRAMBLE);
     for (Vector column : keys.columns()) {
-      long[] words = wordsOf(column);
-      boolean[] nulls = column.nulls();
+      mix(wordsOf(column), column.nulls(), hashes);
+    }
+    for (int row = 0; row < hashes.length; row++) {
+      hashes[row] >>>= Integer.SIZE - Byte.SIZE;
+    }
+    return hashes;
+  }
+
+  private static void mix(long[] words, boolean @Nullable [] nulls, int[] hashes) {
+    if (nulls == null) {
       for (int row = 0; row < hashes.length; row++) {
-        long mixed =
-            (hashes[row] + (nulls != null && nulls[row] ? NULL_WORD : words[row])) * SCRAMBLE;
-        hashes[row] = (mixed ^ mixed >>> 32) * SCRAMBLE;
+        hashes[row] = mix(hashes[row], words[row]);
       }
+      return;
     }
-    int[] buckets = new int[hashes.length];
-    for (int row = 0; row < buckets.length; row++) {
-      buckets[row] = (int) (hashes[row] >>> 56);
+    for (int row = 0; row < hashes.length; row++) {
+      long isNull = -(nulls[row] ? 1 : 0);
+      hashes[row] = mix(hashes[row], (words[row] & ~isNull) | (NULL_WORD & isNull));
     }
-    rowsByBucket = RowSorter.bySlot(buckets, starts);
+  }
+
+  private static int mix(int hash, long word) {
+    long mixed = (word + hash) * SCRAMBLE;
+    return (int) (((mixed ^ mixed >>> 32) * SCRAMBLE) >>> 32);
   }
 
   /** The rows of one bucket, ascending. */
@@ -70,7 +87,9 @@ public final class PartitionedBatch {
     int[] codes = ((TextVector) column).codes();
     boolean byEntry = entries.size() < column.size();
     long[] hashes = new long[byEntry ? entries.size() : column.size()];
-    Arrays.setAll(hashes, at -> TextInterner.hash(entries, byEntry ? at : codes[at]));
+    for (int at = 0; at < hashes.length; at++) {
+      hashes[at] = TextInterner.hash(entries, byEntry ? at : codes[at]);
+    }
     return byEntry ? RowNumbers.take(hashes, codes, column.size()) : hashes;
   }
 }

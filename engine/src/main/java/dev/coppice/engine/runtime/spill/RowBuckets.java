@@ -1,14 +1,21 @@
 package dev.coppice.engine.runtime.spill;
 
+import static dev.coppice.engine.runtime.spill.PartitionedBatch.BUCKETS;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.TextInterner;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's rows, partitioned into buckets by the hash of a key. Once it is finished, any thread
@@ -20,17 +27,23 @@ public final class RowBuckets implements Sink {
 
   private static final int MOST_CHUNK_BYTES = 4 << 20;
 
-  /** Waiting rows are copied into one batch, and then into bytes. */
+  /** Waiting rows are copied into bytes, and at worst into one batch before that. */
   private static final int COPIES = 3;
+
+  private static final int MOST_DICTIONARY_BYTES = 1 << 20;
+
+  /** Without a format, the block has a serialized batch for each bucket. */
+  private record Chunk(SpillStore.Block block, @Nullable BucketFormat format) {}
 
   private final List<DataType> types;
   private final UnaryOperator<Batch> keysOf;
   private final int depth;
   private final SpillStore store;
-  private final List<SpillStore.Block> chunks = new ArrayList<>();
-  private final List<Batch> waiting = new ArrayList<>();
-  private final MemoryAccount.Reservation waitingMemory;
-  private int waitingRows;
+  private final List<Chunk> chunks = new ArrayList<>();
+  private final List<TextInterner> dictionaries;
+  private final MemoryAccount.Reservation reservation;
+  private Scatter.Places waiting = new Scatter.Places();
+  private long waitingBytes;
 
   /** The function gives the key columns of some rows. See {@link PartitionedBatch} for depth. */
   public RowBuckets(
@@ -43,49 +56,90 @@ public final class RowBuckets implements Sink {
     this.keysOf = keysOf;
     this.depth = depth;
     this.store = new SpillStore(memory.reserveFor(purpose));
-    this.waitingMemory = memory.reserveFor(purpose);
+    this.dictionaries = types.stream().map(type -> new TextInterner()).toList();
+    this.reservation = memory.reserveFor(purpose);
   }
 
   @Override
   public void accept(Batch batch, int morsel) {
-    waiting.add(batch);
-    waitingRows += batch.size();
-    long bytes = waitingMemory.bytes() + COPIES * batch.bytes();
-    if (waitingRows >= CHUNK_ROWS
-        || bytes >= Math.min(COPIES * MOST_CHUNK_BYTES, waitingMemory.account().room())) {
+    if (batch.size() > CHUNK_ROWS) {
+      BatchStream.slicing(batch).forEach(slice -> accept(slice, morsel));
+      return;
+    }
+    waiting.add(batch, PartitionedBatch.bucketsOf(keysOf.apply(batch), depth));
+    long more = COPIES * batch.bytes();
+    waitingBytes += more;
+    if (waiting.rowCount() >= CHUNK_ROWS
+        || waitingBytes >= Math.min(COPIES * MOST_CHUNK_BYTES, reservation.account().room())) {
       finish();
     } else {
-      waitingMemory.resize(bytes);
+      reservation.grow(more);
     }
   }
 
   /** Partitions the rows that are still waiting. */
   public void finish() {
-    if (waiting.isEmpty()) {
+    if (waiting.rowCount() == 0) {
       return;
     }
-    Batch all = Batch.concat(types, waiting);
-    waiting.clear();
-    waitingRows = 0;
-    waitingMemory.resize(0);
+    Scatter.Places rows = waiting;
+    long room =
+        Math.min(MOST_DICTIONARY_BYTES, reservation.account().room() / 8 / (types.size() + 1));
+    BucketFormat format = BucketFormat.of(types, rows.batches(), dictionaries, room);
+    long[] pieceBytes = format.pieceBytes(rows);
+    boolean swells = Arrays.stream(pieceBytes).sum() > waitingBytes + BUCKETS * Integer.BYTES;
+    waiting = new Scatter.Places();
+    waitingBytes = 0;
+    reservation.resize(0);
+    chunks.add(swells ? serialized(rows.batches()) : scattered(rows, format, pieceBytes));
+    reservation.resize(
+        dictionaries.stream().filter(each -> each.size() > 0).mapToLong(TextInterner::bytes).sum());
+  }
+
+  private Chunk scattered(Scatter.Places rows, BucketFormat format, long[] pieceBytes) {
+    int[] starts = new int[BUCKETS + 1];
+    for (int bucket = 0; bucket < BUCKETS; bucket++) {
+      starts[bucket + 1] = Math.toIntExact(starts[bucket] + pieceBytes[bucket]);
+    }
+    byte[] bytes = new Scatter(rows, starts).write(format, dictionaries);
+    // Chunks share a format where they can, as no budget counts it.
+    BucketFormat last = chunks.isEmpty() ? null : chunks.get(chunks.size() - 1).format;
+    return new Chunk(store.addBlock(bytes, starts), format.equals(last) ? last : format);
+  }
+
+  /** For rows that share long texts, which a serialized batch has only once. */
+  private Chunk serialized(List<Batch> batches) {
+    Batch all = Batch.concat(types, batches);
     PartitionedBatch partitioned = new PartitionedBatch(keysOf.apply(all), depth);
-    chunks.add(
-        store.addBlock(
-            PartitionedBatch.BUCKETS,
-            bucket -> {
-              int[] rows = partitioned.rowsOf(bucket);
-              return rows.length == 0 ? Batch.EMPTY : all.take(rows, rows.length);
-            }));
+    IntFunction<Batch> pieces =
+        bucket -> {
+          int[] rows = partitioned.rowsOf(bucket);
+          return rows.length == 0 ? Batch.EMPTY : all.take(rows, rows.length);
+        };
+    return new Chunk(store.addBlock(BUCKETS, pieces), null);
   }
 
   public boolean isEmpty() {
-    return chunks.isEmpty() && waiting.isEmpty();
+    return chunks.isEmpty() && waiting.rowCount() == 0;
   }
 
   /** The rows of one bucket, in the order that they came in. */
   public BatchStream read(int bucket) {
-    Iterator<SpillStore.Block> each = chunks.iterator();
-    return () -> each.hasNext() ? each.next().read(bucket) : null;
+    PeekingIterator<Chunk> rest = Iterators.peekingIterator(chunks.iterator());
+    return () -> {
+      if (!rest.hasNext()) {
+        return null;
+      }
+      BucketFormat format = rest.peek().format;
+      if (format == null) {
+        return rest.next().block.read(bucket);
+      }
+      Gather pieces = new Gather();
+      do {
+        pieces.add(rest.next().block.bytesOf(bucket));
+      } while (!pieces.isFull() && rest.hasNext() && format.equals(rest.peek().format));
+      return pieces.read(format, dictionaries);
+    };
   }
 
   /** The rows that several threads have in one bucket. */

@@ -55,6 +55,15 @@ public final class SpillStore {
     return block;
   }
 
+  /** Keeps pieces of bytes, given their starts and then the end of the last. */
+  Block addBlock(byte[] bytes, int[] starts) {
+    Block block = new Block();
+    block.bytes = bytes;
+    block.starts = starts;
+    admit(block, bytes.length);
+    return block;
+  }
+
   private void admit(Block block, long bytes) {
     inMemory.add(block);
     if (isOnDisk() || reservation.bytes() + bytes > reservation.account().room()) {
@@ -127,17 +136,22 @@ public final class SpillStore {
       if (unserialized != null) {
         return unserialized;
       }
+      ByteBuffer serialized = bytesOf(number);
+      return serialized.hasRemaining()
+          ? new BatchDeserializer(types, serialized).next()
+          : Batch.EMPTY;
+    }
+
+    ByteBuffer bytesOf(int number) {
       int start = starts[number];
       int length = starts[number + 1] - start;
       if (length == 0) {
-        return Batch.EMPTY;
+        return ByteBuffer.allocate(0);
       }
       YieldPoint.pass();
-      ByteBuffer serialized =
-          bytes == null
-              ? requireNonNull(file).read(offset + start, length)
-              : ByteBuffer.wrap(bytes, start, length);
-      return new BatchDeserializer(types, serialized).next();
+      return bytes == null
+          ? requireNonNull(file).read(offset + start, length)
+          : ByteBuffer.wrap(bytes, start, length);
     }
   }
 }

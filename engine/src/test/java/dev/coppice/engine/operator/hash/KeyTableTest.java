@@ -20,7 +20,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyTableTest {
   private static final List<DataType> TYPES =
-      List.of(DataType.BIGINT, DataType.TEXT, DataType.DOUBLE, DataType.decimal(38, 0));
+      List.of(
+          DataType.BIGINT,
+          DataType.INTEGER,
+          DataType.TEXT,
+          DataType.DOUBLE,
+          DataType.decimal(38, 0));
 
   static IntStream seeds() {
     return IntStream.range(0, 60);
@@ -55,6 +60,9 @@ class KeyTableTest {
                   .toArray());
     }
 
+    int first = random.nextInt(table.size());
+    assertThat(OperatorFixture.rowsOf(table.keys(first, table.size() - first)))
+        .isEqualTo(List.copyOf(ids.keySet()).subList(first, ids.size()));
     Batch keys = table.keys();
     assertThat(
             IntStream.range(0, keys.size())
@@ -65,7 +73,7 @@ class KeyTableTest {
 
   private static List<List<Object>> draw(Random random, List<DataType> types, int bits) {
     return Stream.generate(() -> types.stream().map(type -> value(random, type, bits)).toList())
-        .limit(random.nextInt(500))
+        .limit(random.nextInt(1200))
         .toList();
   }
 
@@ -78,7 +86,8 @@ class KeyTableTest {
       case VARCHAR -> "key " + number;
       case DOUBLE -> number / 4.0;
       case DECIMAL -> BigDecimal.valueOf(number).pow(bits > 60 ? 1 : 2);
-      default -> number;
+      case INTEGER -> (long) (int) number >> 12;
+      default -> bits > 40 && number % 2 == 0 ? number ^ Long.MIN_VALUE : number;
     };
   }
 }

@@ -96,6 +96,40 @@ class SpillingTest {
     }
   }
 
+  /** Texts are few and go by dictionary, or are many, or repeat so that they must not be copied. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 40, 3000})
+  void everyKindOfVectorComesBackFromBuckets(int count) {
+    for (Vector vector : vectorsOfEveryKind()) {
+      List<DataType> types = List.of(DataType.BIGINT, vector.type(), vector.type());
+      RowBuckets buckets =
+          new RowBuckets(types, batch -> batch.select(new int[] {0}), 0, run.memory, "a test");
+      List<List<Object>> expected = new ArrayList<>();
+      for (int chunk = 0; chunk < 3; chunk++) {
+        // The last text is long, so it comes in small batches only.
+        int bound = count > 100 || chunk == 1 ? vector.size() - 1 : vector.size();
+        List<Long> ids =
+            LongStream.range((long) chunk * count, (chunk + 1L) * count).boxed().toList();
+        Batch batch =
+            new Batch(
+                List.of(
+                    Vectors.of(DataType.BIGINT, ids),
+                    vector.take(random.ints(count, 0, bound).toArray(), count),
+                    vector.take(random.ints(count, 0, bound).toArray(), count)),
+                count);
+        expected.addAll(rowsOf(batch));
+        buckets.accept(batch, 0);
+        buckets.finish();
+      }
+      List<List<Object>> all = new ArrayList<>();
+      for (int bucket = 0; bucket < PartitionedBatch.BUCKETS; bucket++) {
+        all.addAll(rowsOf(buckets.read(bucket)));
+      }
+      all.sort(Comparator.comparing(row -> (Long) row.get(0)));
+      assertThat(all).isEqualTo(expected);
+    }
+  }
+
   @Test
   void equalKeysShareABucketAndKeepTheirOrder() {
     List<List<Object>> rows = rows(6000);

@@ -1,7 +1,7 @@
 package dev.coppice.storage.core.vector;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -11,77 +11,176 @@ public final class TextInterner {
   /** The id of a text that was looked for and is not there. */
   public static final int ABSENT = -1;
 
-  private static final Hasher64 HASHER = Hashing.komihash5_0();
+  /** It has a byte that UTF-8 never has, so that no word of a text cancels it. */
+  private static final long FIRST_SCRAMBLE = 0xA0761DFF78BD642FL;
 
-  private final TextBuilder entries = new TextBuilder(8);
+  private static final long SECOND_SCRAMBLE = 0xE7037ED1A0B428DBL;
+
+  /** Texts are read two words at a time. The last words overlap, which spares short ones a loop. */
+  private static final int PAIR = 2 * Long.BYTES;
+
+  private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
+
+  /** So much stays in the processor's own cache. */
+  private static final int CACHED_BYTES = 1 << 20;
+
+  private byte[] bytes = new byte[64];
+  private int[] offsets = new int[9];
+  private int size;
 
   /** The text's hash in the upper half, and its id plus one in the lower; 0 is a free slot. */
   private long[] slots = new long[16];
 
+  /** The same array until a text is added, as others remember what they made of its entries. */
+  private TextArray entries = new TextArray(bytes, offsets, 0);
+
+  /** Room for so many texts, of so many bytes in all. */
+  public record Capacity(int texts, int bytes) {}
+
+  /** A hash for use within this process: it may change, and must not be stored. */
   public static long hash(TextArray texts, int entry) {
-    return HASHER.hashBytesToLong(texts.bytes(), texts.start(entry), texts.length(entry));
+    byte[] text = texts.bytes();
+    int from = texts.start(entry);
+    int to = texts.end(entry);
+    int length = to - from;
+    long state = (length + 1) * SECOND_SCRAMBLE;
+    if (length < Long.BYTES) {
+      long word = LittleEndian.getPadded(text, from) & ~(-1L << (Byte.SIZE * length));
+      state = fold(word ^ FIRST_SCRAMBLE, state);
+    } else if (length <= PAIR) {
+      state = mixed(state, text, from, to - Long.BYTES);
+    } else {
+      for (int at = from; to - at > 2 * PAIR; at += 2 * PAIR) {
+        state = mixed(state, text, at, at + Long.BYTES);
+        state = mixed(state, text, at + PAIR, at + PAIR + Long.BYTES);
+      }
+      int last = Math.max(from, to - 2 * PAIR);
+      state = mixed(state, text, last, last + Long.BYTES);
+      state = mixed(state, text, to - PAIR, to - Long.BYTES);
+    }
+    return fold(state, SECOND_SCRAMBLE);
+  }
+
+  private static long mixed(long state, byte[] text, int first, int second) {
+    return fold(
+        LittleEndian.get(text, first) ^ FIRST_SCRAMBLE, LittleEndian.get(text, second) ^ state);
+  }
+
+  /** Mixes the halves of the 128-bit product. */
+  private static long fold(long left, long right) {
+    return (left * right) ^ Math.multiplyHigh(left, right);
   }
 
   public int size() {
-    return entries.size();
+    return size;
   }
 
   /** The texts so far, by id. */
   public TextArray entries() {
-    return entries.build();
+    return entries;
   }
 
   public long bytes() {
-    return entries.bytes() + 8L * slots.length;
+    return bytes.length + 4L * offsets.length + 8L * slots.length;
   }
 
-  /**
-   * Replaces some entries by their ids. Many texts miss the cache, in their array and in the slots,
-   * so short loops first touch both: the processor then waits for many misses at once.
-   *
-   * @return a number of no meaning, which must be kept lest the compiler drop those loops
-   */
-  private long toIds(TextArray texts, int[] wanted, int count, boolean adding) {
-    long touched = 0;
-    byte[] bytes = texts.bytes();
-    for (int at = 0; at < count && bytes.length > 0; at++) {
-      touched += bytes[Math.min(bytes.length - 1, texts.start(wanted[at]))];
-      touched += bytes[Math.max(0, texts.end(wanted[at]) - 1)];
-    }
-    int[] hashes = new int[count];
-    Arrays.setAll(hashes, at -> (int) hash(texts, wanted[at]));
-    for (int hash : hashes) {
-      touched += slots[hash & (slots.length - 1)];
-    }
+  public Capacity capacityUsed() {
+    return new Capacity(size, offsets[size]);
+  }
+
+  /** Makes room for about so much, in one step. */
+  public void ensure(Capacity capacity) {
+    growBytes(Math.min(MAX_BYTES, capacity.bytes + capacity.bytes / 8L));
+    growSlots(capacity.texts);
+  }
+
+  /** Replaces some entries by their ids. */
+  private void toIds(TextArray texts, int[] wanted, int[] hashes, int count, boolean adding) {
     for (int at = 0; at < count; at++) {
       wanted[at] = idOf(texts, wanted[at], hashes[at], adding);
     }
-    return touched;
   }
 
   private int idOf(TextArray texts, int entry, int hash, boolean adding) {
     int mask = slots.length - 1;
     int at = hash & mask;
-    for (; slots[at] != 0; at = (at + 1) & mask) {
-      int id = (int) slots[at] - 1;
-      if ((int) (slots[at] >>> 32) == hash && entries.matches(id, texts, entry)) {
-        return id;
+    for (long slot = slots[at]; slot != 0; slot = slots[at]) {
+      if ((int) (slot >>> 32) == hash && matches((int) slot - 1, texts, entry)) {
+        return (int) slot - 1;
       }
+      at = (at + 1) & mask;
     }
-    if (!adding) {
-      return ABSENT;
-    }
-    entries.add(texts, entry);
-    slots[at] = (long) hash << 32 | size();
-    if (2 * size() > slots.length) {
-      grow();
-    }
-    return size() - 1;
+    return adding ? add(texts, entry, hash, at) : ABSENT;
   }
 
-  private void grow() {
+  private boolean matches(int id, TextArray texts, int entry) {
+    byte[] theirs = texts.bytes();
+    int start = offsets[id];
+    int theirStart = texts.start(entry);
+    int length = texts.end(entry) - theirStart;
+    if (offsets[id + 1] - start != length) {
+      return false;
+    } else if (length < Long.BYTES) {
+      long both = LittleEndian.getPadded(bytes, start) ^ LittleEndian.getPadded(theirs, theirStart);
+      return (both & ~(-1L << (Byte.SIZE * length))) == 0;
+    }
+    int shift = theirStart - start;
+    int end = start + length;
+    if (length <= PAIR) {
+      return difference(theirs, shift, start, end - Long.BYTES) == 0;
+    }
+    // The hashes are equal, so stopping at a difference would hardly ever save anything.
+    int last = Math.max(start, end - 2 * PAIR);
+    long difference =
+        difference(theirs, shift, last, last + Long.BYTES)
+            | difference(theirs, shift, end - PAIR, end - Long.BYTES);
+    for (int at = start; at < last; at += 2 * PAIR) {
+      difference |=
+          difference(theirs, shift, at, at + Long.BYTES)
+              | difference(theirs, shift, at + PAIR, at + PAIR + Long.BYTES);
+    }
+    return difference == 0;
+  }
+
+  /** The bits in which two of our words differ from those so much further on in another array. */
+  private long difference(byte[] theirs, int shift, int first, int second) {
+    return (LittleEndian.get(bytes, first) ^ LittleEndian.get(theirs, first + shift))
+        | (LittleEndian.get(bytes, second) ^ LittleEndian.get(theirs, second + shift));
+  }
+
+  private int add(TextArray texts, int entry, int hash, int freeSlot) {
+    int start = offsets[size];
+    int length = texts.length(entry);
+    if (length > bytes.length - start) {
+      growBytes((long) start + length);
+    }
+    System.arraycopy(texts.bytes(), texts.start(entry), bytes, start, length);
+    offsets[++size] = start + length;
+    slots[freeSlot] = (long) hash << 32 | size;
+    if (size == offsets.length - 1) {
+      growSlots(size);
+    }
+    return size - 1;
+  }
+
+  private void growBytes(long needed) {
+    if (needed > MAX_BYTES) {
+      throw new CoppiceException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "one column of an intermediate result holds over 2 GB of text; select fewer rows");
+    } else if (needed > bytes.length) {
+      bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed, 2L * bytes.length)));
+    }
+  }
+
+  /** Makes room for more than so many texts, with at least half of the slots free. */
+  private void growSlots(int texts) {
+    if (texts < slots.length / 2) {
+      return;
+    }
     long[] old = slots;
-    slots = new long[2 * old.length];
+    slots = new long[4 * Integer.highestOneBit(texts)];
+    offsets = Arrays.copyOf(offsets, slots.length / 2 + 1);
     int mask = slots.length - 1;
     for (long slot : old) {
       if (slot != 0) {
@@ -95,18 +194,62 @@ public final class TextInterner {
   }
 
   /**
+   * Brings what a search for these hashes will read into the cache. The loops do not branch, so the
+   * processor waits for many misses at once.
+   *
+   * @return a number of no meaning, which must be kept lest the compiler drop the loops
+   */
+  private long touchTextsOf(int[] hashes, int count, int[] ids) {
+    int mask = slots.length - 1;
+    for (int at = 0; at < count; at++) {
+      ids[at] = (int) slots[hashes[at] & mask];
+    }
+    long touched = 0;
+    for (int at = 0; at < count; at++) {
+      int hash = hashes[at];
+      touched += ids[at];
+      ids[at] = Math.max(1, idIn(slots[hash & mask], hash) | idIn(slots[(hash + 1) & mask], hash));
+      ids[at] = Math.min(ids[at], size) - 1;
+    }
+    return touched + touch(new TextArray(bytes, offsets, size), ids, count, ids);
+  }
+
+  /** The id plus one if the slot has the hash, or else 0. */
+  private static int idIn(long slot, int hash) {
+    int difference = (int) (slot >>> 32) ^ hash;
+    return (int) slot & ~((difference | -difference) >> 31);
+  }
+
+  /** Reads both ends of some entries, with the help of an array that may be theirs. */
+  private static long touch(TextArray texts, int[] entries, int count, int[] scratch) {
+    byte[] text = texts.bytes();
+    int last = text.length - 1;
+    int usualEnd = Math.max(0, texts.byteCount() / texts.size() - 1);
+    for (int at = 0; at < count; at++) {
+      scratch[at] = texts.start(entries[at]);
+    }
+    long touched = 0;
+    for (int at = 0; at < count; at++) {
+      touched += text[Math.min(last, scratch[at])];
+      touched += text[Math.min(last - usualEnd, scratch[at]) + usualEnd];
+    }
+    return touched;
+  }
+
+  /**
    * Turns vectors into ids, for one thread. It remembers the ids of the entries that it last saw,
    * so a run of batches from one dictionary hashes each text once.
    */
   public static final class Translator {
     private static final int UNSEEN = -2;
+
     private static final int WINDOW = 128;
 
     private final TextInterner interner;
     private @Nullable TextArray remembered;
     private int @Nullable [] idOfEntry;
 
-    @SuppressWarnings("UnusedVariable") // See toIds.
+    @SuppressWarnings("UnusedVariable") // See touchTextsOf.
     private long touched;
 
     public Translator(TextInterner interner) {
@@ -115,7 +258,11 @@ public final class TextInterner {
 
     /** Each row's id, adding the texts that are new. NULL rows get 0. */
     public int[] intern(TextVector text) {
-      return translate(text, true);
+      int[] ids = translate(text, true);
+      if (interner.entries.size() < interner.size) {
+        interner.entries = new TextArray(interner.bytes, interner.offsets, interner.size);
+      }
+      return ids;
     }
 
     /** Each row's id, or {@link #ABSENT}. NULL rows get 0. */
@@ -130,33 +277,20 @@ public final class TextInterner {
       boolean metBefore = entries == remembered;
       remembered = entries;
       idOfEntry = metBefore ? idOfEntry : null;
-      // A few rows of very many entries do not repay a table, unless more of them follow.
-      if (idOfEntry == null && (metBefore || entries.size() <= 4L * ids.length)) {
+      // A table repays only if entries recur: among these rows, or because more of them follow.
+      if (idOfEntry == null && (metBefore || entries.size() < ids.length)) {
         idOfEntry = new int[entries.size()];
         Arrays.fill(idOfEntry, UNSEEN);
       }
       int[] known = idOfEntry;
-      if (known != null && text.nulls() == null && recall(known, codes, ids)) {
+      boolean[] nulls = text.nulls();
+      if (known == null) {
+        Arrays.fill(ids, UNSEEN);
+      } else if (recall(known, codes, ids) && nulls == null) {
         return ids;
       }
-      int[] rows = new int[Math.min(WINDOW, ids.length)];
-      int[] unseen = new int[rows.length];
-      for (int from = 0; from < ids.length; from += WINDOW) {
-        YieldPoint.passAt(from + WINDOW - 1);
-        int count = 0;
-        for (int row = from; row < Math.min(ids.length, from + WINDOW); row++) {
-          ids[row] = text.isNull(row) ? 0 : known == null ? UNSEEN : known[codes[row]];
-          rows[count] = row;
-          unseen[count] = codes[row];
-          count += ids[row] == UNSEEN ? 1 : 0;
-        }
-        touched += interner.toIds(entries, unseen, count, adding);
-        for (int at = 0; at < count; at++) {
-          ids[rows[at]] = unseen[at];
-          if (known != null) {
-            known[codes[rows[at]]] = unseen[at];
-          }
-        }
+      if (nulls == null || !clearNulls(nulls, ids)) {
+        lookUp(entries, codes, ids, adding);
       }
       return ids;
     }
@@ -169,6 +303,64 @@ public final class TextInterner {
         signs |= ids[row] - ABSENT;
       }
       return signs >= 0;
+    }
+
+    /** Returns whether every other row's entry was known. */
+    private static boolean clearNulls(boolean[] nulls, int[] ids) {
+      int signs = 0;
+      for (int row = 0; row < ids.length; row++) {
+        ids[row] &= (nulls[row] ? 1 : 0) - 1;
+        signs |= ids[row] - ABSENT;
+      }
+      return signs >= 0;
+    }
+
+    /** Fills in the ids that are still unseen, a window of rows at a time. */
+    private void lookUp(TextArray entries, int[] codes, int[] ids, boolean adding) {
+      int[] rows = new int[Math.min(WINDOW, ids.length)];
+      int[] unseen = new int[rows.length];
+      int[] hashes = new int[rows.length];
+      int[] scratch = new int[rows.length];
+      int[] known = idOfEntry;
+      for (int from = 0; from < ids.length; from += WINDOW) {
+        YieldPoint.passAt(from + WINDOW - 1);
+        int to = Math.min(ids.length, from + WINDOW);
+        int count = listUnseen(codes, ids, from, to, rows, unseen);
+        if (entries.byteCount() > CACHED_BYTES) {
+          touched += touch(entries, unseen, count, scratch);
+        }
+        hashAll(entries, unseen, count, hashes);
+        if (interner.size > 0 && interner.bytes() > CACHED_BYTES) {
+          touched += interner.touchTextsOf(hashes, count, scratch);
+        }
+        interner.toIds(entries, unseen, hashes, count, adding);
+        for (int at = 0; at < count; at++) {
+          ids[rows[at]] = unseen[at];
+          if (known != null) {
+            known[codes[rows[at]]] = unseen[at];
+          }
+        }
+      }
+    }
+
+    private int listUnseen(int[] codes, int[] ids, int from, int to, int[] rows, int[] unseen) {
+      int[] known = idOfEntry;
+      int count = 0;
+      for (int row = from; row < to; row++) {
+        if (known != null && ids[row] == UNSEEN) {
+          ids[row] = known[codes[row]];
+        }
+        rows[count] = row;
+        unseen[count] = codes[row];
+        count += (ids[row] - ABSENT) >>> 31;
+      }
+      return count;
+    }
+
+    private static void hashAll(TextArray texts, int[] entries, int count, int[] hashes) {
+      for (int at = 0; at < count; at++) {
+        hashes[at] = (int) hash(texts, entries[at]);
+      }
     }
   }
 }
