@@ -81,7 +81,8 @@ class PlannerTest {
             Set.of(),
             OptionalInt.empty(),
             PlanOptions.EarlyAggregation.ESTIMATED,
-            true);
+            true,
+            PlanOptions.FusionMode.ADAPTIVE);
     Statement.Select select = (Statement.Select) planner.parse(QUERY, SESSION).statement();
 
     assertThat(plan(QUERY, SampleSchema.SNAPSHOT, DataType.DOUBLE)).isNotSameAs(first);

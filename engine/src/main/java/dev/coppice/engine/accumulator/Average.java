@@ -5,13 +5,12 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
 /** AVG: a sum and a count. */
-public final class Average implements SumAccumulator {
+public final class Average implements AlgebraicAccumulator {
   private final DataType type;
   private final Accumulator sum;
   private final Count count = new Count();
@@ -34,9 +33,9 @@ public final class Average implements SumAccumulator {
   }
 
   @Override
-  public void addSum(SumVector rows) {
-    ((SumAccumulator) sum).addSum(rows);
-    count.addSum(rows);
+  public void addPartials(GroupIds groups, Vector partials, long[] counts) {
+    sum.add(groups, List.of(partials));
+    count.addPartials(groups, partials, counts);
   }
 
   @Override

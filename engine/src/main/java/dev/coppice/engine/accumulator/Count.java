@@ -2,13 +2,12 @@ package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
 /** COUNT. */
-public final class Count implements SumAccumulator {
+public final class Count implements AlgebraicAccumulator {
   private long[] counts = new long[0];
 
   @Override
@@ -33,9 +32,16 @@ public final class Count implements SumAccumulator {
   }
 
   @Override
-  public void addSum(SumVector rows) {
-    counts = GroupIds.none(1).fit(counts);
-    counts[0] += rows.size();
+  public Partial partial() {
+    return Partial.NONE;
+  }
+
+  @Override
+  public void addPartials(GroupIds groups, Vector partials, long[] rows) {
+    counts = groups.fit(counts);
+    for (int at = 0; at < groups.ids().length; at++) {
+      counts[groups.ids()[at]] += rows[at];
+    }
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 
 /** SUM of differences of timestamps. It adds microseconds, as three rounded thirds are no day. */
-final class DaysSum implements SumAccumulator {
+final class DaysSum implements AlgebraicAccumulator {
   private static final DataType MICROS = DataType.widestDecimal(0);
 
   private final ExactSum micros = new ExactSum(MICROS);

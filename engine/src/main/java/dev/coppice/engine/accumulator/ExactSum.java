@@ -15,7 +15,7 @@ import java.util.List;
  * SUM of exact numbers. A group's total is {@code carries * 2^64 + sums}: the sum wraps around, and
  * the rare wrap is counted, so that a 128-bit total costs one addition for each row.
  */
-public final class ExactSum implements SumAccumulator {
+public final class ExactSum implements AlgebraicAccumulator {
   private final DataType type;
   private long[] sums = new long[0];
   private long[] carries = new long[0];

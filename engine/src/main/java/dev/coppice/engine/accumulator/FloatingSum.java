@@ -14,7 +14,7 @@ import java.util.Map;
  * SUM of a floating NUMBER. A group's total is exact until its end, so the order of the rows makes
  * no difference: it is a 128-bit count at the finest scale so far, and whatever outgrew that.
  */
-final class FloatingSum implements SumAccumulator {
+final class FloatingSum implements AlgebraicAccumulator {
   private long[] highs = new long[0];
   private long[] lows = new long[0];
   private long[] scales = new long[0];

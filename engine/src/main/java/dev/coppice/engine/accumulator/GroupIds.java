@@ -51,7 +51,7 @@ public final class GroupIds {
    * share it.
    */
   public void arrangeIfFew() {
-    if (groupCount > 1 && groupCount <= ids.length / ROWS_PER_GROUP) {
+    if (!isArranged() && groupCount > 1 && groupCount <= ids.length / ROWS_PER_GROUP) {
       starts = new int[groupCount + 1];
       rowsByGroup = RowSorter.bySlot(ids, starts);
     }
@@ -78,9 +78,13 @@ public final class GroupIds {
   }
 
   public static int[] idsIn(Vector column) {
-    return Arrays.stream(((LongVector) column).values(), 0, column.size())
-        .mapToInt(Math::toIntExact)
-        .toArray();
+    return ((LongVector) column).toInts();
+  }
+
+  public GroupIds slice(int from, int count) {
+    return count == ids.length
+        ? this
+        : new GroupIds(Arrays.copyOfRange(ids, from, from + count), groupCount);
   }
 
   public GroupIds take(int[] rows) {

@@ -1,13 +1,17 @@
 package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 
-/** MIN or MAX. Longs have an array of their own; other values go to {@link PickedValue}. */
-public final class MinMax implements Accumulator {
+/**
+ * MIN or MAX. Longs and doubles have an array of their own; other values go to {@link PickedValue}.
+ */
+public final class MinMax implements AlgebraicAccumulator {
   private final PickedValue others;
 
   /** 0 for MAX. For MIN it is -1, which reverses the order of the longs that it is XORed with. */
@@ -35,17 +39,40 @@ public final class MinMax implements Accumulator {
   }
 
   @Override
+  public Partial partial() {
+    return flip == 0 ? Partial.MAX : Partial.MIN;
+  }
+
+  @Override
   public void add(GroupIds groups, List<Vector> arguments) {
-    if (!(arguments.get(0) instanceof LongVector longs)) {
+    Vector argument = arguments.get(0);
+    if (!(argument instanceof LongVector || argument instanceof DoubleVector)) {
       others.add(groups, arguments);
       return;
     }
     fit(groups);
     int[] ids = groups.ids();
-    long[] values = longs.values();
+    long[] values =
+        argument instanceof DoubleVector doubles
+            ? inOrder(doubles)
+            : ((LongVector) argument).values();
     for (int row = 0; row < ids.length; row++) {
       offer(ids[row], values[row] ^ flip);
     }
+  }
+
+  /** Unlike a sort's keys, these keep the sign of zero. */
+  private static long[] inOrder(DoubleVector doubles) {
+    long[] bits = new long[doubles.size()];
+    double[] values = doubles.values();
+    for (int row = 0; row < bits.length; row++) {
+      bits[row] = flipNegative(Double.doubleToLongBits(values[row]));
+    }
+    return bits;
+  }
+
+  private static long flipNegative(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
   }
 
   private void offer(int group, long value) {
@@ -72,7 +99,7 @@ public final class MinMax implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    if (!type().isDiscrete()) {
+    if (type().isText()) {
       return others.result(groupCount);
     }
     GroupIds all = new GroupIds(RowNumbers.range(0, groupCount), groupCount);
@@ -80,6 +107,11 @@ public final class MinMax implements Accumulator {
     boolean[] nulls = GroupIds.unseen(seen, groupCount);
     for (int group = 0; group < groupCount; group++) {
       greatest[group] ^= flip;
+    }
+    if (!type().isDiscrete()) {
+      double[] doubles = new double[groupCount];
+      Arrays.setAll(doubles, group -> Double.longBitsToDouble(flipNegative(greatest[group])));
+      return new DoubleVector(doubles, groupCount, nulls);
     }
     Vector longs = new LongVector(type(), greatest, groupCount, nulls);
     if (others.isEmpty()) {

@@ -80,7 +80,7 @@ final class ConstantEvaluator implements Evaluator {
 
   private static Vector prefix(Vector vector, int size) {
     if (vector instanceof LongVector longs) {
-      return new LongVector(longs.type(), longs.values(), size, longs.nulls(), longs.bits());
+      return new LongVector(longs.type(), longs.values(), size, longs.nulls(), longs.bounds());
     } else if (vector instanceof TextVector text) {
       return new TextVector(text.type(), text.entries(), text.codes(), size, text.nulls());
     } else if (vector instanceof WideVector wide) {

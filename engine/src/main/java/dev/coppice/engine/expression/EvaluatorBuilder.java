@@ -1,7 +1,10 @@
 package dev.coppice.engine.expression;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.function.ScalarOverload;
+import dev.coppice.engine.fusion.Formula;
+import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
@@ -23,6 +26,10 @@ import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -51,7 +58,32 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       return new DictionaryEvaluator(
           layout.positionOf(variables.get(0)), entries.rowByRow(expression));
     }
-    return rowByRow(expression);
+    Expression key =
+        withinEntries || variables.size() > 1
+            ? null
+            : MemoizingEvaluator.keyOf(expression, variables.get(0));
+    return key == null ? rowByRow(expression) : memoized(expression, key, variables);
+  }
+
+  private Evaluator memoized(Expression expression, Expression key, List<Variable> variables) {
+    EvaluatorBuilder values = new EvaluatorBuilder(bindings, layout.select(variables), true);
+    return new MemoizingEvaluator(
+        layout.positionsOf(variables), values.fused(key), values.fused(expression));
+  }
+
+  /** An evaluator that a fused loop may take over from. */
+  Evaluator fused(Expression expression) {
+    return fused(expression, evaluator(expression));
+  }
+
+  private Evaluator fused(Expression expression, Evaluator kernels) {
+    boolean suits =
+        Term.computes(kernels.type())
+            && !(expression instanceof Variable)
+            && !(kernels instanceof ConstantEvaluator
+                || kernels instanceof DictionaryEvaluator
+                || kernels instanceof MemoizingEvaluator);
+    return suits ? new FusedEvaluator(expression, kernels, this) : kernels;
   }
 
   Selector selector(Expression condition) {
@@ -204,7 +236,9 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     for (DataType wanted : overload.operandTypes(declared)) {
       // Compiled here, so that a deep expression takes few frames of the stack for each level.
       Expression operand = call.operands().get(operands.size());
-      operands.add(argument(evaluator(operand), operand.type(), wanted));
+      Evaluator compiled = evaluator(operand);
+      compiled = overload.formula().equals(Formula.NONE) ? fused(operand, compiled) : compiled;
+      operands.add(argument(compiled, operand.type(), wanted));
     }
     DataType type =
         call.type().isDecimal()
@@ -245,6 +279,12 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
 
   @Override
   public Evaluator visitCase(Case choice) {
+    if (choice.type().isText()
+        && choice.results().stream()
+            .allMatch(
+                result -> result instanceof Literal && result.type().kind() != TypeKind.CHAR)) {
+      return labels(choice);
+    }
     List<Expression> conditions = choice.branches().stream().map(Case.When::condition).toList();
     List<Expression> results = new ArrayList<>();
     choice.branches().forEach(branch -> results.add(branch.result()));
@@ -253,6 +293,24 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
         choice.type(),
         lazily(conditions, EvaluatorBuilder::selector),
         lazily(results, EvaluatorBuilder::evaluator));
+  }
+
+  /** A CASE of text literals only has to find their numbers, which are codes into a dictionary. */
+  private Evaluator labels(Case choice) {
+    List<Case.When> numbered = new ArrayList<>();
+    choice
+        .branches()
+        .forEach(
+            branch ->
+                numbered.add(new Case.When(branch.condition(), Literal.bigint(numbered.size()))));
+    Evaluator numbers = fused(new Case(numbered, Literal.bigint(numbered.size()), DataType.BIGINT));
+    Vector labels =
+        Vectors.of(
+            choice.type(),
+            Lists.<Expression, @Nullable Object>transform(
+                choice.results(), result -> ((Literal) result).value()));
+    return Evaluators.mapped(
+        numbers, choice.type(), found -> labels.take(((LongVector) found).toInts(), found.size()));
   }
 
   /** A condition may be a bare NULL. */

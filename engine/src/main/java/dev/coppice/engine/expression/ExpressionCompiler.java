@@ -1,5 +1,6 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.engine.fusion.LoopBody;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
@@ -9,6 +10,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ExpressionCompiler(Bindings bindings) {
 
   public Evaluator compile(Expression expression, BatchLayout layout) {
-    return new EvaluatorBuilder(bindings, layout, /* withinEntries= */ false).evaluator(expression);
+    return over(layout).fused(expression);
   }
 
   /** An evaluator whose results are widened, without loss, to the given working type. */
@@ -37,7 +39,16 @@ public record ExpressionCompiler(Bindings bindings) {
   }
 
   public Selector selector(Expression condition, BatchLayout layout) {
-    return new EvaluatorBuilder(bindings, layout, /* withinEntries= */ false).selector(condition);
+    return FusedEvaluator.selector(condition, over(layout).selector(condition), over(layout));
+  }
+
+  /** A fused loop that an operator writes for itself. The author gives null if it has none. */
+  public Fusion fusion(BatchLayout layout, Function<TermBuilder, @Nullable LoopBody> author) {
+    return new Fusion(over(layout), author);
+  }
+
+  private EvaluatorBuilder over(BatchLayout layout) {
+    return new EvaluatorBuilder(bindings, layout, /* withinEntries= */ false);
   }
 
   /** For whoever lets a row through because a lenient test failed on it. */

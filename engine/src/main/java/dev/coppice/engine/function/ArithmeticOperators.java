@@ -5,6 +5,8 @@ import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_DIVISOR;
 
+import dev.coppice.engine.fusion.Register;
+import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.number.DoubleArithmetic;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.number.Fraction.Operator;
@@ -34,23 +36,27 @@ final class ArithmeticOperators extends Functions.Family {
         .risingWith(1)
         .returning(fromBoth(ExactTypes::sum))
         .atScale(ExactTypes::largestScale)
+        .fusedAs(Formulas.atCommonScale(Register::plus))
         .as(in -> ExactArithmetic.add(in.get(0), in.get(1), in.type()));
     define("-", EXACT, EXACT)
         .risingWith(0)
         .fallingWith(1)
         .returning(fromBoth(ExactTypes::sum))
         .atScale(ExactTypes::largestScale)
+        .fusedAs(Formulas.atCommonScale(Register::minus))
         .as(in -> ExactArithmetic.subtract(in.get(0), in.get(1), in.type()));
     define("*", EXACT, EXACT)
         .following(0, arguments -> scaledBy(arguments.get(1)))
         .following(1, arguments -> scaledBy(arguments.get(0)))
         .returning(fromBoth(ExactTypes::product))
         .atScale(operands -> operands.get(0).scale() + operands.get(1).scale())
+        .fusedAs(ArithmeticOperators::fusedProduct)
         .as(in -> ExactArithmetic.multiply(in.get(0), in.get(1), in.type()));
     define("/", EXACT, EXACT)
         .following(0, arguments -> scaledBy(arguments.get(1)))
         .returning(fromBoth(ExactTypes::quotient))
         .atScaleOf(ArithmeticOperators::placesOfQuotient)
+        .fusedAs(ArithmeticOperators::fusedQuotient)
         .as(ArithmeticOperators::divide);
     define(StandardFunction.PRODUCT_CHAIN.sqlName(), TEXT, EXACT)
         .repeatingLast()
@@ -61,18 +67,28 @@ final class ArithmeticOperators extends Functions.Family {
         .with(FAILS_ON_DIVISOR)
         .returning(fromBoth(ExactTypes::common))
         .atScale(ExactTypes::largestScale)
+        .fusedAs(ArithmeticOperators::fusedRemainder)
         .as(in -> ExactArithmetic.remainder(in.get(0), in.get(1), in.type()));
     define("-", EXACT)
         .fallingWith(0)
         .returning(ArithmeticOperators::withEitherSign)
         .atScale(ExactTypes::largestScale)
+        .fusedAs((in, type) -> in.get(0).value().times(-1))
         .as(ArithmeticOperators::negate);
 
     // These keep no order: NaN stays the greatest DOUBLE when it is negated.
-    define("+", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.add(in.doubles(0), in.doubles(1)));
-    define("-", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.subtract(in.doubles(0), in.doubles(1)));
-    define("*", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.multiply(in.doubles(0), in.doubles(1)));
-    define("/", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.divide(in.doubles(0), in.doubles(1)));
+    define("+", DOUBLE, DOUBLE)
+        .fusedAs(Formulas.ofDoubles("+"))
+        .as(in -> DoubleArithmetic.add(in.doubles(0), in.doubles(1)));
+    define("-", DOUBLE, DOUBLE)
+        .fusedAs(Formulas.ofDoubles("-"))
+        .as(in -> DoubleArithmetic.subtract(in.doubles(0), in.doubles(1)));
+    define("*", DOUBLE, DOUBLE)
+        .fusedAs(Formulas.ofDoubles("*"))
+        .as(in -> DoubleArithmetic.multiply(in.doubles(0), in.doubles(1)));
+    define("/", DOUBLE, DOUBLE)
+        .fusedAs(Formulas.ofDoubles("/"))
+        .as(in -> DoubleArithmetic.divide(in.doubles(0), in.doubles(1)));
     define("MOD", DOUBLE, DOUBLE)
         .with(FAILS_ON_DIVISOR)
         .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
@@ -107,6 +123,28 @@ final class ArithmeticOperators extends Functions.Family {
         ? ExactArithmetic.divide(in.get(0), in.get(1), in.type())
         : ExactArithmetic.multiply(
             in.get(0), Vectors.repeat(Values.typeOf(reciprocal), reciprocal, in.size()), in.type());
+  }
+
+  private static @Nullable Register fusedProduct(List<Term> in, DataType type) {
+    boolean isExact = type.scale() == in.get(0).type().scale() + in.get(1).type().scale();
+    return isExact ? in.get(0).value().times(in.get(1).value()) : null;
+  }
+
+  private static @Nullable Register fusedQuotient(List<Term> in, DataType type) {
+    BigDecimal reciprocal = reciprocalOf(in.get(1).constant());
+    return reciprocal == null
+            || type.scale() != in.get(0).type().scale() + reciprocal.scale()
+            || reciprocal.precision() > Decimals.LONG_DIGITS
+        ? null
+        : in.get(0).value().times(reciprocal.unscaledValue().longValueExact());
+  }
+
+  /** The JIT turns a division by a literal into a multiplication. */
+  private static @Nullable Register fusedRemainder(List<Term> in, DataType type) {
+    Register dividend = in.get(0).value();
+    return type.scale() == 0 && in.get(1).constant() instanceof Long divisor
+        ? dividend.remainder(dividend.program().literal(divisor))
+        : Formulas.atCommonScale(Register::remainder).apply(in, type);
   }
 
   private static Vector chain(KernelArguments in) {

@@ -6,6 +6,9 @@ import static dev.coppice.engine.function.ParameterType.DATE;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 
+import dev.coppice.engine.fusion.Formula;
+import dev.coppice.engine.fusion.Register;
+import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.datetime.DateReader;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Date arithmetic in calendar units: ADD_MONTHS, DATEADD, DATEDIFF and the like. */
 final class CalendarFunctions extends Functions.Family {
@@ -41,9 +45,19 @@ final class CalendarFunctions extends Functions.Family {
               });
       define("NEXT_DAY", datetime, TEXT).risingWith(0, ofDates).as(CalendarFunctions::nextDay);
       define("DATE_TRUNC", TEXT, datetime)
+          .constantWithin(
+              arguments ->
+                  literalUnit(arguments, 0)
+                      .filter(DateTimeUnit::isWholeDays)
+                      .map(any -> CalendarPeriod.DAY))
           .truncatingTo(arguments -> literalUnit(arguments, 0).flatMap(CalendarPeriod::matching))
           .risingWith(1)
           .returning(arguments -> arguments.get(1).type())
+          .fusedAs(
+              (in, type) ->
+                  in.get(0).constant() instanceof String unit
+                      ? DateTimeUnit.named(unit).truncate(in.get(1))
+                      : null)
           .as(CalendarFunctions::truncate);
       define("DATEADD", TEXT, COUNT, datetime)
           .risingWith(
@@ -56,9 +70,10 @@ final class CalendarFunctions extends Functions.Family {
           .as(CalendarFunctions::add);
     }
     alias("TIMESTAMPADD", "DATEADD");
-    defineDifference("DATEDIFF", DateTimeUnit::boundariesBetween);
+    defineDifference(
+        "DATEDIFF", DateTimeUnit::boundariesBetween, CalendarFunctions::fusedBoundaries);
     alias("DATE_DIFF", "DATEDIFF");
-    defineDifference("TIMESTAMPDIFF", DateTimeUnit::wholeBetween);
+    defineDifference("TIMESTAMPDIFF", DateTimeUnit::wholeBetween, Formula.NONE);
     define("MONTHS_BETWEEN", TIMESTAMP, TIMESTAMP)
         .returning(ExactTypes.FRACTIONAL)
         .as(CalendarFunctions::monthsBetween);
@@ -80,8 +95,17 @@ final class CalendarFunctions extends Functions.Family {
     long between(DateTimeUnit unit, long from, long to);
   }
 
-  private void defineDifference(String name, Difference difference) {
+  private static @Nullable Register fusedBoundaries(List<Term> in, DataType type) {
+    if (!(in.get(0).constant() instanceof String name)) {
+      return null;
+    }
+    DateTimeUnit unit = DateTimeUnit.named(name);
+    return unit.index(in.get(2).value()).minus(unit.index(in.get(1).value()));
+  }
+
+  private void defineDifference(String name, Difference difference, Formula formula) {
     define(name, TEXT, TIMESTAMP, TIMESTAMP)
+        .fusedAs(formula)
         .fallingWith(1)
         .risingWith(2)
         .returning(DataType.BIGINT)

@@ -40,6 +40,11 @@ final class DateFunctions extends Functions.Family {
 
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       define("TRUNC", datetime)
+          .constantWithin(
+              arguments ->
+                  literalUnit(arguments)
+                      .filter(TruncationUnit::isWholeDays)
+                      .map(any -> CalendarPeriod.DAY))
           .truncatingTo(arguments -> literalUnit(arguments).flatMap(CalendarPeriod::matching))
           .risingWith(0)
           .optional(TEXT)

@@ -8,6 +8,8 @@ import static dev.coppice.engine.function.ParameterType.MONTHS;
 import static dev.coppice.engine.function.ParameterType.TIME;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 
+import dev.coppice.engine.fusion.Formula;
+import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.Days;
@@ -15,10 +17,12 @@ import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
+import java.util.function.BinaryOperator;
 
 /** The operators on dates, timestamps and intervals. A plain number counts days. */
 final class DateOperators extends Functions.Family {
@@ -34,6 +38,7 @@ final class DateOperators extends Functions.Family {
         .risingWith(0)
         .fallingWith(1)
         .returning(DataType.BIGINT)
+        .fusedAs(Formulas.atCommonScale(Register::minus))
         .as(in -> in.result(plus(in, -1, in.longs(1))));
     define("-", TIMESTAMP, TIMESTAMP)
         .risingWith(0)
@@ -75,11 +80,23 @@ final class DateOperators extends Functions.Family {
         .risingWith(1)
         .inEitherOrder()
         .returning(datetime.target(DataType.NULL))
+        .fusedAs(byWholeDays(Register::plus))
         .as(in -> checked(in, " + ", shift.apply(in, 1)));
     define("-", datetime, amount)
         .risingWith(0, any -> keepsOrder)
         .fallingWith(1)
+        .fusedAs(byWholeDays(Register::minus))
         .as(in -> checked(in, " - ", shift.apply(in, -1)));
+  }
+
+  private static Formula byWholeDays(BinaryOperator<Register> operator) {
+    return (in, type) -> {
+      DataType days = in.get(1).type();
+      long unit = type.kind() == TypeKind.DATE ? 1 : Values.MICROS_PER_DAY;
+      return days.isExactNumber() && days.scale() == 0
+          ? operator.apply(in.get(0).value(), in.get(1).value().times(unit))
+          : null;
+    };
   }
 
   private static Vector checked(KernelArguments in, String operator, long[] values) {

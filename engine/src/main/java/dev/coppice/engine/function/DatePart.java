@@ -1,8 +1,12 @@
 package dev.coppice.engine.function;
 
 import com.google.common.base.Joiner;
+import dev.coppice.engine.fusion.Program;
+import dev.coppice.engine.fusion.Register;
+import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -109,6 +113,20 @@ enum DatePart {
       case EPOCH -> Arrays.setAll(parts, row -> values[row]);
     }
     return parts;
+  }
+
+  /** The hour or minute in a fused loop. The other parts are worked out once for each day. */
+  @Nullable Register fused(Term datetime) {
+    if ((this != HOUR && this != MINUTE) || datetime.type().kind() != TypeKind.TIMESTAMP) {
+      return null;
+    }
+    long parts = this == HOUR ? 24 : 60;
+    Program program = datetime.value().program();
+    return datetime
+        .value()
+        .minus(program.literal(TypeKind.TIMESTAMP.least()))
+        .dividedBy(MICROS_PER_MINUTE * (this == HOUR ? 60 : 1), Rounding.TOWARDS_ZERO)
+        .remainder(program.literal(parts));
   }
 
   /** How to get this part, with the interval's sign, from an interval of months or of time. */

@@ -30,6 +30,7 @@ final class DatePartFunctions extends Functions.Family {
           .constantWithin(arguments -> DatePart.namedIn(arguments).period())
           .risingWith(1, arguments -> DatePart.namedIn(arguments).neverFalls())
           .returning(arguments -> DatePart.namedIn(arguments).type())
+          .fusedAs((in, type) -> DatePart.named(in.get(0).constant()).fused(in.get(1)))
           .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
       for (String name : List.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE")) {
         DatePart part = DatePart.valueOf(name);
@@ -38,6 +39,7 @@ final class DatePartFunctions extends Functions.Family {
             .constantWithin(any -> part.period())
             .risingWith(0, any -> part.neverFalls())
             .returning(part.type())
+            .fusedAs((in, type) -> part.fused(in.get(0)))
             .as(in -> in.result(part.of((LongVector) in.get(0))));
       }
     }

@@ -1,12 +1,17 @@
 package dev.coppice.engine.function;
 
 import com.google.common.base.Joiner;
+import dev.coppice.engine.fusion.Register;
+import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The units of DATE_TRUNC, DATEADD and their kin. Each is some months or some microseconds. */
 enum DateTimeUnit {
@@ -89,6 +94,24 @@ enum DateTimeUnit {
   /** The time since the start of a timestamp's month. */
   static long intoMonth(long timestamp) {
     return timestamp - MONTH.truncate(timestamp);
+  }
+
+  /** {@link #index} in a fused loop. */
+  Register index(Register timestamp) {
+    return months == 0
+        ? timestamp.minus(timestamp.program().literal(A_MONDAY)).dividedBy(micros, Rounding.FLOOR)
+        : timestamp
+            .dividedBy(Values.MICROS_PER_DAY, Rounding.FLOOR)
+            .within(TypeKind.DATE.least(), TypeKind.DATE.greatest())
+            .monotonic(Days.class.getName() + ".monthsFromYear0(%s)", Days::monthsFromYear0)
+            .dividedBy(months, Rounding.TOWARDS_ZERO);
+  }
+
+  /** {@link #truncate} in a fused loop, for the units that are not worked out once for each day. */
+  @Nullable Register truncate(Term timestamp) {
+    return isWholeDays() || timestamp.type().kind() != TypeKind.TIMESTAMP
+        ? null
+        : timestamp.value().dividedBy(micros, Rounding.FLOOR).times(micros);
   }
 
   /** The number of the period that a timestamp lies in. */

@@ -38,6 +38,7 @@ final class NumberFunctions extends Functions.Family {
     define("ABS", EXACT)
         .returning(ArithmeticOperators::withEitherSign)
         .atScale(ExactTypes::largestScale)
+        .fusedAs((in, type) -> in.get(0).value().greater(in.get(0).value().times(-1)))
         .as(in -> ExactArithmetic.multiply(in.get(0), ExactArithmetic.sign(in.get(0)), in.type()));
 
     define("SIGN", EXACT).returning(DataType.INTEGER).as(in -> ExactArithmetic.sign(in.get(0)));
@@ -90,6 +91,7 @@ final class NumberFunctions extends Functions.Family {
         .optional(optional)
         .returning(arguments -> ExactTypes.rounded(arguments.get(0).type(), placesKept(arguments)))
         .atScaleOf(NumberFunctions::placesKept)
+        .fusedAs(Formulas.rounding(rounding))
         .as(in -> rounding.exact(in.get(0), places(in), in.nulls(), in.type()));
     define(name, DOUBLE)
         .risingWith(0)

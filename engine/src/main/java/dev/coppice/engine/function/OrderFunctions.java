@@ -7,6 +7,7 @@ import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 import static dev.coppice.planner.function.FunctionTrait.RETURNS_ARGUMENT;
 
+import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.number.NumericRange;
@@ -43,6 +44,14 @@ final class OrderFunctions extends Functions.Family {
         .risingWith(0)
         .risingWith(1)
         .atScale(ExactTypes::largestScale)
+        .fusedAs(
+            (in, type) ->
+                type.isExactNumber()
+                        || (type.isDiscrete()
+                            && in.stream().allMatch(each -> each.type().equals(type)))
+                    ? Formulas.atCommonScale(sign > 0 ? Register::greater : Register::lesser)
+                        .apply(in, type)
+                    : null)
         .as(in -> extreme(in, sign));
   }
 

@@ -1,6 +1,7 @@
 package dev.coppice.engine.function;
 
 import com.google.common.collect.Lists;
+import dev.coppice.engine.fusion.Formula;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Granularity;
 import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
@@ -28,6 +29,7 @@ public record ScalarOverload(
     BiFunction<List<Argument>, Integer, Monotonicity> monotonicity,
     Function<List<Argument>, Optional<Granularity>> granularity,
     boolean printsArgument,
+    Formula formula,
     Kernel kernel)
     implements Overload {
   /** Computes a function for a batch of at least one row. It keeps no state. */
@@ -66,6 +68,7 @@ public record ScalarOverload(
     private boolean printsArgument;
 
     private boolean commutes;
+    private Formula formula = Formula.NONE;
     private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
     private ToIntFunction<List<Argument>> workingScale = operands -> DataType.MAX_PRECISION;
 
@@ -110,7 +113,12 @@ public record ScalarOverload(
 
     /** The result is the start of a period, if the rule gives one. */
     Builder truncatingTo(Function<List<Argument>, Optional<CalendarPeriod>> rule) {
-      granularity = arguments -> rule.apply(arguments).map(period -> new Granularity(period, true));
+      Function<List<Argument>, Optional<Granularity>> otherwise = granularity;
+      granularity =
+          arguments ->
+              rule.apply(arguments)
+                  .map(period -> new Granularity(period, true))
+                  .or(() -> otherwise.apply(arguments));
       return this;
     }
 
@@ -162,6 +170,12 @@ public record ScalarOverload(
       return this;
     }
 
+    /** Lets fused loops compute it. */
+    Builder fusedAs(Formula how) {
+      formula = how;
+      return this;
+    }
+
     void as(Kernel kernel) {
       registry.accept(
           new ScalarOverload(
@@ -172,10 +186,13 @@ public record ScalarOverload(
               monotonicity,
               granularity,
               printsArgument,
+              formula,
               kernel));
       if (commutes) {
         commutes = false;
         signature = signature.swapped();
+        Formula inOrder = formula;
+        formula = (both, type) -> inOrder.apply(Lists.reverse(both), type);
         BiFunction<List<Argument>, Integer, Monotonicity> unswapped = monotonicity;
         followingAny((both, at) -> unswapped.apply(Lists.reverse(both), 1 - at))
             .as(operands -> kernel.apply(operands.select(1, 0)));

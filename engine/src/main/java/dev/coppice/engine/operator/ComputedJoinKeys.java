@@ -2,6 +2,7 @@ package dev.coppice.engine.operator;
 
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -91,6 +92,6 @@ final class ComputedJoinKeys {
     List<Expression> values = new ArrayList<>(columns);
     columns.addAll(keys.keySet());
     values.addAll(keys.values());
-    return Projection.of(rows, columns, values, compiler);
+    return new Projection(rows, columns, values, compiler).pipeline();
   }
 }

@@ -17,6 +17,7 @@ import dev.coppice.engine.operator.window.WindowOperator;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
+import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -146,11 +147,7 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitProject(Project project) {
-      return Projection.of(
-          open(project.input(), rowsNeeded),
-          project.outputs(),
-          project.expressions(),
-          sources.compiler());
+      return projection(project, open(project.input(), rowsNeeded)).pipeline();
     }
 
     @Override
@@ -165,7 +162,11 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitGroupingSets(GroupingSets grouping) {
-      return consuming(grouping.input(), rows -> HashAggregation.aggregate(grouping, rows, runner));
+      try (MemoryAccount part = runner.memory().part()) {
+        Projection rows =
+            using(part).openToAggregate(grouping.input(), ColumnDemand.allOf(grouping.input()));
+        return HashAggregation.aggregate(grouping, rows, runner);
+      }
     }
 
     @Override
@@ -243,9 +244,21 @@ record PipelineBuilder(
     ColumnDemand demand = ColumnDemand.of(aggregate);
     AggregateShortcuts shortcuts = sources.feedback().shortcutsFor(aggregate);
     try (MemoryAccount part = runner.memory().part()) {
-      Pipeline rows = shortcuts.bestRows(using(part).open(aggregate.input(), demand));
-      return shortcuts.completed(HashAggregation.aggregate(aggregate, rows, runner));
+      Projection rows = using(part).openToAggregate(aggregate.input(), demand);
+      return shortcuts.completed(
+          HashAggregation.aggregate(aggregate, shortcuts.bestRows(rows), runner));
     }
+  }
+
+  /** An aggregate computes the select list beneath it itself, so as to fuse the two. */
+  private Projection openToAggregate(Plan node, ColumnDemand demand) {
+    return node instanceof Project project
+        ? projection(project, profiler.record(node, profiler.start(node), open(project.input())))
+        : Projection.identity(open(node, demand), sources.compiler());
+  }
+
+  private Projection projection(Project project, Pipeline input) {
+    return new Projection(input, project.outputs(), project.expressions(), sources.compiler());
   }
 
   /** All its groups are made before one is given out, so that it can still do without them. */

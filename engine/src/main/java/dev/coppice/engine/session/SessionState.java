@@ -2,6 +2,7 @@ package dev.coppice.engine.session;
 
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.PlanOptions.FusionMode;
 import dev.coppice.planner.plan.PlanOptions.StarMode;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
@@ -69,6 +70,7 @@ final class SessionState {
     boolean pruning = options.partitionPruning();
     StarMode star = options.starTransformation();
     boolean rewrite = options.queryRewrite();
+    FusionMode fusion = options.fusion();
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       String name = setting.getKey();
       String value = setting.getValue();
@@ -78,11 +80,12 @@ final class SessionState {
             star = isStarEnabled(name, value) ? StarMode.ADAPTIVE : StarMode.OFF;
         case "QUERY_REWRITE_ENABLED" ->
             rewrite = value.equalsIgnoreCase("FORCE") || Settings.parseSwitch(name, value);
+        case "FUSION_ENABLED" -> fusion = fusionOf(name, value);
         case "QUERY_REWRITE_INTEGRITY" -> requireIntegrityLevel(value);
         default ->
             throw new CoppiceException(
                 ErrorCode.INVALID_SETTING,
-                "there is no session setting %s; the settings are CURRENT_SCHEMA, STAR_TRANSFORMATION_ENABLED, PARTITION_PRUNING_ENABLED, QUERY_REWRITE_ENABLED and QUERY_REWRITE_INTEGRITY"
+                "there is no session setting %s; the settings are CURRENT_SCHEMA, STAR_TRANSFORMATION_ENABLED, PARTITION_PRUNING_ENABLED, FUSION_ENABLED, QUERY_REWRITE_ENABLED and QUERY_REWRITE_INTEGRITY"
                     .formatted(name));
       }
     }
@@ -92,7 +95,15 @@ final class SessionState {
         options.fullScans(),
         options.maxThreads(),
         options.earlyAggregation(),
-        rewrite);
+        rewrite,
+        fusion);
+  }
+
+  private static FusionMode fusionOf(String name, String value) {
+    if (value.equalsIgnoreCase("FORCE")) {
+      return FusionMode.FORCED;
+    }
+    return Settings.parseSwitch(name, value) ? FusionMode.ADAPTIVE : FusionMode.OFF;
   }
 
   /** Oracle's TEMP_DISABLE means on, without temporary tables. */

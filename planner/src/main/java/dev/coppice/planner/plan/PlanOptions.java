@@ -15,16 +15,32 @@ public record PlanOptions(
     Set<String> fullScans,
     OptionalInt maxThreads,
     EarlyAggregation earlyAggregation,
-    boolean queryRewrite) {
+    boolean queryRewrite,
+    FusionMode fusion) {
 
   public static final PlanOptions DEFAULT =
       new PlanOptions(
-          true, StarMode.ADAPTIVE, Set.of(), OptionalInt.empty(), EarlyAggregation.ESTIMATED, true);
+          true,
+          StarMode.ADAPTIVE,
+          Set.of(),
+          OptionalInt.empty(),
+          EarlyAggregation.ESTIMATED,
+          true,
+          FusionMode.ADAPTIVE);
 
   /** Whether rows are grouped before the joins under their aggregate. */
   public enum EarlyAggregation {
     OFF,
     ESTIMATED,
+    FORCED
+  }
+
+  /** Whether expressions run in loops that are compiled for them. */
+  public enum FusionMode {
+    OFF,
+    /** Once a loop has had enough work to repay its compiling. */
+    ADAPTIVE,
+    /** From the first row, which waits for the compiler. */
     FORCED
   }
 

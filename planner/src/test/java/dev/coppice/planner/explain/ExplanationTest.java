@@ -169,7 +169,8 @@ class ExplanationTest {
             Set.of(),
             OptionalInt.empty(),
             PlanOptions.EarlyAggregation.ESTIMATED,
-            true);
+            true,
+            PlanOptions.FusionMode.ADAPTIVE);
     Explanation plan =
         Explanation.of(warehouse.optimize(star, off), warehouse.snapshot(), Arithmetic.LIBRARY);
     assertThat(partitions(plan)).isEqualTo("ALL 1 5");

@@ -195,7 +195,8 @@ class FeedsTest {
         Set.of(fullScans),
         OptionalInt.empty(),
         PlanOptions.EarlyAggregation.ESTIMATED,
-        true);
+        true,
+        PlanOptions.FusionMode.ADAPTIVE);
   }
 
   private List<String> indexes(Plan plan, PlanOptions options) {

@@ -80,7 +80,8 @@ class SameAnswerTest {
               Set.of(),
               OptionalInt.empty(),
               PlanOptions.EarlyAggregation.ESTIMATED,
-              true);
+              true,
+              PlanOptions.FusionMode.ADAPTIVE);
 
       QueryPlan optimized = warehouse.optimize(plain, options);
 

@@ -157,7 +157,8 @@ class StatementParserTest {
                 Set.of("F"),
                 OptionalInt.of(4),
                 PlanOptions.EarlyAggregation.ESTIMATED,
-                true));
+                true,
+                PlanOptions.FusionMode.ADAPTIVE));
     assertThat(hinted("SELECT --+ NO_STAR_TRANSFORMATION\n 1").starTransformation())
         .isEqualTo(PlanOptions.StarMode.OFF);
     assertThat(hinted("SELECT 1 /*+ FULL(f) */")).isEqualTo(PlanOptions.DEFAULT);

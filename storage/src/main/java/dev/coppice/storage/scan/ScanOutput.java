@@ -7,6 +7,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.column.DenseRows;
 import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.segment.OpenSegment;
@@ -47,11 +48,19 @@ public final class ScanOutput {
   /** Fetches some rows of the segment that has this ordinal in the table. */
   public Batch read(OpenSegment open, int ordinal, SelectionVector rows) {
     List<Vector> columns = new ArrayList<>(positions.length);
+    DenseRows dense = null;
     for (int at = 0; at < positions.length; at++) {
-      columns.add(
-          positions[at] == ROW_ID
-              ? idsOf(ordinal, rows)
-              : read(open.column(positions[at]), at, rows));
+      if (positions[at] == ROW_ID) {
+        columns.add(idsOf(ordinal, rows));
+        continue;
+      }
+      StoredColumn column = open.column(positions[at]);
+      if (!summed.get(at) && column.isPacked(types.get(at)) && DenseRows.suit(rows)) {
+        dense = dense == null ? new DenseRows(rows) : dense;
+        columns.add(dense.read(column, types.get(at)));
+      } else {
+        columns.add(read(column, at, rows));
+      }
     }
     return new Batch(columns, rows.size());
   }

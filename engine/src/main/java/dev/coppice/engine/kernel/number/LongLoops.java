@@ -58,6 +58,10 @@ public final class LongLoops {
 
   /** The numbers in a type of another scale, rounded half away from zero. */
   public static @Nullable LongVector rescale(Vector numbers, DataType type) {
+    return rescale(numbers, type, Rounding.NEAREST);
+  }
+
+  static @Nullable LongVector rescale(Vector numbers, DataType type, Rounding rounding) {
     int shift = type.scale() - numbers.type().scale();
     if (Math.abs(shift) > Decimals.LONG_DIGITS) {
       return null;
@@ -68,13 +72,14 @@ public final class LongLoops {
     if (longs == null) {
       return null;
     }
+    if (shift == 0) {
+      return longs.as(type);
+    }
     int size = longs.size();
     long[] units =
-        shift == 0
-            ? longs.values()
-            : shift > 0
-                ? times(longs.values(), power, size)
-                : dividedBy(longs.values(), power, size);
+        shift > 0
+            ? times(longs.values(), power, size)
+            : dividedBy(longs.values(), power, size, rounding);
     return new LongVector(type, units, size, longs.nulls(), longs.bits() + gain);
   }
 
@@ -129,13 +134,10 @@ public final class LongLoops {
     return products;
   }
 
-  private static long[] dividedBy(long[] values, long powerOfTen, int size) {
+  private static long[] dividedBy(long[] values, long powerOfTen, int size, Rounding rounding) {
     long[] quotients = new long[size];
-    long half = powerOfTen / 2;
     for (int row = 0; row < size; row++) {
-      long quotient = values[row] / powerOfTen;
-      long remainder = values[row] - quotient * powerOfTen;
-      quotients[row] = quotient + (remainder >= half ? 1 : 0) - (remainder <= -half ? 1 : 0);
+      quotients[row] = rounding.divide(values[row], powerOfTen);
     }
     return quotients;
   }

@@ -3,10 +3,12 @@ package dev.coppice.engine.kernel.number;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Where a number goes when it loses digits. */
@@ -36,6 +38,16 @@ public enum Rounding {
     };
   }
 
+  /** A quotient, without branches on the value. The divisor is positive, and at most 10^18. */
+  public long divide(long value, long divisor) {
+    long quotient = value / divisor;
+    long rest = value - quotient * divisor;
+    if (this == NEAREST) {
+      return quotient + ((divisor - 1 - 2 * rest) >>> 63) - ((divisor - 1 + 2 * rest) >>> 63);
+    }
+    return quotient + (this == FLOOR ? rest >> 63 : this == CEILING ? -rest >>> 63 : 0);
+  }
+
   /**
    * Rounds exact numbers.
    *
@@ -43,6 +55,13 @@ public enum Rounding {
    * @param type has room for the places that are kept
    */
   public Vector exact(Vector numbers, long[] places, boolean @Nullable [] nulls, DataType type) {
+    // Dropping digits adds at most one before the point, and the type has room for it.
+    if (type.scale() < numbers.type().scale() && allEqual(places, numbers.size(), type.scale())) {
+      LongVector rounded = LongLoops.rescale(numbers, type, this);
+      if (rounded != null) {
+        return rounded.withNulls(nulls);
+      }
+    }
     WideVector wide = WideVector.of(numbers);
     ExactBuilder result =
         new ExactBuilder(
@@ -88,6 +107,10 @@ public enum Rounding {
     return Double.isFinite(value)
         ? BigDecimal.valueOf(value).setScale(clamp(places), mode).doubleValue()
         : value;
+  }
+
+  private static boolean allEqual(long[] places, int size, long wanted) {
+    return Arrays.stream(places, 0, size).allMatch(each -> each == wanted);
   }
 
   private static int clamp(long places) {

@@ -1,8 +1,8 @@
 package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.AlgebraicAccumulator;
 import dev.coppice.engine.accumulator.GroupIds;
-import dev.coppice.engine.accumulator.SumAccumulator;
 import dev.coppice.engine.accumulator.ordered.OrderedRows;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.AggregateOverload;
@@ -24,15 +24,17 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Gives an aggregate call's accumulator the rows that count for it, in the types it takes. */
 final class AggregateInput {
   private final AggregateOverload form;
 
-  /** Of the arguments, and then of any keys that order them. */
-  private final int[] positions;
+  /** The arguments, then any keys that order them, and then any filter. */
+  private final List<Variable> columns;
 
-  private final int filterPosition;
+  private final int[] positions;
+  private final boolean isFiltered;
   private final List<UnaryOperator<Vector>> casts = new ArrayList<>();
   private final Accumulator accumulator;
 
@@ -42,8 +44,9 @@ final class AggregateInput {
     if (sortsArgument || call.function().is(FunctionTrait.SORTS_ROWS)) {
       call.order().forEach(key -> columns.add(key.column()));
     }
-    positions = input.positionsOf(columns);
-    filterPosition = call.filter() == null ? -1 : input.positionOf(call.filter());
+    isFiltered = call.filter() != null;
+    this.columns = Stream.concat(columns.stream(), Stream.ofNullable(call.filter())).toList();
+    positions = input.positionsOf(this.columns);
     List<DataType> given =
         (sortsArgument ? columns : call.arguments()).stream().map(Variable::type).toList();
     form = Functions.BUILT_IN.resolveAggregate(call.function(), given);
@@ -81,24 +84,35 @@ final class AggregateInput {
     return accumulator;
   }
 
+  List<Variable> columns() {
+    return columns;
+  }
+
+  /** Takes rows that have all the columns of the input. */
   void add(Batch batch, GroupIds groups) {
-    Batch columns = batch.select(positions);
-    if (positions.length == 1 && columns.column(0) instanceof SumVector summed) {
-      ((SumAccumulator) accumulator).addSum(summed);
+    addColumns(batch.select(positions), groups);
+  }
+
+  /** Takes rows of just its {@link #columns}. */
+  void addColumns(Batch own, GroupIds groups) {
+    if (positions.length == 1 && own.column(0) instanceof SumVector summed) {
+      ((AlgebraicAccumulator) accumulator)
+          .addPartials(new GroupIds(new int[1], 1), summed.sum(), new long[] {summed.size()});
       return;
     }
-    boolean[] skipped =
-        filterPosition < 0 ? null : notTrue((LongVector) batch.column(filterPosition));
+    int last = positions.length - 1;
+    Batch columns = isFiltered ? new Batch(own.columns().subList(0, last), own.size()) : own;
+    boolean[] skipped = isFiltered ? notTrue((LongVector) own.column(last)) : null;
     for (int at = 0; at < casts.size(); at++) {
       if (form.skipsNullsAt(at)) {
-        skipped = RowNumbers.eitherNull(skipped, columns.column(at).nulls(), batch.size());
+        skipped = RowNumbers.eitherNull(skipped, columns.column(at).nulls(), own.size());
       }
     }
     if (skipped == null) {
       accumulator.add(groups, cast(columns));
       return;
     }
-    int[] rows = RowNumbers.where(skipped, false, batch.size());
+    int[] rows = RowNumbers.where(skipped, false, own.size());
     if (rows.length > 0) {
       accumulator.add(groups.take(rows), cast(columns.take(rows, rows.length)));
     }

@@ -115,12 +115,19 @@ final class GroupTable implements Sink {
     return inputs.stream().map(each -> each.accumulator().result(keys.size())).toList();
   }
 
-  private GroupIds groupsOf(Batch keyColumns) {
+  /** Each row's group, adding those that are new. */
+  GroupIds groupsOf(Batch keyColumns) {
     int[] ids = keyPositions.length == 0 ? new int[keyColumns.size()] : keys.insert(keyColumns);
     return new GroupIds(ids, keys.size());
   }
 
-  private void reserve() {
+  /** One for each call. */
+  List<AggregateInput> inputs() {
+    return inputs;
+  }
+
+  /** Accounts for what the accumulators have taken in. */
+  void reserve() {
     long bytes = 0;
     for (AggregateInput each : inputs) {
       bytes += each.accumulator().bytes();

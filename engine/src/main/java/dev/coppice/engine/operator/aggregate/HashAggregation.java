@@ -3,6 +3,7 @@ package dev.coppice.engine.operator.aggregate;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
+import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
@@ -27,10 +28,15 @@ public final class HashAggregation {
 
   private HashAggregation() {}
 
-  public static Pipeline aggregate(Aggregate aggregate, Pipeline input, PipelineRunner runner) {
-    return aggregate.calls().stream().anyMatch(TwoLevelAggregation::suits)
-        ? TwoLevelAggregation.aggregate(aggregate, input, runner)
-        : aggregate(aggregate.keys(), aggregate.calls(), input, runner);
+  public static Pipeline aggregate(Aggregate aggregate, Projection input, PipelineRunner runner) {
+    if (aggregate.calls().stream().anyMatch(TwoLevelAggregation::suits)) {
+      return TwoLevelAggregation.aggregate(aggregate, input.pipeline(), runner);
+    } else if (aggregate.calls().isEmpty()) {
+      return aggregate(aggregate.keys(), List.of(), input.pipeline(), runner);
+    }
+    AggregationSpec grouping =
+        new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
+    return results(grouping, group(grouping, input, runner), runner);
   }
 
   static Pipeline aggregate(
@@ -55,7 +61,7 @@ public final class HashAggregation {
   }
 
   /** Rolls each set up from the groups of all the keys, and from any rows not yet grouped. */
-  public static Pipeline aggregate(GroupingSets sets, Pipeline input, PipelineRunner runner) {
+  public static Pipeline aggregate(GroupingSets sets, Projection input, PipelineRunner runner) {
     List<Variable> keys = sets.keys();
     BatchLayout rows = input.layout();
     List<LocalAggregation> finest =
@@ -81,7 +87,13 @@ public final class HashAggregation {
       AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
       int[] keysThere = set.stream().mapToInt(keys::indexOf).toArray();
       long number = stages.size();
-      Stage groups = finish(grouping, group(grouping, rest, runner), finer, keysThere, runner);
+      Stage groups =
+          finish(
+              grouping,
+              group(grouping, rest, runner),
+              finer,
+              keysThere,
+              runner);
       stages.addAll(
           new Pipeline(layout, groups)
               .map(layout, () -> batch -> withAllKeys(batch, set, keys, keyTypes, number))
@@ -108,6 +120,20 @@ public final class HashAggregation {
   private static List<LocalAggregation> group(
       AggregationSpec grouping, Pipeline input, PipelineRunner runner) {
     return runner.drain(input, () -> new LocalAggregation(grouping, 0, runner.memory()));
+  }
+
+  private static List<LocalAggregation> group(
+      AggregationSpec grouping, Projection input, PipelineRunner runner) {
+    List<FusedAggregation> sinks =
+        runner.drain(
+            input.input(),
+            () ->
+                new FusedAggregation(
+                    grouping,
+                    input,
+                    new LocalAggregation(grouping, 0, runner.memory()),
+                    runner.memory()));
+    return sinks.stream().map(FusedAggregation::finish).toList();
   }
 
   /**

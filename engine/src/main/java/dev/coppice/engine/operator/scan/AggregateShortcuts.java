@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import dev.coppice.engine.operator.sort.Threshold;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
@@ -142,10 +143,11 @@ public final class AggregateShortcuts {
   /**
    * If a scan goes by the thresholds: just the best rows of each batch, which are offered to them.
    */
-  public Pipeline bestRows(Pipeline input) {
+  public Projection bestRows(Projection all) {
     if (thresholds.values().stream().noneMatch(Threshold::isRead)) {
-      return input;
-    }
+      return all;
+ }
+ Pipeline input = all.pipeline();
     int[] positions =
         input.layout().positionsOf(Lists.transform(calls, call -> call.arguments().get(0)));
     UnaryOperator<Batch> best =
@@ -161,7 +163,7 @@ public final class AggregateShortcuts {
           }
           return batch.take(rows, rows.length);
         };
-    return input.map(input.layout(), () -> best);
+    return Projection.identity(input.map(input.layout(), () -> best), all.compiler());
   }
 
   /** A NULL row only if all are. */

@@ -45,7 +45,13 @@ final class Hints {
     PlanOptions.StarMode star =
         stars.size() == 1 ? stars.iterator().next() : session.starTransformation();
     return new PlanOptions(
-        session.partitionPruning(), star, Set.copyOf(fullScans), maxThreads, early, rewrite);
+        session.partitionPruning(),
+        star,
+        Set.copyOf(fullScans),
+        maxThreads,
+        early,
+        rewrite,
+        session.fusion());
   }
 
   private static List<String> arguments(@Nullable String text) {

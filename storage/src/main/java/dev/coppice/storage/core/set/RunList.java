@@ -28,8 +28,8 @@ final class RunList implements LongSet {
     }
     double members = membersBefore[firsts.length];
     boolean hashed =
-        firsts.length > 4 && members <= Math.min(1 << 28, (double) SHORT_RUN * firsts.length);
-    hashes = new long[hashed ? Integer.highestOneBit((int) members) / 2 : 0];
+        firsts.length > 2 && members <= Math.min(1 << 28, (double) SHORT_RUN * firsts.length);
+    hashes = new long[hashed ? Math.max(64, Integer.highestOneBit((int) members) / 2) : 0];
     for (int run = 0; hashed && run < firsts.length; run++) {
       YieldPoint.passAt(run);
       for (long step = 0; step <= lasts[run] - firsts[run]; step++) {
@@ -50,6 +50,9 @@ final class RunList implements LongSet {
 
   @Override
   public int keep(long[] values, int count, int[] rows) {
+    if (firsts.length == 1 || firsts.length == 2) {
+      return keepInEither(0, firsts.length - 1, values, count, rows);
+    }
     int[] likely = new int[count];
     int likelyCount = 0;
     for (int at = 0; at < count; at++) {
@@ -102,6 +105,21 @@ final class RunList implements LongSet {
         && visitor.visit(Math.max(first, firsts[run]), Math.min(last, lasts[run]))) {
       run++;
     }
+  }
+
+  /** Adding the least long to both sides makes a signed comparison act as an unsigned one. */
+  private int keepInEither(int one, int other, long[] values, int count, int[] rows) {
+    long origin = firsts[one] + Long.MIN_VALUE;
+    long limit = lasts[one] - origin;
+    long otherOrigin = firsts[other] + Long.MIN_VALUE;
+    long otherLimit = lasts[other] - otherOrigin;
+    int kept = 0;
+    for (int at = 0; at < count; at++) {
+      rows[kept] = rows[at];
+      kept +=
+          (values[at] - origin <= limit ? 1 : 0) | (values[at] - otherOrigin <= otherLimit ? 1 : 0);
+    }
+    return kept;
   }
 
   private int firstRunReaching(long value) {

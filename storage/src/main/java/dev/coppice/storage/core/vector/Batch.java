@@ -76,13 +76,9 @@ public record Batch(List<Vector> columns, int size) {
     return new Batch(all, size);
   }
 
-  /** The same rows, no longer holding on to text that they mostly do not use. */
+  /** The same rows, no longer holding on to data that they mostly do not use. */
   public Batch compacted() {
-    return new Batch(
-        columns.stream()
-            .map(column -> column instanceof TextVector text ? text.compacted() : column)
-            .toList(),
-        size);
+    return new Batch(columns.stream().map(Vector::compacted).toList(), size);
   }
 
   public long bytes() {

@@ -6,6 +6,13 @@ import org.jspecify.annotations.Nullable;
 public record LongBounds(long least, long greatest) {
   public static final LongBounds EMPTY = new LongBounds(Long.MAX_VALUE, Long.MIN_VALUE);
 
+  public static final LongBounds ALL = new LongBounds(Long.MIN_VALUE, Long.MAX_VALUE);
+
+  /** Of the longs that have at most so many bits beside their sign. */
+  static LongBounds ofBits(int bits) {
+    return bits >= LongVector.ALL_BITS ? ALL : new LongBounds(-1L << bits, ~(-1L << bits));
+  }
+
   /** Of the rows in {@code [from, to)} that are not NULL. */
   public static LongBounds of(LongVector vector, int from, int to) {
     return of(vector.values(), vector.nulls(), from, to);
@@ -30,6 +37,10 @@ public record LongBounds(long least, long greatest) {
   /** Whether there are some values, and no more than this many whole numbers from end to end. */
   public boolean spansAtMost(long count) {
     return !isEmpty() && Long.compareUnsigned(greatest - least, count) < 0;
+  }
+
+  public boolean encloses(LongBounds other) {
+    return least <= other.least && other.greatest <= greatest;
   }
 
   public LongBounds union(LongBounds other) {

@@ -1,5 +1,7 @@
 package dev.coppice.storage.core.vector;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import org.jspecify.annotations.Nullable;
@@ -9,18 +11,43 @@ public final class LongVector extends Vector {
   /** The {@link #bits} that any long has at most. */
   public static final int ALL_BITS = 63;
 
-  private final long[] values;
-  private final int bits;
+  /** Just one of these two is there. */
+  private final long @Nullable [] values;
+
+  private final @Nullable PackedLongs packed;
+  private final LongBounds bounds;
 
   public LongVector(DataType type, long[] values, int size, boolean @Nullable [] nulls) {
-    this(type, values, size, nulls, ALL_BITS);
+    this(type, values, size, nulls, LongBounds.ALL);
   }
 
   /** A vector whose values are known to have at most so many {@link #bits}. */
   public LongVector(DataType type, long[] values, int size, boolean @Nullable [] nulls, int bits) {
+    this(type, values, size, nulls, LongBounds.ofBits(bits));
+  }
+
+  /** A vector whose values are known to lie within some {@link #bounds}. */
+  public LongVector(
+      DataType type, long[] values, int size, boolean @Nullable [] nulls, LongBounds bounds) {
+    this(type, values, null, size, nulls, bounds);
+  }
+
+  public LongVector(
+      DataType type, PackedLongs packed, int size, boolean @Nullable [] nulls, LongBounds bounds) {
+    this(type, null, packed, size, nulls, bounds);
+  }
+
+  private LongVector(
+      DataType type,
+      long @Nullable [] values,
+      @Nullable PackedLongs packed,
+      int size,
+      boolean @Nullable [] nulls,
+      LongBounds bounds) {
     super(type, size, nulls);
     this.values = values;
-    this.bits = bits;
+    this.packed = packed;
+    this.bounds = bounds;
   }
 
   /** How many bits a value has beside its sign. */
@@ -29,51 +56,87 @@ public final class LongVector extends Vector {
   }
 
   public long[] values() {
-    return values;
+    return values != null ? values : requireNonNull(packed).unpacked();
+  }
+
+  /** The values as they were stored, if the vector has them so. */
+  public @Nullable PackedLongs packed() {
+    return packed;
   }
 
   /**
-   * No value, even at a NULL row, has more bits than this beside its sign. A scan knows it for
-   * free, and it spares arithmetic the checks for overflow.
+   * No value, even at a NULL row, lies outside these. A scan knows them for free, and they spare
+   * arithmetic the checks for overflow.
    */
-  public int bits() {
-    return bits;
+  public LongBounds bounds() {
+    return bounds;
   }
 
-  /** The same vector, with no more {@link #bits} than its values really have. */
+  /** No value, even at a NULL row, has more bits than this beside its sign. */
+  public int bits() {
+    return Math.max(bitsOf(bounds.least()), bitsOf(bounds.greatest()));
+  }
+
+  /** The same vector, with {@link #bounds} that its values really reach. */
   public LongVector measured() {
-    long all = 0;
-    for (int row = 0; row < size(); row++) {
-      all |= values[row] ^ (values[row] >> 63);
+    LongBounds reached =
+        size() == 0 ? new LongBounds(0, 0) : LongBounds.of(values(), null, 0, size());
+    return new LongVector(type(), values(), size(), nulls(), reached);
+  }
+
+  /** The values, which must fit ints. */
+  public int[] toInts() {
+    long[] longs = values();
+    int[] ints = new int[size()];
+    for (int row = 0; row < ints.length; row++) {
+      ints[row] = (int) longs[row];
     }
-    return new LongVector(type(), values, size(), nulls(), bitsOf(all));
+    return ints;
+  }
+
+  /** The same values in another type. */
+  public LongVector as(DataType type) {
+    return new LongVector(type, values, packed, size(), nulls(), bounds);
   }
 
   @Override
   Object valueAt(int row) {
-    return Values.fromUnits(values[row], type());
+    return Values.fromUnits(values()[row], type());
   }
 
   @Override
   public LongVector take(int[] rows, int count) {
-    return new LongVector(
-        type(), RowNumbers.take(values, rows, count), count, takeNulls(rows, count), bits);
+    long[] taken =
+        packed == null ? RowNumbers.take(values(), rows, count) : packed.take(rows, count);
+    return new LongVector(type(), taken, count, takeNulls(rows, count), bounds);
+  }
+
+  /** As {@link #take}, but it keeps the list, and packed values are not copied. */
+  public LongVector select(int[] rows, int count) {
+    return packed == null
+        ? take(rows, count)
+        : new LongVector(type(), packed.at(rows, count), count, takeNulls(rows, count), bounds);
+  }
+
+  @Override
+  Vector compacted() {
+    return packed == null ? this : new LongVector(type(), values(), size(), nulls(), bounds);
   }
 
   @Override
   public LongVector withNulls(boolean @Nullable [] nulls) {
-    return new LongVector(type(), values, size(), nulls, bits);
+    return new LongVector(type(), values, packed, size(), nulls, bounds);
   }
 
   @Override
   public int compare(int row, Vector other, int otherRow) {
     return other instanceof LongVector longs
-        ? Long.compare(values[row], longs.values[otherRow])
+        ? Long.compare(values()[row], longs.values()[otherRow])
         : -other.compare(otherRow, this, row);
   }
 
   @Override
   public long bytes() {
-    return 9L * size();
+    return 9L * size() + (packed == null ? 0 : packed.bytes());
   }
 }

@@ -35,6 +35,7 @@ public final class TextVector extends Vector {
   }
 
   /** The same rows over a copy of just their text, if that is much less than all the entries. */
+  @Override
   Vector compacted() {
     return entries.size() <= 2 * size() ? this : withOwnEntries();
   }

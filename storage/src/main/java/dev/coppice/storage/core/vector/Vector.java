@@ -65,6 +65,11 @@ public abstract sealed class Vector
   /** Orders two rows that are not NULL. The other vector has the same working type. */
   public abstract int compare(int row, Vector other, int otherRow);
 
+  /** The same rows, no longer holding on to data that they mostly do not use. */
+  Vector compacted() {
+    return this;
+  }
+
   /** About how much heap the vector holds. */
   public abstract long bytes();
 

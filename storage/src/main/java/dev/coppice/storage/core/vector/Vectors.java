@@ -114,8 +114,12 @@ public final class Vectors {
       return new WideVector(type, highs, lows, size, nulls);
     }
     long[] values = join(new long[size], pieces, piece -> ((LongVector) piece).values());
-    int bits = pieces.stream().mapToInt(piece -> ((LongVector) piece).bits()).max().orElse(0);
-    return new LongVector(type, values, size, nulls, bits);
+    LongBounds bounds =
+        pieces.stream()
+            .map(piece -> ((LongVector) piece).bounds())
+            .reduce(LongBounds::union)
+            .orElse(LongBounds.ALL);
+    return new LongVector(type, values, size, nulls, bounds);
   }
 
   static int checkedSize(long rows) {

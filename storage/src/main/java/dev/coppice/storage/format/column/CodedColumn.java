@@ -41,8 +41,22 @@ public abstract sealed class CodedColumn extends StoredColumn
 
   /** The rows' numbers, undecoded. */
   public final LongVector numbers(SelectionVector rows) {
-    return new LongVector(
-        DataType.BIGINT, codes.readLongs(rows, base, 1), rows.size(), validity().nullsAt(rows));
+    return numbers(rows, 1, DataType.BIGINT);
+  }
+
+  /** The rows' numbers times a factor, which must fit longs. */
+  final LongVector numbers(SelectionVector rows, long factor, DataType type) {
+    boolean[] nulls = validity().nullsAt(rows);
+    return rows.isRun() && codes.fitInts()
+        ? new LongVector(type, codes.pack(rows, base, factor), rows.size(), nulls, bounds(factor))
+        : new LongVector(
+            type, codes.readLongs(rows, base, factor), rows.size(), nulls, bounds(factor));
+  }
+
+  final LongBounds bounds(long factor) {
+    return extent.isEmpty()
+        ? new LongBounds(0, 0)
+        : new LongBounds(extent.least() * factor, extent.greatest() * factor);
   }
 
   /** The least and the greatest number. */

@@ -15,12 +15,16 @@ final class CodedColumnFilter implements RowFilter {
   private final CodedColumn column;
   private final LongSet numbers;
   private final boolean admitsNull;
+  private final boolean admitsNoValue;
   private final RowFilter codeFilter;
 
   CodedColumnFilter(CodedColumn column, LongSet numbers, boolean admitsNull) {
     this.column = column;
     this.numbers = numbers;
     this.admitsNull = admitsNull;
+    LongBounds extent = column.extent();
+    this.admitsNoValue =
+        extent.isEmpty() || numbers.overlap(extent.least(), extent.greatest()) == Overlap.NONE;
     this.codeFilter = choose(column, numbers);
   }
 
@@ -42,7 +46,9 @@ final class CodedColumnFilter implements RowFilter {
 
   @Override
   public void narrow(SelectionVector rows) {
-    if (column.validity().hasNulls() && admitsNull) {
+    if (column.validity().hasNulls() && admitsNull && admitsNoValue) {
+      column.validity().keepNulls(rows);
+    } else if (column.validity().hasNulls() && admitsNull) {
       LongVector read = column.numbers(rows);
       rows.keepPositions(at -> read.isNull(at) || numbers.contains(read.values()[at]));
     } else {
@@ -80,7 +86,7 @@ final class CodedColumnFilter implements RowFilter {
 
     @Override
     public void narrow(SelectionVector rows) {
-      long[] read = column.codes().readLongs(rows, column.base(), 1);
+      long[] read = column.numbers(rows).values();
       rows.keepFirst(numbers.keep(read, rows.size(), rows.listed()));
     }
   }

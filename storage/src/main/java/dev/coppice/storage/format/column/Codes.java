@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.core.vector.PackedLongs;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -49,6 +50,8 @@ final class Codes {
       ints.get(rows.runStart(), codes, 0, count);
     } else if (rows.isRun() && width == 1) {
       copyBytes(bytes, rows.runStart(), count, codes);
+    } else if (rows.isRun()) {
+      copyShorts(shorts, rows.runStart(), count, codes);
     } else {
       switch (width) {
         case 1 -> gatherBytes(bytes, rows.rowNumbers(), count, codes);
@@ -59,21 +62,37 @@ final class Codes {
     return codes;
   }
 
+  /** A copy of a run's codes, which must fit ints. */
+  PackedLongs pack(SelectionVector run, long base, long factor) {
+    int first = run.runStart();
+    Object copy;
+    if (width == 1) {
+      byte[] codes = new byte[run.size()];
+      bytes.get(first, codes);
+      copy = codes;
+    } else if (width == 2) {
+      short[] codes = new short[run.size()];
+      shorts.get(first, codes);
+      copy = codes;
+    } else {
+      copy = readInts(run, new int[run.size()]);
+    }
+    return new PackedLongs(copy, run.size(), base, factor);
+  }
+
   /** The rows' {@code (code + base) * factor}. */
   long[] readLongs(SelectionVector rows, long base, long factor) {
     long[] values = new long[rows.size()];
-    if (rows.isRun() && fitInts()) {
-      switch (width) {
-        case 1 -> copyBytes(bytes, rows.runStart(), base, factor, values);
-        case 2 -> copyShorts(shorts, rows.runStart(), base, factor, values);
-        default -> copyInts(ints, rows.runStart(), base, factor, values);
-      }
-    } else {
-      switch (width) {
-        case 1 -> gatherBytes(bytes, rows.rowNumbers(), base, factor, values);
-        case 2 -> gatherShorts(shorts, rows.rowNumbers(), base, factor, values);
-        case 4 -> gatherInts(ints, rows.rowNumbers(), base, factor, values);
-        default -> gatherLongs(words, rows.rowNumbers(), base, factor, values);
+    switch (width) {
+      case 1 -> gatherBytes(bytes, rows.rowNumbers(), base, factor, values);
+      case 2 -> gatherShorts(shorts, rows.rowNumbers(), base, factor, values);
+      case 4 -> gatherInts(ints, rows.rowNumbers(), base, factor, values);
+      default -> {
+        if (rows.isRun()) {
+          copyLongs(words, rows.runStart(), base, factor, values);
+        } else {
+          gatherLongs(words, rows.rowNumbers(), base, factor, values);
+        }
       }
     }
     return values;
@@ -105,19 +124,13 @@ final class Codes {
     }
   }
 
-  private static void copyBytes(ByteBuffer from, int first, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
-      to[i] = (from.get(first + i) & 0xFF) * factor + base * factor;
+  private static void copyShorts(ShortBuffer from, int first, int count, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = from.get(first + i) & 0xFFFF;
     }
   }
 
-  private static void copyShorts(ShortBuffer from, int first, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
-      to[i] = (from.get(first + i) & 0xFFFF) * factor + base * factor;
-    }
-  }
-
-  private static void copyInts(IntBuffer from, int first, long base, long factor, long[] to) {
+  private static void copyLongs(LongBuffer from, int first, long base, long factor, long[] to) {
     for (int i = 0; i < to.length; i++) {
       to[i] = from.get(first + i) * factor + base * factor;
     }

@@ -1,7 +1,12 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.nio.DoubleBuffer;
@@ -21,10 +26,51 @@ final class DoubleColumn extends StoredColumn {
     if (rows.isRun()) {
       values.get(rows.row(0), read);
     } else {
+      int[] listed = rows.rowNumbers();
       for (int i = 0; i < read.length; i++) {
-        read[i] = values.get(rows.row(i));
+        read[i] = values.get(listed[i]);
       }
     }
     return new DoubleVector(read, read.length, validity().nullsAt(rows));
+  }
+
+  /** Ranges of doubles are ranges of their ordered bits. */
+  @Override
+  public RowFilter test(ValueSet set, DataType type) {
+    if (!(set instanceof RangeSet ranges) || set.containsNull()) {
+      return super.test(set, type);
+    }
+    LongSet.Runs runs = new LongSet.Runs();
+    for (Range range : ranges.ranges()) {
+      long first =
+          range.low() instanceof Number low
+              ? RowSorter.orderedBits(low.doubleValue()) + (range.includesLow() ? 0 : 1)
+              : Long.MIN_VALUE;
+      long last =
+          range.high() instanceof Number high
+              ? RowSorter.orderedBits(high.doubleValue()) - (range.includesHigh() ? 0 : 1)
+              : Long.MAX_VALUE;
+      if (first <= last) {
+        runs.add(first, last);
+      }
+    }
+    LongSet members = runs.build();
+    return new RowFilter() {
+      @Override
+      public double cost() {
+        return 3;
+      }
+
+      @Override
+      public void narrow(SelectionVector rows) {
+        int[] listed = rows.listed();
+        long[] bits = new long[rows.size()];
+        for (int at = 0; at < bits.length; at++) {
+          bits[at] = RowSorter.orderedBits(values.get(listed[at]));
+        }
+        rows.keepFirst(members.keep(bits, bits.length, listed));
+        validity().dropNulls(rows);
+      }
+    };
   }
 }

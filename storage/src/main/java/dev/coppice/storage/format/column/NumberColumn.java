@@ -4,6 +4,7 @@ import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -32,46 +33,47 @@ final class NumberColumn extends CodedColumn {
     if (type.isFloating()) {
       return WideColumn.floating(numbers(rows), scale);
     }
-    // Only a column of zeros and NULLs is stored at a scale that it does not need.
-    int shift = Math.max(0, type.scale() - scale);
-    if (shift <= Decimals.LONG_DIGITS && fitsLong(Decimals.powerOfTen(shift))) {
-      long factor = Decimals.powerOfTen(shift);
-      return new LongVector(
-          type,
-          codes().readLongs(rows, base(), factor),
-          rows.size(),
-          validity().nullsAt(rows),
-          bits(factor));
+    int shift = shiftTo(type);
+    if (fitsLong(shift)) {
+      return numbers(rows, Decimals.powerOfTen(shift), type);
     }
     return WideColumn.shift(WideVector.of(numbers(rows)), shift, type);
   }
 
   @Override
   public @Nullable SumVector sum(SelectionVector rows, DataType type) {
-    int shift = Math.max(0, type.scale() - scale);
-    long factor = Decimals.powerOfTen(Math.min(shift, Decimals.LONG_DIGITS));
-    if (shift > Decimals.LONG_DIGITS
-        || !fitsLong(factor)
+    long factor = isPacked(type) ? Decimals.powerOfTen(shiftTo(type)) : 0;
+    if (factor == 0
         || bits(factor) + LongVector.bitsOf(rows.size()) > LongVector.ALL_BITS
-        || validity().hasNulls()
-        || !codes().fitInts()
         || !rows.suitsMask(0.1 * codes().width())) {
       return null;
     }
-    long sum = (CodeSums.of(codes(), rows) + base() * rows.size()) * factor;
-    return new SumVector(new LongVector(type, new long[] {sum}, 1, null), rows.size());
+    // A NULL has code 0.
+    int count = validity().countValues(rows);
+    long sum = (CodeSums.of(codes(), rows) + base() * count) * factor;
+    return count == 0
+        ? null
+        : new SumVector(new LongVector(type, new long[] {sum}, 1, null), count);
   }
 
   private int bits(long factor) {
-    return extent().isEmpty()
-        ? 0
-        : Math.max(
-            LongVector.bitsOf(extent().least() * factor),
-            LongVector.bitsOf(extent().greatest() * factor));
+    LongBounds bounds = bounds(factor);
+    return Math.max(LongVector.bitsOf(bounds.least()), LongVector.bitsOf(bounds.greatest()));
   }
 
-  private boolean fitsLong(long factor) {
-    return extent().least() >= Long.MIN_VALUE / factor
-        && extent().greatest() <= Long.MAX_VALUE / factor;
+  @Override
+  public boolean isPacked(DataType type) {
+    return codes().fitInts() && fitsLong(shiftTo(type));
+  }
+
+  /** Only a column of zeros and NULLs is stored at a scale that it does not need. */
+  private int shiftTo(DataType type) {
+    return Math.max(0, type.scale() - scale);
+  }
+
+  private boolean fitsLong(int shift) {
+    return shift <= Decimals.LONG_DIGITS
+        && extent().least() >= Long.MIN_VALUE / Decimals.powerOfTen(shift)
+        && extent().greatest() <= Long.MAX_VALUE / Decimals.powerOfTen(shift);
   }
 }

@@ -38,16 +38,16 @@ public final class SelectionVector {
   private final byte[] flags;
 
   /** Its length is a power of two, so that a kernel can mask an index in place of checking it. */
-  private final int[] rows;
+  private int[] rows;
 
-  private final int[] codes;
+  private int[] codes;
 
   public SelectionVector(int capacity) {
     this.capacity = capacity;
-    rows = new int[Integer.highestOneBit(2 * (capacity + Long.SIZE) - 1)];
+    rows = new int[0];
     mask = new long[(capacity + 63) / 64];
     flags = new byte[capacity / 8];
-    codes = new int[capacity];
+    codes = rows;
   }
 
   public static SelectionVector ofRun(int first, int count) {
@@ -76,7 +76,7 @@ public final class SelectionVector {
   }
 
   public void setListed(int[] source, int from, int count) {
-    System.arraycopy(source, from, rows, 0, count);
+    System.arraycopy(source, from, room(), 0, count);
     keepFirst(count);
   }
 
@@ -105,7 +105,7 @@ public final class SelectionVector {
           keepFirst(count);
           return 64 * at;
         }
-        count = spellOut(marks[at], 64 * at, STRIDE, rows, count);
+        count = spellOut(marks[at], 64 * at, STRIDE, room(), count);
       }
     }
     keepFirst(count);
@@ -214,9 +214,15 @@ public final class SelectionVector {
   /** The rows spelled out, only to be read. A run stays one. */
   int[] rowNumbers() {
     if (form != Form.LIST) {
-      writeTo(rows, 0);
+      writeTo(room(), 0);
       form = isRun() ? Form.RUN : Form.LIST;
     }
+    return room();
+  }
+
+  /** Made when first needed, as a run that is only read needs none. */
+  private int[] room() {
+    rows = rows.length > 0 ? rows : new int[Integer.highestOneBit(2 * (capacity + Long.SIZE) - 1)];
     return rows;
   }
 
@@ -226,6 +232,7 @@ public final class SelectionVector {
   }
 
   int[] codeScratch() {
+    codes = codes.length > 0 ? codes : new int[capacity];
     return codes;
   }
 

@@ -54,6 +54,11 @@ public abstract sealed class StoredColumn
    */
   public abstract Vector read(SelectionVector rows, DataType type);
 
+  /** Whether a run of it is read as packed longs. */
+  public boolean isPacked(DataType type) {
+    return false;
+  }
+
   /** The sum of some rows, if the codes can be added up where they lie and that is quicker. */
   public @Nullable SumVector sum(SelectionVector rows, DataType type) {
     return null;

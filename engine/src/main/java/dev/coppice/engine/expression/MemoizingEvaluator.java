@@ -1,0 +1,110 @@
+package dev.coppice.engine.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.function.Functions;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.StandardFunction;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.CodeTable;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates an expression of one column of numbers or dates once for each value, as long as these
+ * lie in a narrow range. A value is evaluated when a row first has it, so no other can cause an
+ * error.
+ */
+final class MemoizingEvaluator implements Evaluator {
+  /** The results are copied when values join them, which pays only while they are few. */
+  private static final int MOST_VALUES = 8192;
+
+  private static final int MOST_BYTES = 1 << 20;
+
+  private final int[] positions;
+  private final Evaluator key;
+  private final Evaluator body;
+  private final CodeTable rowsOfResults = new CodeTable(MOST_VALUES);
+  private @Nullable Vector results;
+  private long rowsToWait = Batch.TARGET_SIZE;
+
+  /** The key and the body read the columns at the positions, and the key decides the body. */
+  MemoizingEvaluator(int[] positions, Evaluator key, Evaluator body) {
+    this.positions = positions;
+    this.key = key;
+    this.body = body;
+  }
+
+  /** What decides an expression of one column; null if a look-up would not repay its cost. */
+  static @Nullable Expression keyOf(Expression expression, Variable column) {
+    if (!column.type().isDiscrete() || !expression.contains(MemoizingEvaluator::isCostly)) {
+      return null;
+    } else if (column.type().kind() != TypeKind.TIMESTAMP) {
+      return column;
+    }
+    return ignoresTimeOfDay(expression) ? new Cast(column, DataType.DATE, null) : null;
+  }
+
+  private static boolean isCostly(Expression node) {
+    return node instanceof Call call
+        ? !call.function().is(FunctionTrait.INFIX) || call.function() == StandardFunction.DIVIDE
+        : node instanceof Cast && node.type().isText();
+  }
+
+  private static boolean ignoresTimeOfDay(Expression node) {
+    List<Expression> operands = node.operands();
+    if (operands.stream().noneMatch(operand -> operand instanceof Variable)) {
+      return operands.stream().allMatch(MemoizingEvaluator::ignoresTimeOfDay);
+    } else if (node instanceof Call call
+        && operands.stream().filter(each -> !each.isConstant()).count() == 1) {
+      return Functions.BUILT_IN
+          .resolve(call.function(), operands.stream().map(Expression::type).toList())
+          .granularity()
+          .apply(operands.stream().map(Argument::of).toList())
+          .isPresent();
+    }
+    return node instanceof Cast cast
+        && cast.column() == null
+        && cast.type().kind() == TypeKind.DATE;
+  }
+
+  @Override
+  public DataType type() {
+    return body.type();
+  }
+
+  @Override
+  public Vector evaluate(Batch all) {
+    Batch batch = all.select(positions);
+    if (results != null && (results.bytes() > MOST_BYTES || results.size() > 2 * MOST_VALUES)) {
+      results = null;
+      rowsOfResults.clear();
+    }
+    if (rowsToWait > 0 || batch.size() == 0) {
+      rowsToWait -= batch.size();
+      return body.evaluate(batch);
+    }
+    Batch keys = new Batch(List.of(key.evaluate(batch)), batch.size());
+    int[] rows = rowsOfResults.numbersOf(keys, (fresh, count) -> learn(batch.take(fresh, count)));
+    return rows == null ? body.evaluate(batch) : requireNonNull(results).take(rows, rows.length);
+  }
+
+  private int[] learn(Batch rows) {
+    Vector fresh = body.evaluate(rows);
+    int first = results == null ? 0 : results.size();
+    fresh = fresh instanceof LongVector longs ? longs.measured() : fresh;
+    results = results == null ? fresh : Vectors.concat(type(), List.of(results, fresh));
+    return RowNumbers.range(first, rows.size());
+  }
+}

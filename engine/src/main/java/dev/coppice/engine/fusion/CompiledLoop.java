@@ -1,0 +1,20 @@
+package dev.coppice.engine.fusion;
+
+import org.jspecify.annotations.Nullable;
+
+/** The interface of generated code. It keeps no state, so threads and queries share it. */
+public interface CompiledLoop {
+  /**
+   * Runs over a batch.
+   *
+   * @param inputs for each input vector, its values or codes and then its NULLs
+   * @param positions where the rows' codes are, in those inputs that have more codes than rows
+   * @param numbers by register, each constant and the base of each packed input
+   */
+  long run(
+      int size,
+      @Nullable Object[] inputs,
+      int @Nullable [] positions,
+      long[] numbers,
+      Object[] outputs);
+}

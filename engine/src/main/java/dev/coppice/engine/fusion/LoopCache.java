@@ -1,0 +1,90 @@
+package dev.coppice.engine.fusion;
+
+import com.google.common.cache.CacheBuilder;
+import dev.coppice.storage.core.work.Threads;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.janino.ClassBodyEvaluator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The compiled loops of the process, by their source. A loop is compiled only when the kernels have
+ * done about as much work in its place as compiling costs, and on another thread, so no query
+ * waits.
+ */
+final class LoopCache {
+  /** Rows times steps. */
+  private static final long WORK_BEFORE_COMPILING = 8_000_000;
+
+  private static final int MOST_LOOPS = 512;
+
+  private static final ConcurrentMap<String, Entry> ENTRIES =
+      CacheBuilder.newBuilder().maximumSize(MOST_LOOPS).<String, Entry>build().asMap();
+
+  /** One at a time, to leave the other processors to the queries. */
+  private static final AtomicBoolean IS_COMPILING = new AtomicBoolean();
+
+  private LoopCache() {}
+
+  static Entry entryFor(String source) {
+    return ENTRIES.computeIfAbsent(source, Entry::new);
+  }
+
+  /** A loop that may not be compiled yet. */
+  static final class Entry {
+    private final String source;
+    private final AtomicLong work = new AtomicLong();
+    private volatile @Nullable CompiledLoop loop;
+
+    private Entry(String source) {
+      this.source = source;
+    }
+
+    /** The loop if it is ready. If not, the kernels are about to do so much work in its place. */
+    @Nullable CompiledLoop poll(long workMissed) {
+      if (loop == null
+          && work.addAndGet(workMissed) >= WORK_BEFORE_COMPILING
+          && IS_COMPILING.compareAndSet(false, true)) {
+        // A loop that fails to compile is not tried again.
+        work.set(Long.MIN_VALUE);
+        Thread compiler = Threads.daemon("coppice-compiler", this::compileAndMakeWay);
+        // The kernels give the same answers, and the driver prints nothing.
+        compiler.setUncaughtExceptionHandler((thread, failure) -> {});
+        compiler.start();
+      }
+      return loop;
+    }
+
+    CompiledLoop await() {
+      CompiledLoop compiled = loop;
+      if (compiled == null) {
+        compiled = compile(source);
+        loop = compiled;
+      }
+      return compiled;
+    }
+
+    private void compileAndMakeWay() {
+      try {
+        await();
+      } finally {
+        IS_COMPILING.set(false);
+      }
+    }
+  }
+
+  private static CompiledLoop compile(String source) {
+    ClassBodyEvaluator compiler = new ClassBodyEvaluator();
+    compiler.setParentClassLoader(CompiledLoop.class.getClassLoader());
+    compiler.setClassName("FusedLoop");
+    compiler.setImplementedInterfaces(new Class<?>[] {CompiledLoop.class});
+    try {
+      compiler.cook(source);
+      return compiler.getClazz().asSubclass(CompiledLoop.class).getConstructor().newInstance();
+    } catch (CompileException | ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot compile a fused loop:\n" + source, e);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.coppice.engine.fusion;
+
+import dev.coppice.storage.core.vector.LongBounds;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The steps of a fused loop for one row, without branches. Each step gives one {@link Register},
+ * and says how that register's bounds follow from its operands'. So the bounds of a batch's columns
+ * prove, before the loop runs, that no row can overflow.
+ */
+public final class Program {
+  /** Where a register's value comes from. */
+  sealed interface Step {}
+
+  /** An input vector's value. */
+  record Load(int input) implements Step {}
+
+  /** 1 if an input vector's row is NULL, else 0. */
+  record LoadNull(int input) implements Step {}
+
+  /** A number that is passed to the loop, so that queries which differ only in it share one. */
+  record Constant(long value) implements Step {}
+
+  /**
+   * A Java expression.
+   *
+   * @param bounds throws {@link ArithmeticException} if operands in the given bounds might fail
+   */
+  record Compute(
+      String code, List<Register> operands, Function<List<LongBounds>, LongBounds> bounds)
+      implements Step {}
+
+  private final List<Step> steps = new ArrayList<>();
+
+  /** Equal steps are done once. */
+  private final Map<Object, Register> known = new HashMap<>();
+
+  public Register load(int input) {
+    return add(new Load(input));
+  }
+
+  public Register loadNull(int input) {
+    return add(new LoadNull(input));
+  }
+
+  public Register constant(long value) {
+    return value == 0 || value == 1 ? literal(value) : add(new Constant(value));
+  }
+
+  /** A number that is written into the loop, where the JIT can make use of it. */
+  public Register literal(long value) {
+    return compute(value + "L", any -> new LongBounds(value, value));
+  }
+
+  /** The code has a {@code %s} for each operand. */
+  Register compute(
+      String code, Function<List<LongBounds>, LongBounds> bounds, Register... operands) {
+    return add(new Compute(code.formatted((Object[]) operands), List.of(operands), bounds));
+  }
+
+  private Register add(Step step) {
+    return known.computeIfAbsent(
+        step instanceof Compute computed ? List.of(computed.code, computed.operands) : step,
+        absent -> {
+          steps.add(step);
+          return new Register(this, steps.size() - 1);
+        });
+  }
+
+  Step step(int register) {
+    return steps.get(register);
+  }
+
+  /**
+   * The numbers of the registers that these depend on, and their own, in the order of the steps.
+   */
+  int[] neededFor(List<Register> results) {
+    BitSet needed = new BitSet();
+    results.forEach(result -> needed.set(result.number()));
+    for (int at = needed.length() - 1; at >= 0; at = needed.previousSetBit(at - 1)) {
+      if (steps.get(at) instanceof Compute computed) {
+        computed.operands.forEach(operand -> needed.set(operand.number()));
+      }
+    }
+    return needed.stream().toArray();
+  }
+}

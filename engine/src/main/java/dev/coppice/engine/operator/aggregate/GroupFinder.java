@@ -1,0 +1,76 @@
+package dev.coppice.engine.operator.aggregate;
+
+import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.pipeline.Projection;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.CodeTable;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Finds the groups of rows whose keys are not computed yet. The columns that the keys read usually
+ * have few possible values, so the keys are computed and looked up once for each combination.
+ */
+final class GroupFinder {
+  private static final int MOST_SLOTS = 1 << 18;
+
+  private final GroupTable table;
+  private final Function<Batch, BatchStream> keys;
+  private final int[] sources;
+  private final boolean keysAreColumns;
+  private final CodeTable bySources;
+  private final CodeTable byKeys;
+  private int[] zeros = new int[0];
+
+  /** The room is the memory that the groups may take. */
+  GroupFinder(Projection keys, GroupTable table, long room) {
+    this.table = table;
+    List<Variable> read =
+        keys.values().stream().flatMap(key -> key.variables().stream()).distinct().toList();
+    this.sources = keys.input().layout().positionsOf(read);
+    this.keys =
+        new Projection(keys.input().select(read), keys.outputs(), keys.values(), keys.compiler())
+            .operator();
+    this.keysAreColumns = keys.values().equals(read);
+    int slots = (int) Math.min(MOST_SLOTS, room / 256);
+    this.bySources = new CodeTable(slots);
+    this.byKeys = new CodeTable(slots);
+  }
+
+  GroupIds groupsOf(Batch batch) {
+    if (table.keyCount() == 0) {
+      zeros = zeros.length == batch.size() ? zeros : new int[batch.size()];
+      return new GroupIds(zeros, 1);
+    }
+    Batch columns = batch.select(sources);
+    int[] ids =
+        bySources.numbersOf(
+            columns, (rows, count) -> computeKeys(columns.take(rows, count), this::insert));
+    if (ids == null) {
+      ids = keysAreColumns ? insert(columns) : computeKeys(columns, this::lookUp);
+    }
+    return new GroupIds(ids, table.size());
+  }
+
+  private int[] computeKeys(Batch columns, Function<Batch, int[]> idsOfKeys) {
+    int[] ids = new int[columns.size()];
+    BatchStream slices = keys.apply(columns);
+    int done = 0;
+    for (Batch slice = slices.next(); slice != null; slice = slices.next()) {
+      System.arraycopy(idsOfKeys.apply(slice), 0, ids, done, slice.size());
+      done += slice.size();
+    }
+    return ids;
+  }
+
+  private int[] lookUp(Batch keyColumns) {
+    int[] ids = byKeys.numbersOf(keyColumns, (rows, count) -> insert(keyColumns.take(rows, count)));
+    return ids == null ? insert(keyColumns) : ids;
+  }
+
+  private int[] insert(Batch keyColumns) {
+    return table.groupsOf(keyColumns).ids();
+  }
+}
