@@ -8,9 +8,11 @@ public enum Strategy {
   DEFAULT(true, true),
   WITHOUT_PRUNING(false, true),
   WITHOUT_BITMAPS(true, false),
+  /** And without fusion. */
   WITHOUT_EITHER(false, false),
   FORCED_BITMAPS(true, true, "STAR_TRANSFORMATION"),
-  EARLY_AGGREGATION(true, true, "PLACE_GROUP_BY");
+  EARLY_AGGREGATION(true, true, "PLACE_GROUP_BY"),
+  FORCED_FUSION(true, true);
 
   private final boolean pruning;
   private final boolean bitmaps;
@@ -32,7 +34,9 @@ public enum Strategy {
     Jdbc.execute(
         connection,
         "ALTER SESSION SET partition_pruning_enabled = " + pruning,
-        "ALTER SESSION SET star_transformation_enabled = " + bitmaps);
+        "ALTER SESSION SET star_transformation_enabled = " + bitmaps,
+        "ALTER SESSION SET fusion_enabled = "
+            + (this == FORCED_FUSION ? "FORCE" : this != WITHOUT_EITHER));
     return hint.isEmpty()
         ? query
         : query.replaceFirst("(?s)SELECT( /\\*\\+.*?\\*/)?", "SELECT /*+ " + hint + " */");

@@ -87,13 +87,7 @@ public final class HashAggregation {
       AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
       int[] keysThere = set.stream().mapToInt(keys::indexOf).toArray();
       long number = stages.size();
-      Stage groups =
-          finish(
-              grouping,
-              group(grouping, rest, runner),
-              finer,
-              keysThere,
-              runner);
+      Stage groups = finish(grouping, group(grouping, rest, runner), finer, keysThere, runner);
       stages.addAll(
           new Pipeline(layout, groups)
               .map(layout, () -> batch -> withAllKeys(batch, set, keys, keyTypes, number))

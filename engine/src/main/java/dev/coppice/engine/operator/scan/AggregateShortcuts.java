@@ -146,8 +146,8 @@ public final class AggregateShortcuts {
   public Projection bestRows(Projection all) {
     if (thresholds.values().stream().noneMatch(Threshold::isRead)) {
       return all;
- }
- Pipeline input = all.pipeline();
+    }
+    Pipeline input = all.pipeline();
     int[] positions =
         input.layout().positionsOf(Lists.transform(calls, call -> call.arguments().get(0)));
     UnaryOperator<Batch> best =
