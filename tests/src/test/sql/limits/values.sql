@@ -73,8 +73,11 @@ SELECT REPEAT(a, 4000000) LIKE '%' || REPEAT('a_', 100000) || 'b' FROM t;
 SELECT REGEXP_COUNT(REPEAT(a, 1000000), 'a*b|a|c{900}') FROM t;
 --> error 54000: matching one text
 
-SELECT TRANSLATE(REPEAT(a, 4000000), REPEAT('b', 100000), 'c') FROM t;
+SELECT TRANSLATE(REPEAT(a, 4000000), REPEAT('é', 100000), 'c') FROM t;
 --> error 54000: matching one text
+
+SELECT LENGTH(TRANSLATE(REPEAT(a, 4000000), REPEAT('b', 100000), 'c')) FROM t;
+--| 4000000
 
 SELECT LTRIM(REPEAT(a, 4000000), REPEAT('b', 100000) || a) FROM t;
 --> error 54000: matching one text

@@ -181,7 +181,7 @@ class ActivityTest {
                   statement.execute(
                       """
                       SELECT COUNT(*) FROM generate_series(1, 900000) AS a(n) JOIN generate_series(1, 600000) AS b(n)
-                      ON a.n = REGEXP_COUNT(b.n || '%s', '(a?){500}b')"""
+                      ON a.n = REGEXP_COUNT(b.n || '%s', '(a?){500}b|a')"""
                           .formatted("a".repeat(60))));
       new Thread(running).start();
       while (!anyThreadMatchesAPattern() && !running.isDone()) {
@@ -198,7 +198,7 @@ class ActivityTest {
 
   private static boolean anyThreadMatchesAPattern() {
     return Thread.getAllStackTraces().values().stream()
-        .anyMatch(stack -> Arrays.toString(stack).contains("RegularExpression"));
+        .anyMatch(stack -> Arrays.toString(stack).contains("Re2Search"));
   }
 
   @Test

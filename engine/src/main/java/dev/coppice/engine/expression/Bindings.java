@@ -56,8 +56,9 @@ public record Bindings(
     return new Bindings(parameters, now, session, catalog, more, needsRechecks);
   }
 
-  KernelArguments argumentsOf(List<Vector> vectors, int size, DataType type) {
-    return new KernelArguments(vectors, size, type, now, session, catalog);
+  KernelArguments argumentsOf(
+      List<Vector> vectors, int size, DataType type, KernelArguments.Memory memory) {
+    return new KernelArguments(vectors, size, type, now, session, catalog, memory);
   }
 
   Evaluator valueOf(SharedValue value) {

@@ -1,38 +1,46 @@
 package dev.coppice.engine.expression;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
-import java.util.Arrays;
+import dev.coppice.storage.core.work.YieldPoint;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evaluates an expression of one text column once for each dictionary entry, and remembers the
- * results while batches keep coming from that dictionary. An entry is evaluated when a row first
- * uses it, so one that was filtered away cannot make a cast fail. Text results stay coded.
+ * Evaluates an expression of one text column once for each dictionary entry, as soon as twice as
+ * many rows have come from that dictionary. Later batches only look their results up, and text
+ * results stay coded.
+ *
+ * <p>An entry whose rows were filtered away must not make a cast fail. So after any failure, each
+ * batch evaluates just the entries that it uses.
  */
 final class DictionaryEvaluator implements Evaluator {
-  /** The results are copied when entries join them, which pays only while they are few. */
-  private static final int MAX_ENTRIES = 8192;
+  private static final int MAX_BYTES = 8 << 20;
 
-  private static final int MAX_BYTES = 4 << 20;
-  private static final int UNSEEN = -1;
+  /** The first entries show how long the results are. */
+  private static final int TRIAL_ENTRIES = 512;
 
   private final int position;
   private final Evaluator body;
 
   private @Nullable TextArray dictionary;
+  private long rowsSeen;
+  private boolean hasGivenUp;
 
-  /** Each entry's row in the results, and last that of NULL. Empty until it is worth filling. */
-  private int[] slotOfEntry = new int[0];
-
+  /** For each entry, and last for NULL. */
   private @Nullable Vector results;
+
+  /** Whether the result is NULL for NULL alone. The results then have no NULLs marked. */
+  private boolean isStrict;
 
   /** The body reads batches of that one column. */
   DictionaryEvaluator(int position, Evaluator body) {
@@ -48,31 +56,88 @@ final class DictionaryEvaluator implements Evaluator {
   @Override
   public Vector evaluate(Batch batch) {
     TextVector text = (TextVector) batch.column(position);
-    int entries = text.entries().size();
-    boolean seenBefore = text.entries() == dictionary;
-    if (!seenBefore || (results != null && results.bytes() > MAX_BYTES)) {
+    if (text.compressed() != null) {
+      // These entries are not met again, and only NULLs share one.
+      return evaluateWithoutMemory(text);
+    } else if (text.entries() != dictionary) {
       dictionary = text.entries();
+      rowsSeen = 0;
       results = null;
     }
-    boolean few = entries <= text.size() / 2 || (seenBefore && entries <= MAX_ENTRIES);
-    if (!few || text.size() == 0) {
-      return body.evaluate(new Batch(List.of(text), text.size()));
+    rowsSeen += text.size();
+    if (results == null && !hasGivenUp && rowsSeen >= 2L * text.entryCount() && text.size() > 0) {
+      results = evaluateAllEntries(text);
+      hasGivenUp = results == null;
     }
     if (results == null) {
-      slotOfEntry = new int[entries + 1];
-      Arrays.fill(slotOfEntry, UNSEEN);
+      return evaluateWithoutMemory(text);
     }
+    return isStrict
+        ? results.take(text.codes(), text.size()).withNulls(text.nulls())
+        : results.take(keys(text), text.size());
+  }
+
+  private Vector evaluateWithoutMemory(TextVector text) {
+    return text.entryCount() < text.size() / 2 ? evaluateUsedEntries(text) : evaluate(text);
+  }
+
+  private Vector evaluate(TextVector text) {
+    return body.evaluate(new Batch(List.of(text), text.size()));
+  }
+
+  /** Null if that fails, or if the results are too large to keep. */
+  private @Nullable Vector evaluateAllEntries(TextVector text) {
+    int count = text.entryCount() + 1;
+    List<Vector> pieces = new ArrayList<>();
+    long bytes = 0;
+    for (int from = 0, size; from < count; from += size) {
+      YieldPoint.passBefore(from);
+      size = Math.min(count - from, from == 0 && count > 2048 ? TRIAL_ENTRIES : 2048);
+      int[] codes = RowNumbers.range(from, size);
+      boolean[] nulls = null;
+      if (from + size == count) {
+        codes[size - 1] = 0;
+        nulls = new boolean[size];
+        nulls[size - 1] = true;
+      }
+      Vector piece = attempt(text.withCodes(codes, size, nulls));
+      bytes += piece == null ? 0 : piece.bytes();
+      if (piece == null || bytes * count / (from + size) > MAX_BYTES) {
+        return null;
+      }
+      pieces.add(piece);
+    }
+    Vector all = Vectors.concat(type(), pieces);
+    isStrict = all.isNull(count - 1) && RowNumbers.notNull(all).length == count - 1;
+    return isStrict ? all.withNulls(null) : all;
+  }
+
+  private @Nullable Vector attempt(TextVector entries) {
+    try {
+      return evaluate(entries);
+    } catch (CoppiceException failure) {
+      if (FailureAnalysis.isOfValue(failure) || failure.code() == ErrorCode.LIMIT_EXCEEDED) {
+        return null;
+      }
+      throw failure;
+    }
+  }
+
+  private Vector evaluateUsedEntries(TextVector text) {
     int[] keys = keys(text);
+    int[] slotsPlusOne = new int[text.entryCount() + 1];
+    int[] firstUses = new int[slotsPlusOne.length + 1];
     int[] slots = new int[text.size()];
-    int anyUnseen = 0;
+    int count = 0;
     for (int row = 0; row < slots.length; row++) {
-      slots[row] = slotOfEntry[keys[row]];
-      anyUnseen |= slots[row];
+      int known = slotsPlusOne[keys[row]] - 1;
+      int isNew = known >> 31;
+      firstUses[count] = row;
+      slots[row] = (known & ~isNew) | (count & isNew);
+      slotsPlusOne[keys[row]] = slots[row] + 1;
+      count -= isNew;
     }
-    if (anyUnseen < 0) {
-      evaluateUnseen(text, keys, slots);
-    }
-    return requireNonNull(results).take(slots, slots.length);
+    return evaluate(text.take(firstUses, count)).take(slots, slots.length);
   }
 
   private static int[] keys(TextVector text) {
@@ -81,29 +146,12 @@ final class DictionaryEvaluator implements Evaluator {
     if (nulls == null) {
       return codes;
     }
-    int keyOfNull = text.entries().size();
+    int keyOfNull = text.entryCount();
     int[] keys = new int[text.size()];
     for (int row = 0; row < keys.length; row++) {
-      keys[row] = nulls[row] ? keyOfNull : codes[row];
+      int code = codes[row];
+      keys[row] = code + (keyOfNull - code) * (nulls[row] ? 1 : 0);
     }
     return keys;
-  }
-
-  private void evaluateUnseen(TextVector text, int[] keys, int[] slots) {
-    Vector known = results;
-    // If the body fails, the slots handed out below lead nowhere, and the next batch starts afresh.
-    results = null;
-    int firstFree = known == null ? 0 : known.size();
-    int[] firstUses = new int[slots.length];
-    int count = 0;
-    for (int row = 0; row < slots.length; row++) {
-      if (slotOfEntry[keys[row]] == UNSEEN) {
-        slotOfEntry[keys[row]] = firstFree + count;
-        firstUses[count++] = row;
-      }
-      slots[row] = slotOfEntry[keys[row]];
-    }
-    Vector fresh = body.evaluate(new Batch(List.of(text.take(firstUses, count)), count));
-    results = known == null ? fresh : Vectors.concat(type(), List.of(known, fresh));
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.function.ScalarOverload.Kernel;
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.engine.kernel.Conversions;
@@ -16,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The evaluators that keep no state and look at every row. */
+/** The evaluators that look at every row. */
 final class Evaluators {
   private Evaluators() {}
 
@@ -52,6 +53,7 @@ final class Evaluators {
   }
 
   static Evaluator call(Kernel kernel, List<Evaluator> operands, DataType type, Bindings bindings) {
+    KernelArguments.Memory memory = new KernelArguments.Memory();
     return of(
         type,
         batch ->
@@ -59,7 +61,7 @@ final class Evaluators {
                 ? empty(type)
                 : kernel.apply(
                     bindings.argumentsOf(
-                        TextBudget.evaluateAll(operands, batch), batch.size(), type)));
+                        TextBudget.evaluateAll(operands, batch), batch.size(), type, memory)));
   }
 
   static Evaluator comparison(Evaluator left, Operator operator, Evaluator right) {

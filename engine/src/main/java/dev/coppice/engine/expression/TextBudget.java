@@ -23,6 +23,7 @@ final class TextBudget {
   /** What a result holds of text that its input did not. */
   static long computedBytes(Vector result, Batch input) {
     if (!(result instanceof TextVector text)
+        || text.compressed() != null
         || text.entries().byteCount() < LEAST_BYTES
         || input.columns().contains(result)) {
       return 0;

@@ -27,6 +27,7 @@ import dev.coppice.engine.accumulator.PartialDoubleSum;
 import dev.coppice.engine.accumulator.PickedValue;
 import dev.coppice.engine.accumulator.Regression;
 import dev.coppice.engine.accumulator.Regression.Pairs;
+import dev.coppice.engine.accumulator.TextMinMax;
 import dev.coppice.engine.accumulator.Variance;
 import dev.coppice.engine.accumulator.ordered.OrderStatistic;
 import dev.coppice.engine.accumulator.ordered.OrderStatistic.Kind;
@@ -105,8 +106,14 @@ final class AggregateFunctions extends Functions.Family {
   }
 
   private void defineChoices() {
-    aggregate("MIN", ANY).as(setup -> MinMax.min(setup.first()));
-    aggregate("MAX", ANY).as(setup -> MinMax.max(setup.first()));
+    aggregate("MIN", ANY)
+        .as(
+            setup ->
+                setup.first().isText() ? TextMinMax.min(setup.first()) : MinMax.min(setup.first()));
+    aggregate("MAX", ANY)
+        .as(
+            setup ->
+                setup.first().isText() ? TextMinMax.max(setup.first()) : MinMax.max(setup.first()));
     // The least costs little more than any other, and does not depend on the threads.
     alias("ANY_VALUE", "MIN");
     aggregate("$FIRST", ANY).as(setup -> ordered(setup, setup.first(), SortedGroups::first));

@@ -3,39 +3,44 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.coppice.engine.kernel.text.Digits;
+import dev.coppice.engine.kernel.text.LetterCase;
+import dev.coppice.engine.kernel.text.TextLengths;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
-import java.util.function.ToIntFunction;
-import java.util.function.UnaryOperator;
+import java.util.Arrays;
 import org.apache.commons.codec.language.Soundex;
 
 /** Functions that count, change or encode the characters of a text. */
 final class CharacterFunctions extends Functions.Family {
   CharacterFunctions() {
-    defineMeasure("LENGTH", Utf8::length);
+    defineMeasure("LENGTH", in -> in.result(TextLengths.inCharacters(in.texts(0))));
     alias("CHAR_LENGTH", "LENGTH");
     alias("CHARACTER_LENGTH", "LENGTH");
-    defineMeasure("OCTET_LENGTH", Utf8::byteCount);
+    defineMeasure("OCTET_LENGTH", in -> in.result(TextLengths.inBytes(in.texts(0))));
     alias("LENGTHB", "OCTET_LENGTH");
-    defineMeasure("ASCII", text -> text.isEmpty() ? 0 : text.first(1).toString().codePointAt(0));
+    defineMeasure("ASCII", in -> in.mapToLong(row -> firstCharacter(in.text(0, row))));
     define("CHR", COUNT)
         .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> character(in.longs(0)[row])));
 
-    defineChange("UPPER", Utf8::toUpperCase);
+    defineChange("UPPER", in -> inCase(in, LetterCase.UPPER));
     alias("UCASE", "UPPER");
-    defineChange("LOWER", Utf8::toLowerCase);
+    defineChange("LOWER", in -> inCase(in, LetterCase.LOWER));
     alias("LCASE", "LOWER");
-    defineChange("INITCAP", CharacterFunctions::capitalized);
+    defineChange(
+        "INITCAP", in -> in.rewriteText((row, out) -> capitalized(in.text(0, row)).appendTo(out)));
     text("REVERSE")
         .with(NEVER_FAILS)
         .as(in -> in.mapToString(row -> new StringBuilder(in.string(0, row)).reverse().toString()));
@@ -44,18 +49,21 @@ final class CharacterFunctions extends Functions.Family {
     text("MD5").with(NEVER_FAILS).as(CharacterFunctions::md5);
   }
 
-  private void defineMeasure(String name, ToIntFunction<Utf8> measure) {
-    define(name, PRINTABLE)
-        .with(NEVER_FAILS)
-        .returning(DataType.INTEGER)
-        .as(in -> in.mapToLong(row -> measure.applyAsInt(in.text(0, row))));
+  private void defineMeasure(String name, ScalarOverload.Kernel measure) {
+    define(name, PRINTABLE).with(NEVER_FAILS).returning(DataType.INTEGER).as(measure);
   }
 
-  private void defineChange(String name, UnaryOperator<Utf8> change) {
-    define(name, PRINTABLE)
-        .with(NEVER_FAILS)
-        .returning(TextFunctions::typeOfAll)
-        .as(in -> in.mapToText(row -> change.apply(in.text(0, row))));
+  private void defineChange(String name, ScalarOverload.Kernel change) {
+    define(name, PRINTABLE).with(NEVER_FAILS).returning(TextFunctions::typeOfAll).as(change);
+  }
+
+  private static Vector inCase(KernelArguments in, LetterCase wanted) {
+    TextVector changed = wanted.of(in.texts(0));
+    return new TextVector(in.type(), changed.entries(), changed.codes(), in.size(), in.nulls());
+  }
+
+  private static int firstCharacter(Utf8 text) {
+    return text.isEmpty() ? 0 : Utf8.codePoint(text.bytes(), text.from(), text.first(1).to());
   }
 
   private static String character(long code) {
@@ -70,6 +78,14 @@ final class CharacterFunctions extends Functions.Family {
   }
 
   private static Utf8 capitalized(Utf8 text) {
+    if (text.length() == text.byteCount()) {
+      byte[] letters = Arrays.copyOfRange(text.bytes(), text.from(), text.to());
+      for (int at = 0; at < letters.length; at++) {
+        boolean inWord = at > 0 && Character.isLetterOrDigit(letters[at - 1] & 0xFF);
+        letters[at] = (byte) (inWord ? LetterCase.LOWER : LetterCase.UPPER).of(letters[at] & 0xFF);
+      }
+      return Utf8.of(letters);
+    }
     StringBuilder out = new StringBuilder();
     boolean inWord = false;
     for (int character : text.toString().codePoints().toArray()) {
@@ -86,6 +102,11 @@ final class CharacterFunctions extends Functions.Family {
   }
 
   private static Vector translate(KernelArguments in) {
+    if (in.isConstantText(1)
+        && in.texts(1).entries().isAscii()
+        && in.texts(2).entries().isAscii()) {
+      return translateBytes(in, in.text(1, 0), in.text(2, 0));
+    }
     return in.writeText(
         (row, out) -> {
           long targets = in.text(1, row).byteCount();
@@ -97,11 +118,43 @@ final class CharacterFunctions extends Functions.Family {
         });
   }
 
+  /** Only ASCII changes, so other characters can pass byte by byte. */
+  private static Vector translateBytes(KernelArguments in, Utf8 targets, Utf8 replacements) {
+    int dropped = -1;
+    int[] table = RowNumbers.range(0, 256);
+    for (int at = targets.byteCount() - 1; at >= 0; at--) {
+      table[targets.bytes()[targets.from() + at]] =
+          at < replacements.byteCount() ? replacements.bytes()[replacements.from() + at] : dropped;
+    }
+    TextVector text = in.texts(0).compacted();
+    TextArray entries = text.entries();
+    byte[] given = entries.bytes();
+    byte[] changed = new byte[entries.byteCount() + TextBuilder.SLACK];
+    int[] ends = new int[entries.size() + 1];
+    int end = 0;
+    for (int entry = 0; entry < entries.size(); entry++) {
+      for (int at = entries.start(entry), to = entries.end(entry); at < to; at++) {
+        int unit = table[given[at] & 0xFF];
+        changed[end] = (byte) unit;
+        end += unit == dropped ? 0 : 1;
+      }
+      ends[entry + 1] = end;
+    }
+    TextArray translated = new TextArray(changed, ends, entries.size());
+    return new TextVector(in.type(), translated, text.codes(), in.size(), in.nulls());
+  }
+
   private static Vector md5(KernelArguments in) {
     try {
       MessageDigest md5 = MessageDigest.getInstance("MD5");
-      HexFormat hex = HexFormat.of();
-      return in.mapToString(row -> hex.formatHex(md5.digest(in.string(0, row).getBytes(UTF_8))));
+      byte[] hex = new byte[2 * md5.getDigestLength()];
+      return in.writeText(
+          (row, out) -> {
+            Utf8 text = in.text(0, row);
+            md5.update(text.bytes(), text.from(), text.byteCount());
+            Digits.writeHex(md5.digest(), hex);
+            out.append(hex, 0, hex.length);
+          });
     } catch (NoSuchAlgorithmException e) {
       throw new CoppiceException(
           ErrorCode.UNSUPPORTED, "MD5 is switched off in this JVM's security providers");

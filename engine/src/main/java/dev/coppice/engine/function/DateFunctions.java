@@ -13,11 +13,13 @@ import dev.coppice.engine.kernel.datetime.DateReader;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.datetime.TruncationUnit;
 import dev.coppice.engine.kernel.text.NlsParameters;
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.Optional;
@@ -135,8 +137,13 @@ final class DateFunctions extends Functions.Family {
 
   private static Vector write(KernelArguments in) {
     IntFunction<DateMask> masks = in.prepared(1, row -> mask(in, row));
-    long[] micros = in.longs(0);
-    return in.writeText((row, out) -> masks.apply(row).write(micros[row], out));
+    LongVector timestamps = (LongVector) in.get(0);
+    // A bad mask is an error only if some row needs it.
+    if (in.isConstantText(1) && in.anyRowWithoutNull()) {
+      return masks.apply(0).write(timestamps.withNulls(in.nulls()));
+    }
+    return in.mapToText(
+        row -> Utf8.at(masks.apply(row).write(timestamps.take(new int[] {row}, 1)), 0));
   }
 
   private static DateMask mask(KernelArguments in, int row) {

@@ -76,7 +76,7 @@ final class DatePartFunctions extends Functions.Family {
     define(name, TIMESTAMP)
         .constantWithin(any -> mask.finestUnit().flatMap(CalendarPeriod::matching))
         .returning(DataType.TEXT)
-        .as(in -> in.writeText((row, out) -> mask.write(in.longs(0)[row], out)));
+        .as(in -> mask.write((LongVector) in.get(0)));
   }
 
   private static Vector ofInterval(KernelArguments in) {

@@ -6,6 +6,7 @@ import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.kernel.text.TextSlices;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.storage.catalog.Snapshot;
@@ -17,6 +18,7 @@ import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -46,7 +48,15 @@ public record KernelArguments(
     DataType type,
     LocalDateTime now,
     SessionContext session,
-    Snapshot catalog) {
+    Snapshot catalog,
+    Memory memory) {
+  /** What one call keeps from batch to batch, for one thread: the last thing that was prepared. */
+  public static final class Memory {
+    private @Nullable Class<?> maker;
+    private List<TextArray> sources = List.of();
+    private @Nullable Object made;
+  }
+
   /** A batch of shorter texts is done too soon for a cancel to be kept waiting. */
   private static final int LONG_TEXT_BYTES = 1 << 10;
 
@@ -95,6 +105,15 @@ public record KernelArguments(
     return (DoubleVector) get(position);
   }
 
+  TextVector texts(int position) {
+    return (TextVector) get(position);
+  }
+
+  /** A text argument, which is empty wherever any argument is NULL. */
+  TextSlices slices(int position) {
+    return TextSlices.of(texts(position), nulls());
+  }
+
   Utf8 text(int position, int row) {
     Utf8 text = Utf8.at((TextVector) get(position), row);
     if (text.byteCount() > LONG_TEXT_BYTES) {
@@ -122,7 +141,7 @@ public record KernelArguments(
 
   /**
    * Something made from the text arguments from a position on, such as a mask or a pattern. It is
-   * made again only at a row where they change.
+   * made again only at a row where they change, and so of constants just once for all batches.
    */
   <T> IntFunction<T> prepared(int firstPosition, IntFunction<T> prepare) {
     boolean constant = isConstantText(firstPosition);
@@ -133,7 +152,7 @@ public record KernelArguments(
       @Override
       public T apply(int row) {
         if (prepared == null || !(constant || sameText(firstPosition, preparedAt, row))) {
-          prepared = prepare.apply(row);
+          prepared = constant ? remembered(firstPosition, prepare, row) : prepare.apply(row);
           preparedAt = row;
         }
         return prepared;
@@ -141,11 +160,27 @@ public record KernelArguments(
     };
   }
 
+  @SuppressWarnings("unchecked") // The same code made it.
+  private <T> T remembered(int firstPosition, IntFunction<T> prepare, int row) {
+    List<TextArray> sources = new ArrayList<>();
+    for (int position = firstPosition; position < count(); position++) {
+      sources.add(texts(position).entries());
+    }
+    if (memory.made == null
+        || memory.maker != prepare.getClass()
+        || !memory.sources.equals(sources)) {
+      memory.made = prepare.apply(row);
+      memory.maker = prepare.getClass();
+      memory.sources = sources;
+    }
+    return (T) memory.made;
+  }
+
   /** Whether the text arguments from a position on have one value, NULLs aside, for all rows. */
   boolean isConstantText(int firstPosition) {
     return vectors.stream()
         .skip(firstPosition)
-        .allMatch(vector -> ((TextVector) vector).entries().size() == 1);
+        .allMatch(vector -> ((TextVector) vector).entryCount() == 1);
   }
 
   boolean anyRowWithoutNull() {
@@ -166,7 +201,13 @@ public record KernelArguments(
   /** The arguments at some positions, in that order. */
   KernelArguments select(int... positions) {
     return new KernelArguments(
-        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, session, catalog);
+        Arrays.stream(positions).mapToObj(this::get).toList(),
+        size,
+        type,
+        now,
+        session,
+        catalog,
+        memory);
   }
 
   /** The same arguments, but that an optional text is empty where it was NULL. */
@@ -178,7 +219,7 @@ public record KernelArguments(
     TextVector given = (TextVector) get(position);
     TextVector filled = writeText(given.nulls(), (row, out) -> text(position, row).appendTo(out));
     changed.set(position, TextVector.plain(given.type(), filled.entries(), null));
-    return new KernelArguments(changed, size, type, now, session, catalog);
+    return new KernelArguments(changed, size, type, now, session, catalog, memory);
   }
 
   /** The rows at which any argument is NULL. */
@@ -242,22 +283,35 @@ public record KernelArguments(
     return result;
   }
 
+  /** The text of each row is its slice of each part. */
+  TextVector joined(TextSlices... parts) {
+    return TextVector.plain(type, TextSlices.join(parts), nulls());
+  }
+
   TextVector mapToText(IntFunction<Utf8> valueAt) {
     return writeText((row, out) -> valueAt.apply(row).appendTo(out));
   }
 
   /** A row is NULL also where the function gives null. */
   TextVector mapToString(IntFunction<@Nullable String> valueAt) {
+    return mapToTextOrNull(
+        row -> {
+          String value = valueAt.apply(row);
+          return value == null ? null : Utf8.of(value);
+        });
+  }
+
+  TextVector mapToTextOrNull(IntFunction<@Nullable Utf8> valueAt) {
     boolean[] given = nulls();
     boolean[] nulls = new boolean[size];
     boolean anyNull = false;
     TextOutput out = new TextOutput(size);
     for (int row = 0; row < size; row++) {
-      String value = given != null && given[row] ? null : valueAt.apply(row);
+      Utf8 value = given != null && given[row] ? null : valueAt.apply(row);
       if (value == null) {
         anyNull = nulls[row] = true;
       } else {
-        out.append(value);
+        value.appendTo(out);
       }
       out.endEntry();
     }
@@ -270,7 +324,17 @@ public record KernelArguments(
 
   /** For a function with its own rule on NULL. */
   TextVector writeText(boolean @Nullable [] nulls, TextWriter writer) {
-    TextOutput out = new TextOutput(size);
+    return write(nulls, new TextOutput(size), writer);
+  }
+
+  /** For a function whose results are about as long as its first argument. */
+  TextVector rewriteText(TextWriter writer) {
+    TextArray given = texts(0).entries();
+    long bytes = (long) given.byteCount() * size / given.size();
+    return write(nulls(), new TextOutput(size).expecting(bytes + bytes / 8), writer);
+  }
+
+  private TextVector write(boolean @Nullable [] nulls, TextOutput out, TextWriter writer) {
     for (int row = 0; row < size; row++) {
       if (nulls == null || !nulls[row]) {
         writer.write(row, out);

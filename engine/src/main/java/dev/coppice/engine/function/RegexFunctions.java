@@ -4,8 +4,9 @@ import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 
-import dev.coppice.engine.kernel.text.RegularExpression;
-import dev.coppice.engine.kernel.text.RegularExpression.Matches;
+import dev.coppice.engine.kernel.pattern.Matches;
+import dev.coppice.engine.kernel.pattern.RegularExpression;
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.function.BiFunction;
@@ -34,9 +35,13 @@ final class RegexFunctions extends Functions.Family {
         .as(withFlagsAt(5, RegexFunctions::replace));
   }
 
-  /** The matches in a row's text from a position on. */
-  private interface Search {
-    Matches from(long position, int row);
+  /** The patterns of a batch's rows, and whether they are all the same. */
+  private record Search(
+      KernelArguments in, IntFunction<RegularExpression> patterns, boolean isConstant) {
+    /** The matches in a row's text from a position on. */
+    Matches from(long position, int row) {
+      return patterns.apply(row).in(in.text(0, row), position);
+    }
   }
 
   /** Flags that are NULL are none, as calls write NULL to reach the argument after them. */
@@ -48,11 +53,15 @@ final class RegexFunctions extends Functions.Family {
       IntFunction<RegularExpression> patterns =
           parts.prepared(
               0, row -> new RegularExpression(parts.string(0, row), parts.optionalString(1, row)));
-      return body.apply(in, (start, row) -> patterns.apply(row).in(in.string(0, row), start));
+      return body.apply(in, new Search(in, patterns, parts.isConstantText(0)));
     };
   }
 
   private static Vector like(KernelArguments in, Search search) {
+    // A bad pattern is an error only if some row needs it.
+    if (search.isConstant && in.anyRowWithoutNull()) {
+      return in.result(search.patterns.apply(0).matchAll(in.texts(0)));
+    }
     return in.mapToBoolean(row -> search.from(1, row).advance(1));
   }
 
@@ -69,7 +78,7 @@ final class RegexFunctions extends Functions.Family {
   }
 
   private static Vector substring(KernelArguments in, Search search) {
-    return in.mapToString(
+    return in.mapToTextOrNull(
         row -> {
           Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
           return matches.advance(in.atLeast(1, "occurrence", 3, row))
@@ -90,10 +99,11 @@ final class RegexFunctions extends Functions.Family {
   }
 
   private static Vector replace(KernelArguments in, Search search) {
-    return in.mapToString(
-        row -> {
+    return in.rewriteText(
+        (row, out) -> {
           Matches matches = search.from(in.atLeast(1, "position", 3, row), row);
-          return matches.replaced(in.optionalString(2, row), in.atLeast(0, "occurrence", 4, row));
+          matches.appendReplacing(
+              in.text(2, row, Utf8.EMPTY), in.atLeast(0, "occurrence", 4, row), out);
         });
   }
 }

@@ -7,12 +7,11 @@ import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_COUNT;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_ESCAPE;
 import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
-import dev.coppice.engine.kernel.text.LikePattern;
+import dev.coppice.engine.kernel.pattern.LikePattern;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
@@ -29,9 +28,9 @@ final class SearchFunctions extends Functions.Family {
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(in -> like(in, /* ignoreCase= */ true));
-    defineTest("STARTS_WITH", Utf8::startsWith);
-    defineTest("ENDS_WITH", Utf8::endsWith);
-    defineTest("CONTAINS", Utf8::contains);
+    defineTest("STARTS_WITH", "", "%", Utf8::startsWith);
+    defineTest("ENDS_WITH", "%", "", Utf8::endsWith);
+    defineTest("CONTAINS", "%", "%", Utf8::contains);
 
     define("INSTR", PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
@@ -48,11 +47,21 @@ final class SearchFunctions extends Functions.Family {
     text("SPLIT_PART", PRINTABLE, COUNT).as(in -> in.mapToText(row -> part(in, row)));
   }
 
-  private void defineTest(String name, BiPredicate<Utf8, Utf8> test) {
+  /** For a constant, it is LIKE with the given wildcards before and after that. */
+  private void defineTest(String name, String before, String after, BiPredicate<Utf8, Utf8> test) {
     define(name, PRINTABLE, PRINTABLE)
         .with(NEVER_FAILS)
         .returning(DataType.BOOLEAN)
-        .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));
+        .as(
+            in -> {
+              if (!in.isConstantText(1)) {
+                return in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row)));
+              }
+              LikePattern pattern =
+                  in.prepared(1, row -> LikePattern.around(in.string(1, row), before, after))
+                      .apply(0);
+              return in.result(pattern.matchAll(in.texts(0)));
+            });
   }
 
   private static Vector like(KernelArguments in, boolean ignoreCase) {
@@ -64,7 +73,7 @@ final class SearchFunctions extends Functions.Family {
                     in.string(1, row), in.count() > 2 ? in.string(2, row) : null, ignoreCase));
     // A bad pattern is an error only if some row needs it.
     if (in.isConstantText(1) && in.anyRowWithoutNull()) {
-      return in.result(patterns.apply(0).matchAll((TextVector) in.get(0)));
+      return in.result(patterns.apply(0).matchAll(in.texts(0)));
     }
     return in.mapToBoolean(row -> patterns.apply(row).matches(in.text(0, row)));
   }

@@ -12,26 +12,34 @@ import static dev.coppice.planner.function.FunctionTrait.STABLE;
 import static dev.coppice.planner.function.FunctionTrait.STRICT;
 
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.text.Substrings;
+import dev.coppice.engine.kernel.text.TextLengths;
 import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.kernel.text.TextSlices;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that cut and join texts. Characters count from 1, and an empty result is not NULL. */
 final class TextFunctions extends Functions.Family {
   private static final Utf8 BLANK = Utf8.of(" ");
 
+  /** So little text may be made in case some row needs it. */
+  private static final int FEW_BYTES = 4096;
+
   TextFunctions() {
     text("||", PRINTABLE)
         .with(INFIX, STRICT, KEEPS_NOT_NULL, NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
-        .as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
+        .as(TextFunctions::concatStrictly);
     text("CONCAT")
         .with(NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
@@ -49,27 +57,26 @@ final class TextFunctions extends Functions.Family {
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, arguments -> hasCountWithin(arguments, 1))
         .optional(COUNT)
-        .as(in -> in.mapToText(row -> substr(in, row)));
+        .as(in -> in.joined(runsOf(in).substr(in.longs(1), counts(in))));
     text("SUBSTRING", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, arguments -> hasCountWithin(arguments, 1))
         .optional(COUNT)
-        .as(in -> in.mapToText(row -> substring(in, row)));
+        .as(in -> in.joined(runsOf(in).substring(in.longs(1), counts(in))));
     text("LEFT", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, arguments -> hasCountWithin(arguments, Long.MAX_VALUE))
-        .as(in -> in.mapToText(row -> left(in.text(0, row), in.longs(1)[row])));
-    text("RIGHT", COUNT)
-        .with(FAILS_ON_COUNT)
-        .as(in -> in.mapToText(row -> right(in.text(0, row), in.longs(1)[row])));
+        .as(in -> in.joined(runsOf(in).left(in.longs(1))));
+    text("RIGHT", COUNT).with(FAILS_ON_COUNT).as(in -> in.joined(runsOf(in).right(in.longs(1))));
     text("LTRIM")
         .with(NEVER_FAILS)
         .optional(PRINTABLE)
-        .as(in -> in.mapToText(row -> in.text(0, row).trimStart(in.text(1, row, BLANK))));
-    text("RTRIM")
+        .as(in -> trim(in, /* start= */ true, /* end= */ false));
+    text("RTRIM").optional(PRINTABLE).as(in -> trim(in, /* start= */ false, /* end= */ true));
+    text("TRIM")
+        .with(NEVER_FAILS)
         .optional(PRINTABLE)
-        .as(in -> in.mapToText(row -> in.text(0, row).trimEnd(in.text(1, row, BLANK))));
-    text("TRIM").with(NEVER_FAILS).optional(PRINTABLE).as(in -> in.mapToText(row -> trim(in, row)));
+        .as(in -> trim(in, /* start= */ true, /* end= */ true));
     alias("BTRIM", "TRIM");
     text("OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
     text("REPEAT", COUNT)
@@ -108,74 +115,94 @@ final class TextFunctions extends Functions.Family {
         }
       }
     }
-    return in.writeText(allNull, (row, out) -> appendAll(in, row, out));
+    TextSlices[] parts = new TextSlices[in.count()];
+    Arrays.setAll(parts, at -> TextSlices.of(in.texts(at), in.get(at).nulls()));
+    return TextVector.plain(in.type(), TextSlices.join(parts), allNull);
   }
 
-  private static void appendAll(KernelArguments in, int row, TextOutput out) {
-    for (int position = 0; position < in.count(); position++) {
-      if (!in.get(position).isNull(row)) {
-        in.text(position, row).appendTo(out);
-      }
+  /** Two texts with few entries have few pairs of them, and the result stays coded. */
+  private static Vector concatStrictly(KernelArguments in) {
+    TextArray lefts = in.texts(0).entries();
+    TextArray rights = in.texts(1).entries();
+    int width = rights.size();
+    if ((long) lefts.size() * width > in.size() / 4
+        || (long) lefts.byteCount() + rights.byteCount() > FEW_BYTES) {
+      return in.joined(in.slices(0), in.slices(1));
     }
+    TextBuilder pairs = new TextBuilder(lefts.size() * width);
+    for (int pair = 0; pair < lefts.size() * width; pair++) {
+      pairs.append(lefts.bytes(), lefts.start(pair / width), lefts.end(pair / width));
+      pairs.add(rights, pair % width);
+    }
+    int[] leftCodes = in.texts(0).codes();
+    int[] rightCodes = in.texts(1).codes();
+    int[] codes = new int[in.size()];
+    for (int row = 0; row < codes.length; row++) {
+      codes[row] = leftCodes[row] * width + rightCodes[row];
+    }
+    return new TextVector(in.type(), pairs.build(), codes, in.size(), in.nulls());
   }
 
-  /** Oracle's: position 0 is the first character, and a negative one counts from the end. */
-  private static Utf8 substr(KernelArguments in, int row) {
-    Utf8 text = in.text(0, row);
-    long position = in.longs(1)[row];
-    long skipped = position < 0 ? text.length() + position : Math.max(0, position - 1);
-    if (skipped < 0) {
-      return Utf8.EMPTY;
-    }
-    return in.count() > 2 ? text.skip(skipped).first(in.longs(2)[row]) : text.skip(skipped);
+  private static Substrings runsOf(KernelArguments in) {
+    return new Substrings(in.texts(0).withNulls(in.nulls()));
   }
 
-  /** The standard's: positions before the first character count, but hold nothing. */
-  private static Utf8 substring(KernelArguments in, int row) {
-    long position = in.longs(1)[row];
-    Utf8 rest = in.text(0, row).skip(Math.max(position, 1) - 1);
-    if (in.count() == 2) {
-      return rest;
-    }
-    long count = in.longs(2)[row];
-    if (count < 0) {
-      throw new CoppiceException(
-          ErrorCode.INVALID_ARGUMENT,
-          "SUBSTRING cannot take " + count + " characters; give 0 or more");
-    }
-    return rest.first(position < 1 ? Math.max(count + position, 1) - 1 : count);
+  private static long @Nullable [] counts(KernelArguments in) {
+    return in.count() > 2 ? in.longs(2) : null;
   }
 
-  private static Utf8 trim(KernelArguments in, int row) {
-    Utf8 characters = in.text(1, row, BLANK);
-    return in.text(0, row).trimStart(characters).trimEnd(characters);
+  private static Vector trim(KernelArguments in, boolean start, boolean end) {
+    Utf8 constant = in.text(1, 0, BLANK);
+    if (in.isConstantText(1) && constant.byteCount() == 1) {
+      byte character = constant.bytes()[constant.from()];
+      TextSlices slices = start ? in.slices(0).trimStart(character) : in.slices(0);
+      return in.joined(end ? slices.trimEnd(character) : slices);
+    }
+    return in.rewriteText(
+        (row, out) -> {
+          Utf8 characters = in.text(1, row, BLANK);
+          Utf8 text = start ? in.text(0, row).trimStart(characters) : in.text(0, row);
+          (end ? text.trimEnd(characters) : text).appendTo(out);
+        });
   }
 
   private static Vector replace(KernelArguments in) {
-    return in.writeText(
+    return in.rewriteText(
         (row, out) ->
             in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, Utf8.EMPTY), out));
   }
 
   private static Vector padLeft(KernelArguments in) {
-    return in.writeText(
-        (row, out) -> {
-          appendPadding(in, row, out);
-          in.text(0, row).first(in.longs(1)[row]).appendTo(out);
-        });
+    return in.joined(padding(in), in.slices(0).first(in.longs(1)));
   }
 
   private static Vector padRight(KernelArguments in) {
-    return in.writeText(
-        (row, out) -> {
-          in.text(0, row).first(in.longs(1)[row]).appendTo(out);
-          appendPadding(in, row, out);
-        });
+    return in.joined(in.slices(0).first(in.longs(1)), padding(in));
   }
 
-  private static void appendPadding(KernelArguments in, int row, TextOutput out) {
-    long missing = Math.max(0, in.longs(1)[row]) - in.text(0, row).length();
-    Utf8 padding = in.text(2, row, BLANK);
+  private static TextSlices padding(KernelArguments in) {
+    long[] widths = in.longs(1);
+    long[] lengths = TextLengths.inCharacters(in.texts(0).decoded());
+    long[] missing = new long[in.size()];
+    long most = 0;
+    for (int row = 0; row < missing.length; row++) {
+      missing[row] = Math.max(0, widths[row]) - lengths[row];
+      most = Math.max(most, missing[row]);
+    }
+    if (in.isConstantText(2) && most < FEW_BYTES) {
+      // All rows take the start of one long padding.
+      TextOutput longest = new TextOutput(1);
+      appendPadding(in.text(2, 0, BLANK), most, longest);
+      longest.endEntry();
+      TextVector all =
+          new TextVector(in.type(), longest.build(), new int[in.size()], in.size(), null);
+      return TextSlices.of(all, in.nulls()).first(missing);
+    }
+    return TextSlices.of(
+        in.writeText((row, out) -> appendPadding(in.text(2, row, BLANK), missing[row], out)), null);
+  }
+
+  private static void appendPadding(Utf8 padding, long missing, TextOutput out) {
     int length = padding.length();
     if (missing > 0 && length > 0) {
       out.repeat(padding, missing / length);
@@ -193,15 +220,6 @@ final class TextFunctions extends Functions.Family {
           in.text(1, row).appendTo(out);
           in.text(0, row).skip(kept).skip(dropped).appendTo(out);
         });
-  }
-
-  /** A negative count is of the characters to leave out. */
-  private static Utf8 left(Utf8 text, long count) {
-    return text.first(count < 0 ? text.length() + count : count);
-  }
-
-  private static Utf8 right(Utf8 text, long count) {
-    return text.skip(count < 0 ? -Math.max(count, -Long.MAX_VALUE) : text.length() - count);
   }
 
   /** Passes over NULLs, and is NULL only if the separator is. */

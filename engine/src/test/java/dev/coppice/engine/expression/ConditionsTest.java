@@ -82,7 +82,7 @@ class ConditionsTest {
   }
 
   @Test
-  void onlyEntriesInUseAreEvaluatedAndResultsStayCoded() {
+  void onlyEntriesInUseCanFailAndResultsStayCoded() {
     TextArray entries = TextArray.of("1", "oops", "22", "333");
     Variable code = new Variable(0, "CODE", DataType.TEXT);
     Expression next = call("||", "#", call("+", cast(code, DataType.INTEGER), 1));
@@ -103,9 +103,23 @@ class ConditionsTest {
         .containsExactly("#23", "none", "#2");
     assertFails(
         () -> Sql.values(run.apply(new int[] {3, 1}, null)), ErrorCode.INVALID_NUMBER, "oops");
-    TextVector first = run.apply(new int[] {3, 0}, null);
-    assertThat(Sql.values(first)).containsExactly("#334", "#2");
-    assertThat(run.apply(new int[] {0, 3, 3}, null).entries()).isSameAs(first.entries());
+    assertThat(Sql.values(run.apply(new int[] {3, 0}, null))).containsExactly("#334", "#2");
+  }
+
+  @Test
+  void theResultsForADictionaryAreKeptFromBatchToBatch() {
+    Variable code = new Variable(0, "CODE", DataType.TEXT);
+    Evaluator evaluator =
+        Sql.COMPILER.compile(
+            call("UPPER", code), new BatchLayout(List.of(code), List.of(DataType.TEXT)));
+    TextVector many = new TextVector(DataType.TEXT, TextArray.of("a", "b"), new int[9], 9, null);
+    TextVector few = many.withCodes(new int[] {1, 0}, 2, new boolean[] {false, true});
+
+    TextVector first = (TextVector) evaluator.evaluate(new Batch(List.of(many), 9));
+    TextVector second = (TextVector) evaluator.evaluate(new Batch(List.of(few), 2));
+
+    assertThat(Sql.values(second)).containsExactly("B", null);
+    assertThat(second.entries()).isSameAs(first.entries());
   }
 
   @Test

@@ -9,7 +9,6 @@ import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.DateMask;
-import dev.coppice.engine.kernel.text.TextOutput;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -132,7 +131,7 @@ final class CsvEncoder implements RowEncoder {
             ? dates
             : declared.kind() == TypeKind.TIMESTAMP ? timestamps : null;
     if (mask != null) {
-      return byMask((LongVector) Conversions.widen(values, DataType.TIMESTAMP), mask);
+      return mask.write((LongVector) Conversions.widen(values, DataType.TIMESTAMP));
     }
     TextVector texts =
         (TextVector) new Conversion(declared, DataType.TEXT, null).apply(values, DataType.TEXT);
@@ -144,17 +143,6 @@ final class CsvEncoder implements RowEncoder {
       }
     }
     return texts;
-  }
-
-  private static TextVector byMask(LongVector micros, DateMask mask) {
-    TextOutput out = new TextOutput(micros.size());
-    for (int row = 0; row < micros.size(); row++) {
-      if (!micros.isNull(row)) {
-        mask.write(micros.values()[row], out);
-      }
-      out.endEntry();
-    }
-    return TextVector.plain(DataType.TEXT, out.build(), micros.nulls());
   }
 
   @Override

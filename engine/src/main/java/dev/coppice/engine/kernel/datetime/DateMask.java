@@ -1,14 +1,13 @@
 package dev.coppice.engine.kernel.datetime;
 
 import dev.coppice.engine.kernel.text.NlsParameters;
-import dev.coppice.engine.kernel.text.TextOutput;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
-import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.Values;
-import java.nio.charset.StandardCharsets;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -20,7 +19,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A format such as {@code YYYY-MM-DD HH24:MI}. It writes timestamps; {@link DateReader} reads. */
+/**
+ * A format such as {@code YYYY-MM-DD HH24:MI}. {@link DateWriter} and {@link DateReader} apply it.
+ */
 public final class DateMask {
   sealed interface Element {}
 
@@ -53,8 +54,6 @@ public final class DateMask {
       Pattern.compile(
           "(S?YYYY|RRRR)( Q| WW|( Q)? MM( DD~)?| DDD~)?|IYYY( IW)?|J~"
               .replace("~", "( HH24( MI( SS( FF)?)?)?)?"));
-
-  private static final byte[] BLANKS = " ".repeat(9).getBytes(StandardCharsets.UTF_8);
 
   final String mask;
   final List<Element> elements = new ArrayList<>();
@@ -144,44 +143,8 @@ public final class DateMask {
         : fields().map(each -> each.field.unit()).max(Comparator.naturalOrder());
   }
 
-  public void write(long micros, TextOutput out) {
-    byte[] buffer = new byte[9];
-    for (Element element : elements) {
-      if (element instanceof Field field) {
-        long value = field.field.of(micros);
-        if (field.words.isEmpty()) {
-          writeDigits(field, value, buffer, out);
-        } else {
-          Utf8 word = field.words.get((int) value - 1);
-          word.appendTo(out);
-          out.append(BLANKS, 0, field.padded ? Math.max(0, field.width - word.byteCount()) : 0);
-        }
-      } else if (element instanceof Ordinal ordinal) {
-        int value = (int) (ordinal.field.of(micros) % 100);
-        ordinal.endings.get(value / 10 == 1 || value % 10 > 3 ? 0 : value % 10).appendTo(out);
-      } else {
-        ((Fixed) element).text.appendTo(out);
-      }
-    }
-  }
-
-  private static void writeDigits(Field field, long value, byte[] buffer, TextOutput out) {
-    boolean fraction = field.field == MaskField.FF;
-    long rest = fraction ? value / Decimals.powerOfTen(9 - field.width) : value;
-    for (int at = field.width - 1; at >= 0; at--, rest /= 10) {
-      buffer[at] = (byte) ('0' + rest % 10);
-    }
-    int first = 0;
-    while (!field.padded && !fraction && first < field.width - 1 && buffer[first] == '0') {
-      first++;
-    }
-    if (field.padded && field.field == MaskField.SYYYY) {
-      out.append(BLANKS, 0, 1);
-    }
-    if (field.field == MaskField.Y_YYY && first == 0) {
-      out.append(buffer, 0, ++first);
-      out.append(",");
-    }
-    out.append(buffer, first, field.width);
+  /** The texts of some timestamps. */
+  public TextVector write(LongVector timestamps) {
+    return DateWriter.write(this, timestamps);
   }
 }

@@ -119,6 +119,14 @@ enum MaskField {
     };
   }
 
+  long[] of(long[] micros) {
+    long[] values = new long[micros.length];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = of(micros[row]);
+    }
+    return values;
+  }
+
   private static List<String> abbreviated(List<String> names) {
     return names.stream().map(name -> name.substring(0, 3)).toList();
   }

@@ -21,8 +21,26 @@ public final class TextOutput {
 
   /** With room for so many bytes more, as for results that are made of texts already held. */
   public TextOutput(int entries, long extraRoom) {
-    room = Math.min(ProductLimit.BATCH_TEXT_BYTES.value() + extraRoom, Integer.MAX_VALUE - 16);
+    room = roomWith(extraRoom);
     texts = new TextBuilder(entries);
+  }
+
+  /** An array for the texts of so many rows, if they are within the limit on all. */
+  public static byte[] allocate(int rows, long bytes) {
+    if (bytes > roomWith(roomBeyondBatch(rows))) {
+      throw ProductLimit.BATCH_TEXT_BYTES.exceeded();
+    }
+    return new byte[(int) bytes + TextBuilder.SLACK];
+  }
+
+  private static long roomWith(long extra) {
+    return Math.min(ProductLimit.BATCH_TEXT_BYTES.value() + extra, Integer.MAX_VALUE - 64);
+  }
+
+  /** Makes room at once for about as much text as will come. */
+  public TextOutput expecting(long bytes) {
+    texts.reserve(Math.min(bytes, ProductLimit.TEXT_BYTES.value()));
+    return this;
   }
 
   public static long roomBeyondBatch(int rows) {

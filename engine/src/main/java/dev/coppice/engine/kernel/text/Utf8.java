@@ -8,20 +8,20 @@ import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** A view of one text's bytes. Counts are in characters, which are code points. */
 public final class Utf8 {
   public static final Utf8 EMPTY = of("");
 
-  private static final long EACH_BYTE = 0x0101010101010101L;
+  static final long EACH_BYTE = 0x0101010101010101L;
+  static final long HIGH_BITS = EACH_BYTE << 7;
 
   final byte[] bytes;
   final int from;
   final int to;
 
-  private Utf8(byte[] bytes, int from, int to) {
+  Utf8(byte[] bytes, int from, int to) {
     this.bytes = bytes;
     this.from = from;
     this.to = to;
@@ -31,7 +31,7 @@ public final class Utf8 {
     return of(text.getBytes(StandardCharsets.UTF_8));
   }
 
-  static Utf8 of(byte[] bytes) {
+  public static Utf8 of(byte[] bytes) {
     return new Utf8(bytes, 0, bytes.length);
   }
 
@@ -39,6 +39,24 @@ public final class Utf8 {
     TextArray entries = text.entries();
     int entry = text.codes()[row];
     return new Utf8(entries.bytes(), entries.start(entry), entries.end(entry));
+  }
+
+  /** The array that holds it, among other things. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int from() {
+    return from;
+  }
+
+  public int to() {
+    return to;
+  }
+
+  /** The text between two offsets of the same array. */
+  public Utf8 between(int start, int end) {
+    return new Utf8(bytes, start, end);
   }
 
   public boolean isEmpty() {
@@ -50,9 +68,17 @@ public final class Utf8 {
   }
 
   public int length() {
-    int length = 0;
-    for (int at = from; at < to; at++) {
-      length += startsCharacter(bytes[at]) ? 1 : 0;
+    return length(bytes, from, to);
+  }
+
+  static int length(byte[] bytes, int from, int to) {
+    int length = to - from;
+    for (int at = from; at < to; at += Long.BYTES) {
+      long word = LittleEndian.getPadded(bytes, at);
+      long continuing = word & ~(word << 1) & HIGH_BITS;
+      long within = continuing << (Byte.SIZE * Math.max(0, at + Long.BYTES - to));
+      // The product adds all the bytes up in the highest.
+      length -= (int) ((within >>> 7) * EACH_BYTE >>> 56);
     }
     return length;
   }
@@ -102,6 +128,10 @@ public final class Utf8 {
     }
     if (needle.byteCount() >= KmpSearch.LEAST_BYTES) {
       return positionOfLong(needle, advance(from, skipped), start < 0, occurrence);
+    }
+    if (start > 0 && occurrence == 1) {
+      int found = find(needle, advance(from, skipped));
+      return found < 0 ? 0 : length(bytes, from, found) + 1;
     }
     long left = occurrence;
     for (int at = advance(from, skipped); at >= from && at <= to; at += start < 0 ? -1 : 1) {
@@ -181,14 +211,6 @@ public final class Utf8 {
     return new Utf8(bytes, from, end);
   }
 
-  public Utf8 toUpperCase() {
-    return changeCase('a', 'z', Character::toUpperCase);
-  }
-
-  public Utf8 toLowerCase() {
-    return changeCase('A', 'Z', Character::toLowerCase);
-  }
-
   public void appendTo(TextBuilder out) {
     out.append(bytes, from, to);
   }
@@ -221,15 +243,23 @@ public final class Utf8 {
     return Values.toSql(start.to < to ? start + "..." : toString());
   }
 
+  private int advance(int offset, long characters) {
+    return advance(bytes, offset, to, characters);
+  }
+
   /** The offset of the byte that lies some characters after another, or of the end. */
-  int advance(int offset, long characters) {
-    int at = offset;
-    for (long left = characters; left > 0 && at < to; left--) {
-      do {
-        at++;
-      } while (at < to && !startsCharacter(bytes[at]));
+  static int advance(byte[] bytes, int from, int to, long characters) {
+    if (characters >= to - from) {
+      return to;
     }
-    return at;
+    int at = from;
+    for (int left = (int) Math.max(0, characters); left > 0 && at < to; ) {
+      long beyondAscii = LittleEndian.getPadded(bytes, at) & HIGH_BITS;
+      int ascii = Math.min(left, Long.numberOfTrailingZeros(beyondAscii) >>> 3);
+      at = ascii > 0 ? at + ascii : endOfCharacter(bytes, at, to);
+      left -= Math.max(1, ascii);
+    }
+    return Math.min(at, to);
   }
 
   private Utf8 characterAt(int offset) {
@@ -245,7 +275,7 @@ public final class Utf8 {
   }
 
   /** Whether an array, which has room for this text at an offset, holds it there. */
-  boolean liesAt(byte[] text, int offset) {
+  public boolean liesAt(byte[] text, int offset) {
     int length = byteCount();
     if (length > Long.BYTES) {
       return Arrays.equals(bytes, from, to, text, offset, offset + length);
@@ -260,7 +290,7 @@ public final class Utf8 {
    * Where this text, which is not empty, first occurs within {@code text[start, end)}; -1 if it
    * does not. Eight places at a time are tried for its first and last byte.
    */
-  int findIn(byte[] text, int start, int end) {
+  public int findIn(byte[] text, int start, int end) {
     if (byteCount() >= KmpSearch.LEAST_BYTES) {
       return end - start < byteCount() ? -1 : new KmpSearch(this).next(text, start, end);
     }
@@ -273,7 +303,7 @@ public final class Utf8 {
           (LittleEndian.getPadded(text, at) ^ firsts)
               | (LittleEndian.getPadded(text, at + span) ^ lasts);
       // Marks every zero byte, and at times a byte above one, which the comparison then rejects.
-      long candidates = (misses - EACH_BYTE) & ~misses & (EACH_BYTE << 7);
+      long candidates = (misses - EACH_BYTE) & ~misses & HIGH_BITS;
       for (; candidates != 0; candidates &= candidates - 1) {
         int candidate = at + Long.numberOfTrailingZeros(candidates) / Byte.SIZE;
         if (candidate < stop && liesAt(text, candidate)) {
@@ -284,21 +314,29 @@ public final class Utf8 {
     return -1;
   }
 
-  private Utf8 changeCase(char firstLetter, char lastLetter, IntUnaryOperator beyondAscii) {
-    byte[] changed = Arrays.copyOfRange(bytes, from, to);
-    for (int at = 0; at < changed.length; at++) {
-      if (changed[at] < 0) {
-        int[] characters = toString().codePoints().map(beyondAscii).toArray();
-        return of(new String(characters, 0, characters.length));
-      }
-      if (changed[at] >= firstLetter && changed[at] <= lastLetter) {
-        changed[at] = (byte) (changed[at] ^ ('a' - 'A'));
-      }
+  /** The offset after the character that starts at another; at the end, one more than that. */
+  public static int endOfCharacter(byte[] bytes, int start, int to) {
+    int at = start + 1;
+    while (at < to && !startsCharacter(bytes[at])) {
+      at++;
     }
-    return of(changed);
+    return at;
   }
 
-  private static boolean startsCharacter(byte unit) {
+  /** The character between two offsets. */
+  public static int codePoint(byte[] bytes, int start, int end) {
+    int character = bytes[start] >= 0 ? bytes[start] : bytes[start] & (0x7F >> (end - start));
+    for (int at = start + 1; at < end; at++) {
+      character = character << 6 | (bytes[at] & 0x3F);
+    }
+    return character;
+  }
+
+  public static int byteCountOf(int character) {
+    return character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+  }
+
+  public static boolean startsCharacter(byte unit) {
     return (unit & 0xC0) != 0x80;
   }
 }

@@ -1,4 +1,4 @@
-/** Searching, matching and building UTF-8 texts. */
+/** Searching, cutting and building UTF-8 texts. */
 @NullMarked
 package dev.coppice.engine.kernel.text;
 

@@ -68,24 +68,46 @@ public final class TextArray {
     return new String(bytes, start(entry), length(entry), StandardCharsets.UTF_8);
   }
 
+  /** Whether each byte is a character. This reads them all. */
+  public boolean isAscii() {
+    int words = byteCount() / Long.BYTES;
+    long all = 0;
+    for (int word = 0; word < words; word++) {
+      all |= LittleEndian.get(bytes, Long.BYTES * word);
+    }
+    for (int at = Long.BYTES * words; at < byteCount(); at++) {
+      all |= bytes[at];
+    }
+    return (all & 0x8080808080808080L) == 0;
+  }
+
+  /** Entries of the same lengths, in other bytes. */
+  public TextArray withBytes(byte[] others) {
+    return new TextArray(others, offsets, size);
+  }
+
   public int compare(int entry, TextArray other, int otherEntry) {
-    // The first word mostly decides, and costs far less than the general comparison takes to start.
-    long word = LittleEndian.getPadded(bytes, start(entry));
-    long otherWord = LittleEndian.getPadded(other.bytes, other.start(otherEntry));
-    int alike = Long.numberOfTrailingZeros(word ^ otherWord) / Byte.SIZE;
-    if (alike >= Math.min(length(entry), other.length(otherEntry))) {
-      return length(entry) - other.length(otherEntry);
-    }
-    if (alike < Long.BYTES) {
-      return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
-    }
-    return Arrays.compareUnsigned(
+    return compare(
         bytes,
         start(entry),
         end(entry),
         other.bytes,
         other.start(otherEntry),
         other.end(otherEntry));
+  }
+
+  static int compare(byte[] one, int from, int to, byte[] other, int otherFrom, int otherTo) {
+    // The first word mostly decides, and costs far less than the general comparison takes to start.
+    long word = LittleEndian.getPadded(one, from);
+    long otherWord = LittleEndian.getPadded(other, otherFrom);
+    int alike = Long.numberOfTrailingZeros(word ^ otherWord) / Byte.SIZE;
+    if (alike >= Math.min(to - from, otherTo - otherFrom)) {
+      return (to - from) - (otherTo - otherFrom);
+    }
+    if (alike < Long.BYTES) {
+      return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
+    }
+    return Arrays.compareUnsigned(one, from, to, other, otherFrom, otherTo);
   }
 
   /** A copy of the given entries, in that order. */

@@ -7,6 +7,9 @@ import java.util.Arrays;
 
 /** Grows a {@link TextArray}. An entry is added whole, or appended in pieces and then ended. */
 public final class TextBuilder {
+  /** With so many bytes to spare after their texts, arrays are copied from and to by words. */
+  public static final int SLACK = 16;
+
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
   private byte[] bytes;
@@ -15,7 +18,7 @@ public final class TextBuilder {
   private int used;
 
   public TextBuilder(int expectedEntries) {
-    bytes = new byte[16 + 8 * Math.min(expectedEntries, 1 << 20)];
+    bytes = new byte[2 * SLACK + 8 * Math.min(expectedEntries, 1 << 20)];
     offsets = new int[expectedEntries + 2];
   }
 
@@ -23,11 +26,18 @@ public final class TextBuilder {
   public TextBuilder(int entries, long textBytes) {
     bytes = new byte[0];
     offsets = new int[entries + 2];
-    grow(textBytes + Long.BYTES);
+    grow(textBytes + SLACK);
   }
 
   public int size() {
     return size;
+  }
+
+  /** Makes room for so many bytes more. */
+  public void reserve(long more) {
+    if (used + more + SLACK > bytes.length) {
+      grow(used + more + SLACK);
+    }
   }
 
   public void add(String string) {
@@ -46,13 +56,21 @@ public final class TextBuilder {
     if (length > bytes.length - used) {
       grow((long) used + length);
     }
-    if (length <= Long.BYTES && Long.BYTES <= bytes.length - used) {
-      // What is stored beyond the text belongs to no entry yet.
-      LittleEndian.set(bytes, used, LittleEndian.getPadded(source, from));
-    } else {
-      System.arraycopy(source, from, bytes, used, length);
-    }
+    copy(source, from, length, bytes, used);
     used += length;
+  }
+
+  /**
+   * Copies bytes to the end of what an array holds so far, and may spoil the {@link #SLACK} after
+   * them. Whole words cost less than a call of the general copy.
+   */
+  public static void copy(byte[] source, int from, int length, byte[] target, int at) {
+    if (length <= 16 && from <= source.length - 16 && at <= target.length - 16) {
+      LittleEndian.set(target, at, LittleEndian.get(source, from));
+      LittleEndian.set(target, at + 8, LittleEndian.get(source, from + 8));
+    } else {
+      System.arraycopy(source, from, target, at, length);
+    }
   }
 
   /** Appends some of the bytes that it has again. */
@@ -79,6 +97,17 @@ public final class TextBuilder {
   /** Whether an entry added earlier equals one of another array. */
   public boolean matches(int entry, TextArray other, int otherEntry) {
     return Arrays.equals(
+        bytes,
+        offsets[entry],
+        offsets[entry + 1],
+        other.bytes(),
+        other.start(otherEntry),
+        other.end(otherEntry));
+  }
+
+  /** Orders an entry added earlier and one of another array. */
+  public int compare(int entry, TextArray other, int otherEntry) {
+    return TextArray.compare(
         bytes,
         offsets[entry],
         offsets[entry + 1],

@@ -1,13 +1,15 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.core.automaton.DfaMatcher;
+import dev.coppice.storage.core.automaton.RangeDfa;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.CompressedText;
+import dev.coppice.storage.core.vector.SymbolTable;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
-import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -18,23 +20,27 @@ import java.util.Arrays;
  * code of a {@link FsstSymbol}. Rows are compressed one by one, so any of them can be read alone.
  */
 final class FsstColumn extends StoredColumn {
+  private static final int MOST_RANGES = 256;
+
   private final IntBuffer offsets;
   private final ByteBuffer codes;
   private final long textBytes;
-  private final long[] words = new long[256];
-  private final byte[] lengths = new byte[256];
+  private final SymbolTable symbols;
 
   FsstColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
     offsets = arrow.buffers().get(1).asIntBuffer();
     codes = arrow.buffers().get(2);
     textBytes = Long.parseLong(arrow.property(FieldProperties.TEXT_BYTES));
-    String[] symbols = arrow.property(FieldProperties.SYMBOLS).split(",", -1);
-    for (int code = 0; code < symbols.length; code++) {
-      FsstSymbol symbol = FsstSymbol.fromHex(symbols[code]);
+    String[] written = arrow.property(FieldProperties.SYMBOLS).split(",", -1);
+    long[] words = new long[written.length];
+    int[] lengths = new int[written.length];
+    for (int code = 0; code < written.length; code++) {
+      FsstSymbol symbol = FsstSymbol.fromHex(written[code]);
       words[code] = symbol.word();
-      lengths[code] = (byte) symbol.length();
+      lengths[code] = symbol.length();
     }
+    symbols = new SymbolTable(words, lengths, (double) textBytes / Math.max(1, codes.limit()));
   }
 
   @Override
@@ -43,60 +49,61 @@ final class FsstColumn extends StoredColumn {
   }
 
   @Override
-  public Vector read(SelectionVector rows, DataType type) {
-    TextArray text = decode(PlainTextColumn.copy(offsets, codes, rows));
-    return TextVector.plain(type, text, validity().nullsAt(rows));
+  public TextVector read(SelectionVector rows, DataType type) {
+    TextArray stored = PlainTextColumn.copy(offsets, codes, rows);
+    boolean[] nulls = validity().nullsAt(rows);
+    int[] entries = nulls == null ? TextVector.inOrder(rows.size()) : new int[rows.size()];
+    TextArray kept = nulls == null ? stored : withOneEmptyEntry(stored, entries);
+    return new TextVector(type, new CompressedText(kept, symbols), entries, rows.size(), nulls);
   }
 
-  private TextArray decode(TextArray rows) {
-    int[] ends = new int[rows.size() + 1];
-    long expected = rows.byteCount() * textBytes / codes.limit();
-    byte[] text = new byte[capacityFor(expected + expected / 16 + 256)];
-    int end = 0;
-    for (int row = 0; row < rows.size(); row++) {
-      YieldPoint.passAt(row);
-      if (text.length - end < (long) FsstSymbol.MAX_LENGTH * rows.length(row)) {
-        text = withRoom(text, end + decodedLength(rows, row));
+  /** Lets the empty rows, as NULLs are, share an entry, so that kernels spend no time on them. */
+  private static TextArray withOneEmptyEntry(TextArray rows, int[] entries) {
+    int[] ends = new int[entries.length + 2];
+    int last = 0;
+    for (int row = 0; row < entries.length; row++) {
+      int filled = -rows.length(row) >> 31;
+      last -= filled;
+      ends[last + 1] = rows.end(row);
+      entries[row] = last & filled;
+    }
+    return new TextArray(rows.bytes(), ends, last + 1);
+  }
+
+  /** Ranges are tested on the codes, of which a row mostly needs only its first. */
+  @Override
+  public RowFilter test(ValueSet set, DataType type) {
+    if (!(set instanceof RangeSet ranges) || ranges.ranges().size() > MOST_RANGES) {
+      return super.test(set, type);
+    }
+    DfaMatcher matcher = new DfaMatcher(new RangeDfa(ranges.ranges()));
+    return new RowFilter() {
+      @Override
+      public double cost() {
+        return 5;
       }
-      end = decode(rows.bytes(), rows.start(row), rows.end(row), text, end);
-      ends[row + 1] = end;
-    }
-    return new TextArray(text, ends, rows.size());
-  }
 
-  /** Stores a whole word for each symbol; the next one overwrites what is too much. */
-  private int decode(byte[] row, int from, int to, byte[] text, int offset) {
-    int end = offset;
-    for (int at = from; at < to; ) {
-      int code = row[at++] & 0xFF;
-      if (code == FsstEncoder.ESCAPE) {
-        text[end++] = row[at++];
-      } else {
-        LittleEndian.set(text, end, words[code]);
-        end += lengths[code];
+      @Override
+      public void narrow(SelectionVector rows) {
+        TextVector texts = read(rows, type);
+        long[] truths = matcher.test(texts, decoded -> members(set, decoded));
+        boolean[] nulls = texts.nulls();
+        int ofNull = set.containsNull() ? 1 : 0;
+        int[] listed = rows.listed();
+        int kept = 0;
+        for (int at = 0; at < texts.size(); at++) {
+          int truth = (int) truths[at];
+          listed[kept] = listed[at];
+          kept += nulls == null ? truth : truth + (ofNull - truth) * (nulls[at] ? 1 : 0);
+        }
+        rows.keepFirst(kept);
       }
-    }
-    return end;
+    };
   }
 
-  private int decodedLength(TextArray rows, int row) {
-    int length = 0;
-    for (int at = rows.start(row); at < rows.end(row); ) {
-      int code = rows.bytes()[at] & 0xFF;
-      length += code == FsstEncoder.ESCAPE ? 1 : lengths[code];
-      at += code == FsstEncoder.ESCAPE ? 2 : 1;
-    }
-    return length;
-  }
-
-  private byte[] withRoom(byte[] text, int bytes) {
-    return capacityFor(bytes) <= text.length
-        ? text
-        : Arrays.copyOf(text, capacityFor(Math.max(bytes, 2L * text.length)));
-  }
-
-  /** No read needs more than all the text, and the overhang of its last word. */
-  private int capacityFor(long bytes) {
-    return (int) Math.min(bytes, textBytes) + FsstSymbol.MAX_LENGTH;
+  private static long[] members(ValueSet set, TextVector texts) {
+    long[] truths = new long[texts.size()];
+    Arrays.setAll(truths, row -> !texts.isNull(row) && set.contains(texts, row) ? 1 : 0);
+    return truths;
   }
 }

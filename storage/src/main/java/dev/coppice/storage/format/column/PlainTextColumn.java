@@ -1,15 +1,21 @@
 package dev.coppice.storage.format.column;
 
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 
 /** Text that seldom repeats and is not worth compressing, as Arrow's UTF-8. */
 final class PlainTextColumn extends StoredColumn {
+  /** Copying so many bytes as words costs less than a call that copies fewer. */
+  private static final int SHORT_ROW = 32;
+
   private final IntBuffer offsets;
   private final ByteBuffer bytes;
 
@@ -33,18 +39,38 @@ final class PlainTextColumn extends StoredColumn {
   static TextArray copy(IntBuffer offsets, ByteBuffer bytes, SelectionVector rows) {
     int count = rows.size();
     int[] ends = new int[count + 1];
-    for (int i = 0; i < count; i++) {
-      int row = rows.row(i);
-      ends[i + 1] = ends[i] + offsets.get(row + 1) - offsets.get(row);
-    }
-    byte[] text = new byte[ends[count]];
     if (rows.isRun()) {
-      bytes.get(offsets.get(rows.row(0)), text);
-    } else {
-      for (int i = 0; i < count; i++) {
-        bytes.get(offsets.get(rows.row(i)), text, ends[i], ends[i + 1] - ends[i]);
+      offsets.get(rows.row(0), ends);
+      int first = ends[0];
+      for (int i = 0; i <= count; i++) {
+        ends[i] -= first;
+      }
+      byte[] text = new byte[ends[count] + TextBuilder.SLACK];
+      bytes.get(first, text, 0, ends[count]);
+      return new TextArray(text, ends, count);
+    }
+    int[] listed = rows.rowNumbers();
+    int[] starts = new int[count];
+    for (int i = 0; i < count; i++) {
+      starts[i] = offsets.get(listed[i]);
+      ends[i + 1] = ends[i] + offsets.get(listed[i] + 1) - starts[i];
+    }
+    byte[] text = new byte[ends[count] + SHORT_ROW];
+    gather(bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN), starts, ends, text);
+    return new TextArray(text, ends, count);
+  }
+
+  private static void gather(ByteBuffer bytes, int[] starts, int[] ends, byte[] text) {
+    int lastShort = bytes.limit() - SHORT_ROW;
+    for (int i = 0; i < starts.length; i++) {
+      int length = ends[i + 1] - ends[i];
+      if (length <= SHORT_ROW && starts[i] <= lastShort) {
+        for (int at = 0; at < SHORT_ROW; at += Long.BYTES) {
+          LittleEndian.set(text, ends[i] + at, bytes.getLong(starts[i] + at));
+        }
+      } else {
+        bytes.get(starts[i], text, ends[i], length);
       }
     }
-    return new TextArray(text, ends, count);
   }
 }

@@ -1,5 +1,6 @@
-package dev.coppice.engine.kernel.text;
+package dev.coppice.engine.kernel.pattern;
 
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.vector.TextArray;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.coppice.engine.kernel.text;
+package dev.coppice.engine.kernel.pattern;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;

@@ -1,0 +1,152 @@
+package dev.coppice.engine.kernel.text;
+
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.vector.CompressedText;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.work.YieldPoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each row, some bytes of one array. Functions narrow the slices in place, each in one loop
+ * over all the rows, and the bytes are copied once, when their number is known.
+ */
+public final class TextSlices {
+  private final byte[] bytes;
+  private final int[] starts;
+  private final int[] ends;
+
+  public TextSlices(byte[] bytes, int[] starts, int[] ends) {
+    this.bytes = bytes;
+    this.starts = starts;
+    this.ends = ends;
+  }
+
+  /** Whole texts, but empty ones at the given rows. */
+  public static TextSlices of(TextVector text, boolean @Nullable [] empty) {
+    return of(text.entries(), text, empty);
+  }
+
+  /** The same, for a function that will keep nothing after so many characters. */
+  public static TextSlices upTo(long characters, TextVector text, boolean @Nullable [] empty) {
+    CompressedText compressed = text.compressed();
+    boolean isShort =
+        compressed != null
+            && characters < compressed.expectedBytes() / 3 / Math.max(1, text.entryCount());
+    return compressed != null && isShort
+        ? of(compressed.starts((int) characters), text, empty)
+        : of(text, empty);
+  }
+
+  private static TextSlices of(TextArray entries, TextVector text, boolean @Nullable [] empty) {
+    int[] codes = text.codes();
+    int[] starts = new int[text.size()];
+    int[] ends = new int[text.size()];
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = entries.start(codes[row]);
+      ends[row] = entries.end(codes[row]);
+    }
+    return new TextSlices(entries.bytes(), starts, ends).emptyAt(empty);
+  }
+
+  public TextSlices emptyAt(boolean @Nullable [] empty) {
+    for (int row = 0; empty != null && row < starts.length; row++) {
+      int start = starts[row];
+      int end = ends[row];
+      ends[row] = empty[row] ? start : end;
+    }
+    return this;
+  }
+
+  public Utf8 get(int row) {
+    return new Utf8(bytes, starts[row], ends[row]);
+  }
+
+  /** Drops so many characters from the start of each. */
+  public TextSlices skip(long[] counts) {
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = Utf8.advance(bytes, starts[row], ends[row], counts[row]);
+    }
+    return this;
+  }
+
+  /** Keeps so many characters at the start of each. */
+  public TextSlices first(long[] counts) {
+    for (int row = 0; row < starts.length; row++) {
+      ends[row] = Utf8.advance(bytes, starts[row], ends[row], counts[row]);
+    }
+    return this;
+  }
+
+  /** Drops an ASCII character from the start of each, as often as it is there. */
+  public TextSlices trimStart(byte character) {
+    for (int row = 0; row < starts.length; row++) {
+      while (starts[row] < ends[row] && bytes[starts[row]] == character) {
+        starts[row]++;
+      }
+    }
+    return this;
+  }
+
+  /** The same from the end. */
+  public TextSlices trimEnd(byte character) {
+    for (int row = 0; row < starts.length; row++) {
+      while (starts[row] < ends[row] && bytes[ends[row] - 1] == character) {
+        ends[row]--;
+      }
+    }
+    return this;
+  }
+
+  /** An entry for each row, made of its slice of each part. The limits of TextOutput hold. */
+  public static TextArray join(TextSlices... parts) {
+    int size = parts[0].starts.length;
+    long[] lengths = new long[size];
+    for (TextSlices part : parts) {
+      for (int row = 0; row < size; row++) {
+        lengths[row] += part.ends[row] - part.starts[row];
+      }
+    }
+    int[] offsets = new int[size + 1];
+    long total = 0;
+    for (int row = 0; row < size; row++) {
+      total += lengths[row];
+      offsets[row + 1] = (int) total;
+    }
+    for (int row = 0; total > ProductLimit.TEXT_BYTES.value() && row < size; row++) {
+      ProductLimit.TEXT_BYTES.check(lengths[row]);
+    }
+    byte[] joined = TextOutput.allocate(size, total);
+    YieldPoint.inRanges(size, (from, to) -> copy(parts, from, to, joined, offsets[from]));
+    return new TextArray(joined, offsets, size);
+  }
+
+  private static void copy(TextSlices[] parts, int from, int to, byte[] joined, int offset) {
+    // One part and two are by far the most common, and their arrays then stay in registers.
+    TextSlices first = parts[0];
+    TextSlices last = parts[parts.length - 1];
+    int at = offset;
+    if (parts.length == 1) {
+      for (int row = from; row < to; row++) {
+        at = first.copy(row, joined, at);
+      }
+    } else if (parts.length == 2) {
+      for (int row = from; row < to; row++) {
+        at = last.copy(row, joined, first.copy(row, joined, at));
+      }
+    } else {
+      for (int row = from; row < to; row++) {
+        for (TextSlices part : parts) {
+          at = part.copy(row, joined, at);
+        }
+      }
+    }
+  }
+
+  private int copy(int row, byte[] target, int at) {
+    int length = ends[row] - starts[row];
+    TextBuilder.copy(bytes, starts[row], length, target, at);
+    return at + length;
+  }
+}
