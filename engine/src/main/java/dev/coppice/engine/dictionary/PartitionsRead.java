@@ -1,6 +1,7 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.explain.ExecutionProfile;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
@@ -72,6 +73,10 @@ public final class PartitionsRead {
       if (step instanceof Scan scan && scan.tableIn(snapshot).isPartitioned()) {
         for (ExecutionProfile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
           read.add(scan.table(), counts.position(), counts.name(), counts.rowsRead());
+        }
+      } else if (step instanceof FileScan scan) {
+        for (ExecutionProfile.PartitionCounts counts : profile.ofFiles(scan).partitions()) {
+          read.add(scan.files().name(), counts.position(), counts.name(), counts.rowsRead());
         }
       }
     }

@@ -29,6 +29,9 @@ public final class ColumnAssignment {
    */
   public static Vector of(
       Vector values, LoadTarget target, int place, Map<Integer, FileBatch.Fault> faults) {
+    if (values.type().equals(target.typeOf(place))) {
+      return values;
+    }
     try {
       return assign(values, target, place);
     } catch (CoppiceException someRow) {

@@ -1,6 +1,7 @@
 package dev.coppice.engine.file;
 
 import com.google.common.collect.Sets;
+import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.storage.core.type.DataType;
 import java.util.Set;
 import java.util.TreeSet;
@@ -14,7 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param refusal why it cannot be read, if so
  */
 public record FileColumn(
-    String name, DataType type, @Nullable Guess guess, @Nullable String refusal) {
+    String name,
+    DataType type,
+    @Nullable Guess guess,
+    @Nullable String refusal,
+    FileRows.ColumnStatistics statistics) {
+  public FileColumn(String name, DataType type, @Nullable Guess guess, @Nullable String refusal) {
+    this(name, type, guess, refusal, FileRows.ColumnStatistics.UNKNOWN);
+  }
+
   /**
    * How a column writes its numbers, zero aside.
    *

@@ -4,7 +4,6 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +17,17 @@ public interface FileFormat {
    *
    * @param hasNames whether the names of the columns are the file's own
    * @param doubt if the line that gave the names could be a row as well, the error that asks
-   * @param rowCount if the file says so
+   * @param layout what a query need not work out again, while the file stays the same
    */
   record Contents(
-      List<FileColumn> columns, boolean hasNames, @Nullable String doubt, OptionalLong rowCount) {}
+      List<FileColumn> columns,
+      boolean hasNames,
+      @Nullable String doubt,
+      long rowCount,
+      Layout layout) {}
+
+  /** Where a file has its rows, in its format's own terms. */
+  interface Layout {}
 
   Contents contentsOf(Path file, CopyOptions options, StatementControl control);
 

@@ -54,6 +54,10 @@ public final class LoadTarget {
     this.table = table;
     this.columns = columns;
     this.selection = selection;
+  }
+
+  /** A scan makes a target for each file, and never asks it for a name. */
+  private void indexNames() {
     for (int at = 0; at < columns.size(); at++) {
       byName.putIfAbsent(columns.get(at).name(), at);
       byPlainName.putIfAbsent(plain(columns.get(at).name()), at);
@@ -76,7 +80,10 @@ public final class LoadTarget {
   }
 
   /** The place of the column that a file means by a name: the exact one, or one spelt alike. */
-  public int placeOf(String name) {
+  public synchronized int placeOf(String name) {
+    if (byName.isEmpty()) {
+      indexNames();
+    }
     Integer exact = byName.get(name);
     return exact != null
         ? exact

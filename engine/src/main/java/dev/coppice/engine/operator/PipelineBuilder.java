@@ -3,7 +3,6 @@ package dev.coppice.engine.operator;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Selector;
-import dev.coppice.engine.file.copy.FileTable;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.operator.aggregate.HashAggregation;
 import dev.coppice.engine.operator.join.HashJoin;
@@ -119,7 +118,9 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitFileScan(FileScan scan) {
-      return ((FileTable) scan.files()).scan(scan.outputs(), scan.positions());
+      return sources
+          .files(scan, runtimeFilters, profiler.countersOf(scan))
+          .pipeline(demandOf(scan).outputsOf(scan), runner.threads());
     }
 
     @Override

@@ -2,10 +2,12 @@ package dev.coppice.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.file.FileCounters;
 import dev.coppice.engine.operator.scan.ScanCounters;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.planner.explain.ExecutionProfile;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
@@ -27,6 +29,9 @@ final class Profiler implements ExecutionProfile {
   private final boolean timed;
   private final Map<Plan, Step> steps = Collections.synchronizedMap(new IdentityHashMap<>());
   private final Map<Scan, ScanCounters> scans =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+
+  private final Map<FileScan, FileCounters> fileScans =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   Profiler(PipelineRunner runner, boolean timed) {
@@ -51,6 +56,10 @@ final class Profiler implements ExecutionProfile {
     return scans.computeIfAbsent(scan, unused -> new ScanCounters(runner.control()));
   }
 
+  FileCounters countersOf(FileScan scan) {
+    return fileScans.computeIfAbsent(scan, unused -> new FileCounters());
+  }
+
   void noteFinishedByScan(Join join) {
     requireNonNull(steps.get(join)).finishedByScan = true;
   }
@@ -73,6 +82,11 @@ final class Profiler implements ExecutionProfile {
 
   @Override
   public ScanCounts ofScan(Scan scan) {
+    return countersOf(scan).counts();
+  }
+
+  @Override
+  public FileCounts ofFiles(FileScan scan) {
     return countersOf(scan).counts();
   }
 }

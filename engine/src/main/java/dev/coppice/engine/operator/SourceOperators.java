@@ -6,7 +6,10 @@ import com.google.common.base.Suppliers;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.file.FileCounters;
+import dev.coppice.engine.file.copy.FileTableScan;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
+import dev.coppice.engine.operator.scan.RestrictionValues;
 import dev.coppice.engine.operator.scan.ScanCounters;
 import dev.coppice.engine.operator.scan.ScanFeedback;
 import dev.coppice.engine.operator.scan.TableScan;
@@ -16,6 +19,7 @@ import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
@@ -87,6 +91,12 @@ record SourceOperators(
   TableScan table(
       Scan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, ScanCounters counters) {
     return new TableScan(scan, snapshot, runtimeFilters, feedback, compiler(), files, counters);
+  }
+
+  FileTableScan files(
+      FileScan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, FileCounters counters) {
+    RestrictionValues sets = new RestrictionValues(compiler());
+    return new FileTableScan(scan, each -> sets.of(each, runtimeFilters), counters);
   }
 
   /**

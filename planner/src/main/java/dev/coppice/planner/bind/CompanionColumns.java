@@ -121,9 +121,9 @@ abstract class CompanionColumns {
     @Override
     public Widened visitFileScan(FileScan scan) {
       List<Variable> outputs = new ArrayList<>(scan.outputs());
-      List<Integer> positions = new ArrayList<>(scan.positions());
+      List<Integer> positions = new ArrayList<>(outputs.stream().map(scan::positionOf).toList());
       Map<Variable, Variable> companions = widen(outputs, positions, companionsIn(scan));
-      return new Widened(new FileScan(scan.files(), scan.alias(), outputs, positions), companions);
+      return new Widened(FileScan.full(scan.files(), scan.alias(), outputs, positions), companions);
     }
 
     @Override

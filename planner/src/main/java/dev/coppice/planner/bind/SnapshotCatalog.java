@@ -197,7 +197,7 @@ record SnapshotCatalog(
     FileRows rows = files.find(file);
     List<Integer> positions = IntStream.range(0, rows.columns().size()).boxed().toList();
     return new TableSource(
-        rows.columns(), outputs -> new FileScan(rows, alias, outputs, positions));
+        rows.columns(), outputs -> FileScan.full(rows, alias, outputs, positions));
   }
 
   private TableSource series(List<Expression> arguments, String alias) {

@@ -1,6 +1,7 @@
 package dev.coppice.planner.estimate;
 
 import com.google.common.base.Suppliers;
+import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
@@ -30,6 +31,13 @@ record ColumnEstimate(
 
   ColumnEstimate(double distinct, double nullFraction, @Nullable Range range) {
     this(distinct, nullFraction, range, Optional::empty, null);
+  }
+
+  static ColumnEstimate of(FileRows.ColumnStatistics file, double rows) {
+    return new ColumnEstimate(
+        Math.min(rows, file.distinct()),
+        Math.min(1, file.nulls() / Math.max(1, rows)),
+        file.range());
   }
 
   static ColumnEstimate ofDistinct(double distinct) {

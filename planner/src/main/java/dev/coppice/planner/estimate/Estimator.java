@@ -18,6 +18,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SharedScan;
@@ -112,6 +113,8 @@ public final class Estimator {
       return scan.source().partition() != null
           || !scan.combinations().isEmpty()
           || scan.restrictions().stream().anyMatch(this::isFiltering);
+    } else if (plan instanceof FileScan scan) {
+      return scan.restrictions().stream().anyMatch(this::isFiltering);
     } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
       return shared.get(scan.id()).isFiltered();
     }
@@ -167,7 +170,7 @@ public final class Estimator {
   /** A filter's condition without the terms on a column that its scan is already restricted by. */
   private static Expression uncounted(Filter filter) {
     Set<Set<Variable>> counted = new HashSet<>();
-    if (filter.input() instanceof Scan scan) {
+    if (filter.input() instanceof RestrictedScan scan) {
       scan.restrictions().stream()
           .filter(Restriction.ByCondition.class::isInstance)
           .forEach(each -> counted.add(Set.of(each.column())));
@@ -209,7 +212,17 @@ public final class Estimator {
 
     @Override
     public Estimate visitFileScan(FileScan scan) {
-      return new Estimate((double) scan.files().estimatedCount(), Map.of());
+      double rows = (double) scan.files().estimatedCount();
+      Map<Variable, ColumnEstimate> columns = new HashMap<>();
+      scan.positions()
+          .forEach(
+              (column, at) ->
+                  columns.put(column, ColumnEstimate.of(scan.files().statisticsOf(at), rows)));
+      Estimate estimate = new Estimate(rows, columns);
+      for (Restriction restriction : scan.restrictions()) {
+        estimate = restricted(estimate, restriction);
+      }
+      return estimate;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.coppice.planner.explain;
 
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import java.util.List;
@@ -15,6 +16,8 @@ public interface ExecutionProfile {
   default long segmentsAnswered(Scan scan) {
     return 0;
   }
+
+  FileCounts ofFiles(FileScan scan);
 
   /**
    * The work of one step.
@@ -56,4 +59,15 @@ public interface ExecutionProfile {
    * @param rows the rows that they gave there
    */
   record BranchCounts(long segments, long rows) {}
+
+  /**
+   * The work of one scan of files.
+   *
+   * @param partitions the folders that survived pruning
+   * @param rowGroups those of the files in them; an Arrow batch counts as one
+   * @param rowGroupsRead those that their statistics could not rule out
+   * @param rowsRead the rows that were tested or fetched, after pages were ruled out too
+   */
+  record FileCounts(
+      List<PartitionCounts> partitions, long rowGroups, long rowGroupsRead, long rowsRead) {}
 }

@@ -2,13 +2,14 @@ package dev.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,8 +69,11 @@ public record Explanation(
       int step,
       String table,
       List<ExecutionProfile.PartitionCounts> read,
-      List<Partition> all,
+      List<PartitionSize> all,
       boolean composite) {}
+
+  /** A partition of a table, or a folder of files. */
+  public record PartitionSize(String name, long rowCount) {}
 
   /** The plan as it would run on this snapshot. */
   public static Explanation of(QueryPlan plan, Snapshot snapshot, FunctionLibrary functions) {
@@ -113,7 +117,8 @@ public record Explanation(
                   id,
                   scan.table(),
                   counts.partitions(),
-                  table.partitions(),
+                  Lists.transform(
+                      table.partitions(), each -> new PartitionSize(each.name(), each.rowCount())),
                   table.map().isComposite()));
         }
         if (profile.segmentsAnswered(scan) > 0) {
@@ -125,6 +130,20 @@ public record Explanation(
           more.add(
               "step %s used bitmaps in %s of the %s segments that it read"
                   .formatted(id, counts.segmentsByBitmap(), counts.segmentsRead()));
+        }
+      } else if (node.getValue() instanceof FileScan scan) {
+        ExecutionProfile.FileCounts counts = profile.ofFiles(scan);
+        List<PartitionSize> folders =
+            Lists.transform(
+                scan.files().partitions(), each -> new PartitionSize(each.name(), each.rows()));
+        if (!folders.isEmpty()) {
+          read.add(
+              new PartitionsRead(id, scan.files().name(), counts.partitions(), folders, false));
+        }
+        if (counts.rowGroups() > 0) {
+          more.add(
+              "step %s read %s rows in %s of %s row groups"
+                  .formatted(id, counts.rowsRead(), counts.rowGroupsRead(), counts.rowGroups()));
         }
       } else if (profile.of(node.getValue()).finishedByScan()) {
         more.add("the join at step %s probed nothing: the scan's filter finished it".formatted(id));

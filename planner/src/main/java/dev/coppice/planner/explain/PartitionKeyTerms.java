@@ -6,14 +6,17 @@ import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,23 +28,33 @@ import java.util.List;
 record PartitionKeyTerms(
     List<Expression> conjuncts, List<Restriction.ByJoin> joins, List<ValueSet> literal) {
   static PartitionKeyTerms of(Scan scan, Table table, int column) {
+    return of(
+        scan.access().prunes() ? restrictionsOn(scan, column) : List.of(),
+        table.columns().get(column).type());
+  }
+
+  static PartitionKeyTerms of(FileScan scan, int column) {
+    return of(
+        scan.prunes() ? restrictionsOn(scan, column) : List.of(),
+        scan.files().columns().get(column).type());
+  }
+
+  private static PartitionKeyTerms of(List<Restriction> restrictions, DataType type) {
     List<Restriction.ByJoin> joins = new ArrayList<>();
     List<Expression> conjuncts = new ArrayList<>();
-    for (Restriction restriction :
-        scan.access().prunes() ? restrictionsOn(scan, column) : List.<Restriction>of()) {
+    for (Restriction restriction : restrictions) {
       restriction.match(by -> conjuncts.addAll(Logical.conjuncts(by.condition())), joins::add);
     }
     List<Expression> literal =
         conjuncts.stream().filter(each -> !ColumnConditions.dependsOnRun(each)).toList();
     List<ValueSet> values = new ArrayList<>();
     if (!literal.isEmpty()) {
-      ColumnConditions.literalValuesOf(Logical.and(literal), table.columns().get(column).type())
-          .ifPresent(values::add);
+      ColumnConditions.literalValuesOf(Logical.and(literal), type).ifPresent(values::add);
     }
     return new PartitionKeyTerms(conjuncts, joins, values);
   }
 
-  static List<Restriction> restrictionsOn(Scan scan, int column) {
+  static List<Restriction> restrictionsOn(RestrictedScan scan, int column) {
     return scan.restrictions().stream()
         .filter(each -> scan.positionOf(each.column()) == column)
         .toList();

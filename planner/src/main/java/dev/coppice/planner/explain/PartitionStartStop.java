@@ -4,8 +4,10 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.Partitioner;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -33,10 +35,33 @@ record PartitionStartStop(String option, String start, String stop) {
       List<PartitionKeyTerms> key,
       BitSet admitted,
       RuntimeFilterSources runtimeFilters) {
-    PartitionMethod method = partitioner.scheme().method();
+    return of(
+        partitioner.scheme().method(), partitioner.bounds().size(), key, admitted, runtimeFilters);
+  }
+
+  /** The choice among folders, which list their values. */
+  static PartitionStartStop of(FileScan scan, RuntimeFilterSources runtimeFilters) {
+    int partitions = scan.files().partitions().size();
+    BitSet admitted = new BitSet();
+    admitted.set(0, partitions);
+    List<PartitionKeyTerms> key = new ArrayList<>();
+    for (int column : scan.files().partitionColumns()) {
+      PartitionKeyTerms terms = PartitionKeyTerms.of(scan, column);
+      terms.literal().forEach(values -> admitted.and(scan.files().admitting(column, values)));
+      key.add(terms);
+    }
+    return of(PartitionMethod.LIST, partitions, key, admitted, runtimeFilters);
+  }
+
+  private static PartitionStartStop of(
+      PartitionMethod method,
+      int partitions,
+      List<PartitionKeyTerms> key,
+      BitSet admitted,
+      RuntimeFilterSources runtimeFilters) {
     if (method == PartitionMethod.HASH
         && !key.stream().allMatch(terms -> terms.mayListValues(runtimeFilters))) {
-      return byLiterals(partitioner, key, admitted);
+      return byLiterals(partitions, key, admitted);
     }
     List<Expression> late = key.stream().flatMap(terms -> terms.late().stream()).toList();
     boolean isOneKey = key.stream().allMatch(terms -> terms.givesOneValue(runtimeFilters));
@@ -51,7 +76,7 @@ record PartitionStartStop(String option, String start, String stop) {
     } else if (key.stream().anyMatch(PartitionKeyTerms::hasInList)) {
       return IN_LIST;
     } else if (late.isEmpty()) {
-      return byLiterals(partitioner, key, admitted);
+      return byLiterals(partitions, key, admitted);
     } else if (hasGaps(admitted) || late.stream().anyMatch(Logical.class::isInstance)) {
       return OR;
     }
@@ -65,12 +90,12 @@ record PartitionStartStop(String option, String start, String stop) {
   }
 
   private static PartitionStartStop byLiterals(
-      Partitioner partitioner, List<PartitionKeyTerms> key, BitSet admitted) {
+      int partitions, List<PartitionKeyTerms> key, BitSet admitted) {
     int count = admitted.cardinality();
     boolean isSingle = count == 1 && !key.stream().allMatch(PartitionKeyTerms::isEmpty);
     return count == 0 || isSingle || hasGaps(admitted)
         ? among(admitted)
-        : run(count == partitioner.bounds().size() ? "ALL" : "ITERATOR", admitted);
+        : run(count == partitions ? "ALL" : "ITERATOR", admitted);
   }
 
   /** For positions that are known, and are not all. */

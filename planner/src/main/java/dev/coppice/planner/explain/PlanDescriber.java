@@ -20,6 +20,7 @@ import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SharedScan;
@@ -159,7 +160,19 @@ final class PlanDescriber {
 
     @Override
     public PlanOperation visitFileScan(FileScan scan) {
-      return operation(scan, "EXTERNAL TABLE ACCESS", "FULL").on(scan.files().name(), scan.alias());
+      PlanOperation access =
+          counted("EXTERNAL TABLE ACCESS", "FULL", scan)
+              .on(scan.files().name(), scan.alias())
+              .filtering(testsOf(scan));
+      listedAs(access, scan);
+      if (scan.files().partitions().isEmpty()) {
+        return access;
+      }
+      PartitionStartStop choice = PartitionStartStop.of(scan, runtimeFilters);
+      access
+          .within(choice)
+          .withActual(actual(run -> timed(run.ofFiles(scan).partitions().size(), run.of(scan))));
+      return counted("PARTITION LIST", choice.option(), scan).within(choice).over(access);
     }
 
     @Override
@@ -334,11 +347,7 @@ final class PlanDescriber {
     }
 
     private PlanOperation tableAccess(String options, Scan scan) {
-      List<String> tests =
-          scan.restrictions().stream()
-              .filter(each -> each.index() == null)
-              .map(each -> predicateOf(each, scan.restrictions().size() > 1))
-              .toList();
+
       String operation =
           !scan.source().readsView()
               ? "TABLE ACCESS"
@@ -347,7 +356,7 @@ final class PlanDescriber {
                   : "MAT_VIEW REWRITE ACCESS";
       return counted(operation, options, scan)
           .on(scan.table(), scan.alias())
-          .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
+          .filtering(testsOf(scan));
     }
 
     private PlanOperation describeKeys(Plan build, boolean isIdle) {
@@ -395,6 +404,16 @@ final class PlanDescriber {
         .mapToInt(leaf -> map.parentOf(leaf.position()))
         .distinct()
         .count();
+  }
+
+  /** The restrictions that no index answers, or null if there is none. */
+  private @Nullable String testsOf(RestrictedScan scan) {
+    List<String> tests =
+        scan.restrictions().stream()
+            .filter(each -> each.index() == null)
+            .map(each -> predicateOf(each, scan.restrictions().size() > 1))
+            .toList();
+    return tests.isEmpty() ? null : String.join(" AND ", tests);
   }
 
   private String predicateOf(Restriction restriction, boolean amongOthers) {

@@ -23,6 +23,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
@@ -53,6 +54,11 @@ final class PredicateText {
         int at = scan.positionOf(column);
         names.put(column, prefix + (at == Scan.ROW_ID ? "ROWID" : quoted(columns.get(at).name())));
       }
+    }
+    for (FileScan scan : root.nodesOf(FileScan.class)) {
+      String prefix =
+          qualifies && !scan.alias().equals(scan.files().name()) ? quoted(scan.alias()) + "." : "";
+      scan.positions().keySet().forEach(each -> names.put(each, prefix + quoted(each.name())));
     }
     for (SharedScan scan : root.nodesOf(SharedScan.class)) {
       scan.outputs()

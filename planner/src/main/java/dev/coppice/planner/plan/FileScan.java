@@ -1,18 +1,69 @@
 package dev.coppice.planner.plan;
 
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.scan.FileRows;
+import dev.coppice.planner.plan.scan.Restriction;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads files outside the database.
  *
- * @param positions for each output, its place among the files' columns
+ * @param prunes whether the restrictions may skip folders, row groups and pages
  */
 public record FileScan(
-    FileRows files, String alias, List<Variable> outputs, List<Integer> positions)
-    implements Plan.Leaf, Plan.WithoutExpressions {
+    FileRows files,
+    String alias,
+    List<Variable> outputs,
+    Map<Variable, Integer> positions,
+    List<Restriction> restrictions,
+    boolean prunes)
+    implements RestrictedScan {
+  /** Reads all rows. Each output has its place among the files' columns. */
+  public static FileScan full(
+      FileRows files, String alias, List<Variable> outputs, List<Integer> places) {
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    outputs.forEach(column -> positions.put(column, places.get(positions.size())));
+    return new FileScan(files, alias, outputs, positions, List.of(), true);
+  }
+
+  public FileScan withColumns(List<Variable> nextOutputs, Map<Variable, Integer> nextPositions) {
+    return new FileScan(files, alias, nextOutputs, nextPositions, restrictions, prunes);
+  }
+
+  @Override
+  public FileScan withRestrictions(List<Restriction> next) {
+    return new FileScan(files, alias, outputs, positions, next, prunes);
+  }
+
+  public FileScan withPruning(boolean isOn) {
+    return new FileScan(files, alias, outputs, positions, restrictions, isOn);
+  }
+
+  /** Whether folders named key=value give one of its columns. */
+  public boolean isPartitionKey(Variable column) {
+    return files.partitionColumns().contains(positionOf(column));
+  }
+
+  @Override
+  public List<Expression> expressions() {
+    return restrictions.stream()
+        .filter(Restriction.ByCondition.class::isInstance)
+        .map(each -> ((Restriction.ByCondition) each).condition())
+        .toList();
+  }
+
+  @Override
+  public FileScan mapExpressions(UnaryOperator<Expression> rewrite) {
+    return restrictions.isEmpty()
+        ? this
+        : withRestrictions(restrictions.stream().map(each -> each.map(rewrite)).toList());
+  }
+
   @Override
   public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
     return visitor.visitFileScan(this);

@@ -55,7 +55,7 @@ public sealed interface Plan permits Plan.Leaf, Plan.Unary, Plan.WithoutExpressi
 
   /** A node with no input. */
   sealed interface Leaf extends Plan
-      permits Scan, SharedScan, FileScan, SystemScan, Series, ValueRows {
+      permits RestrictedScan, SharedScan, SystemScan, Series, ValueRows {
     @Override
     default List<Plan> inputs() {
       return List.of();
@@ -80,7 +80,7 @@ public sealed interface Plan permits Plan.Leaf, Plan.Unary, Plan.WithoutExpressi
 
   /** A node that refers to columns only, and leaves computing them to a {@link Project} below. */
   sealed interface WithoutExpressions extends Plan
-      permits SharedScan, FileScan, Grouping, Window, Sort, Generate, Union, With, Recursion {
+      permits SharedScan, Grouping, Window, Sort, Generate, Union, With, Recursion {
     @Override
     default List<Expression> expressions() {
       return List.of();

@@ -1,6 +1,5 @@
 package dev.coppice.planner.plan;
 
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Expression;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Scan(
     ScanSource source, List<Variable> outputs, Map<Variable, Integer> positions, AccessPath access)
-    implements Plan.Leaf {
+    implements RestrictedScan {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
    * Table#segments} in the upper half, and its place in the segment in the lower. It cannot be
@@ -64,6 +63,7 @@ public record Scan(
     return source.table();
   }
 
+  @Override
   public String alias() {
     return source.alias();
   }
@@ -72,10 +72,7 @@ public record Scan(
     return source.tableIn(snapshot);
   }
 
-  public int positionOf(Variable column) {
-    return requireNonNull(positions.get(column));
-  }
-
+  @Override
   public List<Restriction> restrictions() {
     return access.restrictions();
   }
@@ -105,6 +102,7 @@ public record Scan(
     return new Scan(source, outputs, positions, next);
   }
 
+  @Override
   public Scan withRestrictions(List<Restriction> next) {
     return withAccess(access.withRestrictions(next));
   }

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -13,6 +14,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
@@ -72,13 +74,16 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
    * @param joined what must be among the keys: the column, or a function of it
    * @param isBuilt whether the scan is on the build side of a join along the route
    */
-  public record Target(Scan scan, Variable column, Expression joined, boolean isBuilt) {
+  public record Target(RestrictedScan scan, Variable column, Expression joined, boolean isBuilt) {
     public boolean isPartitionKey(Snapshot snapshot) {
-      return scan.isPartitionKey(column, scan.tableIn(snapshot));
+      return scan instanceof Scan table
+          ? table.isPartitionKey(column, table.tableIn(snapshot))
+          : ((FileScan) scan).isPartitionKey(column);
     }
 
     public boolean isIndexed(Snapshot snapshot) {
-      return scan.tableIn(snapshot).indexOn(scan.positionOf(column)).isPresent();
+      return scan instanceof Scan table
+          && table.tableIn(snapshot).indexOn(scan.positionOf(column)).isPresent();
     }
   }
 
@@ -133,10 +138,17 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
 
     @Override
     public RuntimeFilterRoute visitScan(Scan scan) {
-      return scan.positionOf(column) == Scan.ROW_ID
-          ? NONE
-          : new RuntimeFilterRoute(
-              List.of(new Target(scan, column, value, false)), value.equals(column));
+      return scan.positionOf(column) == Scan.ROW_ID ? NONE : endingAt(scan);
+    }
+
+    @Override
+    public RuntimeFilterRoute visitFileScan(FileScan scan) {
+      return endingAt(scan);
+    }
+
+    private RuntimeFilterRoute endingAt(RestrictedScan scan) {
+      return new RuntimeFilterRoute(
+          List.of(new Target(scan, column, value, false)), value.equals(column));
     }
 
     @Override

@@ -21,6 +21,7 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -244,6 +245,11 @@ class ExplanationTest {
           @Override
           public StepCounts of(Plan step) {
             return new StepCounts(1, 5, 12_000_000, step instanceof Join);
+          }
+
+          @Override
+          public FileCounts ofFiles(FileScan scan) {
+            throw new AssertionError("no plan here reads a file");
           }
 
           @Override

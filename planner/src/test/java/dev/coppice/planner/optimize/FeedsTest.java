@@ -87,7 +87,7 @@ class FeedsTest {
   void theSubqueryOfNotInIsNotFed() {
     Plan notIn = join(JoinKind.MARK_IN, shops, facts, equal(column(shops, "SHOP"), key));
     assertThat(routeOf(notIn, column(shops, "SHOP"), false).targets())
-        .extracting(each -> each.scan().table())
+        .extracting(each -> ((Scan) each.scan()).table())
         .containsExactly("SHOPS");
     assertThat(routeOf(notIn, column(notIn, "MARK"), false).targets()).isEmpty();
   }

@@ -101,11 +101,26 @@ class CompressionTest {
         .hasMessage("malformed data");
   }
 
+  /** In steps, and amid bytes that an earlier page has left. */
+  private static void unsnap(ByteBuffer compressed, byte[] plain) {
+    int start = plain.length;
+    byte[] room = new byte[start + compressed.remaining() + Snappy.SLACK];
+    Arrays.fill(room, (byte) 77);
+    ByteBuffer in =
+        ByteBuffer.wrap(room, start, compressed.remaining()).put(compressed).position(start);
+    Snappy snappy = new Snappy(in, plain.length);
+    for (int done = 0; done < plain.length; ) {
+      int reached = snappy.decompressTo(Math.min(plain.length, done + 1000));
+      System.arraycopy(room, done, plain, done, reached - done);
+      done = reached;
+    }
+  }
+
   @Test
   void snappy() throws IOException {
     for (int seed = 0; seed < SEEDS; seed++) {
       byte[] plain = sample(new Dice(seed), 150_000);
-      assertDecompresses(Snappy::decompress, Snappy.compress(plain), plain, seed);
+      assertDecompresses(CompressionTest::unsnap, Snappy.compress(plain), plain, seed);
       try (InputStream in =
           new SnappyCompressorInputStream(
               new ByteArrayInputStream(Snappy.compress(plain)), 1 << 16)) {
@@ -115,7 +130,7 @@ class CompressionTest {
       try (OutputStream out = new SnappyCompressorOutputStream(compressed, plain.length)) {
         out.write(plain);
       }
-      assertDecompresses(Snappy::decompress, compressed.toByteArray(), plain, seed);
+      assertDecompresses(CompressionTest::unsnap, compressed.toByteArray(), plain, seed);
     }
   }
 

@@ -42,6 +42,11 @@ final class ArrayReader implements TypedFile.ColumnReader {
   }
 
   @Override
+  public void skip(long count) {
+    done += count;
+  }
+
+  @Override
   public Vector next(int count) {
     LogicalTypeDecoder decoder = arrayType.decoder();
     if (arrayType.arrangement() == ArrowField.Arrangement.NOTHING || count == 0) {

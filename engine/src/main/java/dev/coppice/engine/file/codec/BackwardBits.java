@@ -3,7 +3,10 @@ package dev.coppice.engine.file.codec;
 import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 
-/** A stream of Zstandard's, which is read from its last bit. Before its first there are zeros. */
+/**
+ * A stream of Zstandard's, which is read from its last bit. A frame's headers come before any such
+ * stream, so a word that reaches over its start is still within the array.
+ */
 final class BackwardBits {
   private final byte[] bytes;
   private final int start;
@@ -22,21 +25,18 @@ final class BackwardBits {
     return 31 - Integer.numberOfLeadingZeros(value);
   }
 
-  int peek(int count) {
-    int from = left - count;
-    long word =
-        from >= 0
-            ? LittleEndian.getPadded(bytes, start + (from >>> 3)) >>> (from & 7)
-            : left <= 0 ? 0 : LittleEndian.getPadded(bytes, start) << -from;
-    return (int) (word & ((1L << count) - 1));
+  /** The next 56 bits or more, from the top down, when so many are left. */
+  long window(int bitsLeft) {
+    return LittleEndian.get(bytes, start + (bitsLeft >> 3) - 7) << (8 - (bitsLeft & 7));
   }
 
-  void skip(int count) {
-    left -= count;
+  /** The top bits of a window, which may be none. */
+  static int top(long window, int count) {
+    return (int) (window >>> 1 >>> ~count);
   }
 
   int read(int count) {
-    int value = peek(count);
+    int value = top(window(left), count);
     left -= count;
     return value;
   }

@@ -35,7 +35,8 @@ final class FseTable {
         } while (state >= common);
       }
     }
-    int[] counters = Arrays.stream(counts).map(Math::abs).toArray();
+    int[] counters = new int[counts.length];
+    Arrays.setAll(counters, symbol -> Math.abs(counts[symbol]));
     for (int each = 0; each < size; each++) {
       int counter = counters[symbols[each]]++;
       widths[each] = accuracy - BackwardBits.highestBit(counter);
@@ -77,6 +78,24 @@ final class FseTable {
     }
     in.position((int) ((offset + 7) / 8));
     return new FseTable(accuracy, Arrays.copyOf(counts, count));
+  }
+
+  /**
+   * A word for each state, for symbols that stand for a base and so many further bits. From the
+   * lowest byte up it has those bits, the bits of the next state, that state's base in two bytes,
+   * and the symbol's base.
+   */
+  long[] packed(int[] symbolBases, int[] extraBits) {
+    long[] states = new long[symbols.length];
+    for (int state = 0; state < states.length; state++) {
+      int symbol = symbols[state];
+      states[state] =
+          (long) symbolBases[symbol] << 32
+              | (long) bases[state] << 16
+              | (long) widths[state] << 8
+              | extraBits[symbol];
+    }
+    return states;
   }
 
   int firstState(BackwardBits bits) {

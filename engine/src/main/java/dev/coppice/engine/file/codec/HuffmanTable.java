@@ -9,7 +9,7 @@ final class HuffmanTable {
 
   private final int width;
 
-  /** By the next bits: the symbol in the low byte, and above it how many of them are its code. */
+  /** By the next bits: how many of them are a code in the low byte, and above it the symbol. */
   private final short[] entries;
 
   /** Reads a table's description. */
@@ -20,7 +20,11 @@ final class HuffmanTable {
         header < 128
             ? readCompressed(ByteSource.take(in, header), weights)
             : readNibbles(in, header - 127, weights);
-    int total = Arrays.stream(weights).map(weight -> (1 << weight) / 2).sum();
+    int total = 0;
+    for (int symbol = 0; symbol < count; symbol++) {
+      ByteSource.require(weights[symbol] <= LONGEST_CODE);
+      total += (1 << weights[symbol]) / 2;
+    }
     width = BackwardBits.highestBit(total) + 1;
     // The last weight is what the others leave over.
     int rest = (1 << width) - total;
@@ -32,7 +36,7 @@ final class HuffmanTable {
       for (int symbol = 0; symbol <= count; symbol++) {
         if (weights[symbol] == weight) {
           int end = filled + (1 << (weight - 1));
-          Arrays.fill(entries, filled, end, (short) ((width + 1 - weight) << 8 | symbol));
+          Arrays.fill(entries, filled, end, (short) (symbol << 8 | (width + 1 - weight)));
           filled = end;
         }
       }
@@ -62,14 +66,61 @@ final class HuffmanTable {
     return count + 1;
   }
 
-  /** Fills a part of an array from one stream. */
-  void decode(ByteBuffer stream, byte[] out, int from, int to) {
+  /** Fills the start of an array from one stream. */
+  void decodeOne(ByteBuffer stream, byte[] out, int count) {
     BackwardBits bits = new BackwardBits(stream);
-    for (int at = from; at < to; at++) {
-      int entry = entries[bits.peek(width)];
-      out[at] = (byte) entry;
-      bits.skip(entry >>> 8);
+    finish(bits, bits.left(), out, 0, count);
+  }
+
+  /** The same from four, which each give a quarter. They go in step, so that none waits. */
+  void decodeFour(ByteBuffer streams, byte[] out, int count) {
+    int[] lengths = {streams.getChar(), streams.getChar(), streams.getChar()};
+    BackwardBits first = new BackwardBits(ByteSource.take(streams, lengths[0]));
+    BackwardBits second = new BackwardBits(ByteSource.take(streams, lengths[1]));
+    BackwardBits third = new BackwardBits(ByteSource.take(streams, lengths[2]));
+    BackwardBits fourth = new BackwardBits(streams);
+    int quarter = (count + 3) / 4;
+    int inFirst = first.left();
+    int inSecond = second.left();
+    int inThird = third.left();
+    int inFourth = fourth.left();
+    int at = 0;
+    for (; at + 4 <= count - 3 * quarter; at += 4) {
+      inFirst -= fourSymbols(first.window(inFirst), out, at);
+      inSecond -= fourSymbols(second.window(inSecond), out, quarter + at);
+      inThird -= fourSymbols(third.window(inThird), out, 2 * quarter + at);
+      inFourth -= fourSymbols(fourth.window(inFourth), out, 3 * quarter + at);
     }
-    ByteSource.require(bits.left() == 0);
+    finish(first, inFirst, out, at, quarter);
+    finish(second, inSecond, out, quarter + at, 2 * quarter);
+    finish(third, inThird, out, 2 * quarter + at, 3 * quarter);
+    finish(fourth, inFourth, out, 3 * quarter + at, count);
+  }
+
+  /** Returns how many bits they took. A shift heeds only the low bits of an entry. */
+  private int fourSymbols(long window, byte[] out, int at) {
+    int one = entryAt(window);
+    int two = entryAt(window << one);
+    int three = entryAt(window << one << two);
+    int four = entryAt(window << one << two << three);
+    out[at + 3] = (byte) (four >> 8);
+    out[at] = (byte) (one >> 8);
+    out[at + 1] = (byte) (two >> 8);
+    out[at + 2] = (byte) (three >> 8);
+    return (one + two + three + four) & 0xFF;
+  }
+
+  private int entryAt(long window) {
+    return entries[(int) (window >>> -width) & (entries.length - 1)];
+  }
+
+  private void finish(BackwardBits bits, int bitsLeft, byte[] out, int from, int to) {
+    int left = bitsLeft;
+    for (int at = from; at < to; at++) {
+      int entry = entryAt(bits.window(left));
+      out[at] = (byte) (entry >> 8);
+      left -= entry & 0xFF;
+    }
+    ByteSource.require(left == 0);
   }
 }

@@ -6,6 +6,7 @@ import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.FileReference;
@@ -35,7 +36,7 @@ public record FileFinder(
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}_0-9$#]*");
 
   @Override
-  public FileTable find(FileReference reference) {
+  public FileRows find(FileReference reference) {
     List<Path> paths = access.resolveAll(reference.path());
     CopyOptions options = CopyOptions.of(reference.options(), zone);
     List<FileSchema> files =
@@ -67,7 +68,7 @@ public record FileFinder(
         IntStream.range(0, names.size())
             .mapToObj(place -> MergedColumn.of(names.get(place), place, types.get(place), sources))
             .toList();
-    return new FileTable(reference.path(), columns, sources, options, control, warnings);
+    return new FileTable(reference.path(), columns, sources, options, this);
   }
 
   /**

@@ -18,6 +18,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one file, with a stamp that shows whether it has changed since. */
@@ -26,7 +28,6 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileFormat.Content
   private static final Set<CopyOption> OWN_OPTIONS = Set.of(CopyOption.FORMAT, CopyOption.TYPES);
 
   private static final int MOST_REMEMBERED_COLUMNS = 100_000;
-  private static final int GUESSED_BYTES_PER_FIELD = 8;
 
   /** What changes when a file does. */
   record Stamp(@Nullable Object identity, long size, FileTime modified, @Nullable Object changed) {
@@ -84,22 +85,22 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileFormat.Content
     return contents.columns();
   }
 
-  long estimatedRows() {
-    return contents
-        .rowCount()
-        .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / Math.max(1, columns().size()));
+  /** Opens the file, and makes sure that it is still the one that was looked at. */
+  <T> T open(Supplier<T> opener, Consumer<T> closer) {
+    requireUnchanged();
+    T open = opener.get();
+    try {
+      requireUnchanged();
+      return open;
+    } catch (RuntimeException e) {
+      closer.accept(open);
+      throw e;
+    }
   }
 
   RowReader scan(FileFormat.Request request) {
-    requireUnchanged();
-    RowReader reader = format.forReading(request.options(), OWN_OPTIONS).open(request);
-    try {
-      requireUnchanged();
-      return reader;
-    } catch (RuntimeException e) {
-      reader.close();
-      throw e;
-    }
+    return open(
+        () -> format.forReading(request.options(), OWN_OPTIONS).open(request), RowReader::close);
   }
 
   /** Lest the file be read by the types that it had before. */

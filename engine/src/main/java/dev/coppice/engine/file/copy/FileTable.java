@@ -1,59 +1,77 @@
 package dev.coppice.engine.file.copy;
 
-import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.file.ColumnMapping;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.file.CopyOptions;
-import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
-import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.pipeline.MorselReader;
-import dev.coppice.engine.runtime.pipeline.Pipeline;
-import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.file.ValueTest;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the files that a name in FROM stands for. */
-public final class FileTable implements FileRows {
+final class FileTable implements FileRows {
+  private record Constant(int position, HivePartitions.@Nullable Folder folder) {}
 
   private final String name;
   private final List<MergedColumn> columns;
   private final List<SourceFile> sources;
   private final CopyOptions options;
-  private final StatementControl control;
-  private final Consumer<String> warnings;
+  private final FileFinder finder;
+  private final Set<Integer> partitionColumns = new TreeSet<>();
+  private final List<Folder> partitions = new ArrayList<>();
+
+  /** By source. */
+  private final int[] partitionOf;
+
+  private final Map<Constant, Optional<Vector>> constants = new ConcurrentHashMap<>();
 
   FileTable(
       String name,
       List<MergedColumn> columns,
       List<SourceFile> sources,
       CopyOptions options,
-      StatementControl control,
-      Consumer<String> warnings) {
+      FileFinder finder) {
     this.name = name;
     this.columns = columns;
     this.sources = sources;
     this.options = options;
-    this.control = control;
-    this.warnings = warnings;
+    this.finder = finder;
+    sources.forEach(source -> partitionColumns.addAll(source.folders().keySet()));
+    partitionOf = new int[sources.size()];
+    Map<String, Integer> byName = new HashMap<>();
+    for (int at = 0; at < sources.size() && !partitionColumns.isEmpty(); at++) {
+      String folder = sources.get(at).folderName();
+      partitionOf[at] = byName.computeIfAbsent(folder, unused -> partitions.size());
+      if (partitionOf[at] == partitions.size()) {
+        partitions.add(new Folder(folder, 0));
+      }
+      partitions.set(
+          partitionOf[at],
+          new Folder(folder, partitions.get(partitionOf[at]).rows() + sources.get(at).rowCount()));
+    }
   }
 
   @Override
@@ -74,9 +92,14 @@ public final class FileTable implements FileRows {
         .collect(Collectors.toMap(place -> place, place -> columns.size() + place));
   }
 
+  /** The place of the column that a position stands for, or whose text it does. */
+  int placeOf(int position) {
+    return position % columns.size();
+  }
+
   /** The column at a position, or its text. */
-  private Column columnAt(int position) {
-    Column column = columns.get(position % columns.size()).column();
+  Column columnAt(int position) {
+    Column column = columns.get(placeOf(position)).column();
     return position < columns.size() ? column : column.withType(DataType.TEXT);
   }
 
@@ -90,122 +113,142 @@ public final class FileTable implements FileRows {
 
   @Override
   public long estimatedCount() {
-    return sources.stream().mapToLong(source -> source.schema().estimatedRows()).sum();
+    return sources.stream().mapToLong(SourceFile::rowCount).sum();
   }
 
-  /**
-   * Some columns of all the rows. They are one morsel, which the statement's own thread reads, so
-   * that the readers of the files can start tasks and wait for them.
-   */
-  public Pipeline scan(List<Variable> outputs, List<Integer> positions) {
-    for (int position : positions) {
-      CoppiceException refusal = columns.get(position % columns.size()).refusal();
-      if (refusal != null) {
-        throw refusal;
+  @Override
+  public ColumnStatistics statisticsOf(int position) {
+    int place = placeOf(position);
+    if (partitionColumns.contains(place)) {
+      return new ColumnStatistics(
+          0,
+          (double) sources.stream().map(source -> source.folders().get(place)).distinct().count(),
+          null);
+    }
+    DataType type = columnAt(position).type();
+    long nulls = 0;
+    double most = 0;
+    double sum = 0;
+    List<Range> ranges = new ArrayList<>();
+    for (SourceFile source : sources) {
+      FileColumn own = source.columnAt(place);
+      nulls += own == null ? source.rowCount() : own.statistics().nulls();
+      if (own != null) {
+        Range range = own.statistics().range();
+        most = Math.max(most, own.statistics().distinct());
+        sum += own.statistics().distinct();
+        ranges.add(range != null && own.type().equals(type) ? range : Range.ALL);
       }
     }
-    BatchLayout layout =
-        new BatchLayout(outputs, positions.stream().map(at -> columnAt(at).type()).toList());
-    return new Pipeline(layout, new Stage(1, () -> new Scanner(positions)));
+    if (ranges.isEmpty() || ranges.contains(Range.ALL)) {
+      return new ColumnStatistics(nulls, most, null);
+    }
+    Object low =
+        ranges.stream()
+            .map(range -> requireNonNull(range.low()))
+            .min(Values::compare)
+            .orElseThrow();
+    Object high =
+        ranges.stream()
+            .map(range -> requireNonNull(range.high()))
+            .max(Values::compare)
+            .orElseThrow();
+    double span = (double) Values.toUnits(high, type) - (double) Values.toUnits(low, type) + 1;
+    return new ColumnStatistics(nulls, Math.min(sum, span), Range.closed(low, high));
   }
 
-  private final class Scanner implements MorselReader {
-    private final List<Integer> positions;
-    private @Nullable RowReader open;
-    private boolean fileHasRows;
+  @Override
+  public List<Folder> partitions() {
+    return partitions;
+  }
 
-    Scanner(List<Integer> positions) {
-      this.positions = positions;
-    }
+  @Override
+  public Set<Integer> partitionColumns() {
+    return partitionColumns;
+  }
 
-    @Override
-    public BatchStream read(int morsel) {
-      control
-          .progress()
-          .expect(sources.stream().mapToLong(each -> each.schema().stamp().size()).sum());
-      positions.stream().filter(position -> position < columns.size()).forEach(this::warnOf);
-      return BatchStream.concat(sources.size(), at -> rowsOf(sources.get(at)));
-    }
-
-    private void warnOf(int place) {
-      MergedColumn column = columns.get(place);
-      if (column.warning() != null) {
-        warnings.accept(name + ": " + column.warning());
-      }
-      List<SourceFile> lacking = sources.stream().filter(source -> !source.has(place)).toList();
-      if (!lacking.isEmpty()) {
-        warnings.accept(
-            "column %s is NULL for %s%s, which lacks it"
-                .formatted(
-                    column.column().name(),
-                    lacking.size() > 1 ? lacking.size() + " files such as " : "",
-                    lacking.get(0).schema().file()));
+  @Override
+  public BitSet admitting(int position, ValueSet values) {
+    BitSet admitted = new BitSet();
+    ValueTest test = new ValueTest(values);
+    for (int at = 0; at < sources.size(); at++) {
+      if (admits(sources.get(at), position, test)) {
+        admitted.set(partitionOf[at]);
       }
     }
+    return admitted;
+  }
 
-    private BatchStream rowsOf(SourceFile source) {
-      FileSchema file = source.schema();
-      List<Column> own = new ArrayList<>();
-      for (FileColumn column : file.columns()) {
-        own.add(columnAt(source.places().get(own.size())).withName(column.name()));
-      }
-      positions.forEach(position -> own.add(columnAt(position)));
-      LoadTarget target = new LoadTarget(file.file().getFileName().toString(), own);
-      List<ColumnMapping> mappings = new ArrayList<>();
-      List<Function<Batch, Vector>> outputs = new ArrayList<>();
-      for (int position : positions) {
-        int place = file.columns().size() + outputs.size();
-        int inFile = source.places().indexOf(position % columns.size());
-        HivePartitions.Folder folder = source.folders().get(position % columns.size());
-        if (inFile >= 0) {
-          int inBatch = mappings.size();
-          mappings.add(new ColumnMapping(inFile, position < columns.size() ? inFile : place));
-          outputs.add(rows -> rows.column(inBatch));
-        } else {
-          IntFunction<Vector> constant =
-              folder == null
-                  ? count -> Vectors.repeat(own.get(place).type(), null, count)
-                  : folder.columnOf(target, place, file.file());
-          outputs.add(rows -> constant.apply(rows.size()));
-        }
-      }
-      RowReader reader =
-          file.scan(new FileFormat.Request(file.file(), options, target, mappings, control));
-      open = reader;
-      fileHasRows = false;
-      BatchStream batches = () -> next(reader, file);
-      return batches
-          .map(
-              rows ->
-                  new Batch(outputs.stream().map(each -> each.apply(rows)).toList(), rows.size()))
-          .flatMap(BatchStream::slicing);
+  /** False if a file's rows all have one value in a column, and that fails the test. */
+  boolean admits(SourceFile source, int position, ValueTest test) {
+    int place = placeOf(position);
+    if (source.places().contains(place)) {
+      return true;
     }
+    Optional<Vector> value =
+        constants.computeIfAbsent(
+            new Constant(position, source.folders().get(place)),
+            unused -> valueIn(source, position));
+    return value.isEmpty() || test.passing(value.get()).length > 0;
+  }
 
-    private @Nullable Batch next(RowReader reader, FileSchema file) {
-      FileBatch batch = reader.next();
-      if (batch == null) {
-        reader.warnings().forEach(warnings);
-        if (!fileHasRows && file.format() == FileFormats.CSV) {
-          warnings.accept(file.file() + " has a header and no rows");
-        }
-        close();
-        return null;
-      }
-      List<FileBatch.Reject> bad = batch.rejects(batch.faults());
-      if (!bad.isEmpty()) {
-        throw bad.get(0).fault().cause().at(file.format().placeOf(file.file(), bad.get(0).line()));
-      }
-      fileHasRows |= batch.rows().size() > 0;
-      return batch.rows();
+  /** Empty if a folder's value does not fit its column, which is an error once the file is read. */
+  private Optional<Vector> valueIn(SourceFile source, int position) {
+    try {
+      return Optional.of(constantIn(source, position).apply(1));
+    } catch (CoppiceException leftToTheScan) {
+      return Optional.empty();
     }
+  }
 
-    @Override
-    public void close() {
-      RowReader ending = open;
-      open = null;
-      if (ending != null) {
-        ending.close();
-      }
+  /** Makes so many rows of a column that a file lacks: its folder's value, or NULL. */
+  IntFunction<Vector> constantIn(SourceFile source, int position) {
+    Column column = columnAt(position);
+    HivePartitions.Folder folder = source.folders().get(placeOf(position));
+    Path file = source.schema().file();
+    return folder == null
+        ? count -> Vectors.repeat(column.type(), null, count)
+        : folder.columnOf(new LoadTarget(file.getFileName().toString(), List.of(column)), 0, file);
+  }
+
+  List<SourceFile> sources() {
+    return sources;
+  }
+
+  int partitionOf(int source) {
+    return partitionOf[source];
+  }
+
+  CopyOptions options() {
+    return options;
+  }
+
+  StatementControl control() {
+    return finder.control();
+  }
+
+  void warn(String warning) {
+    finder.warnings().accept(warning);
+  }
+
+  /** Throws if a column cannot be read, and warns of what a reader of it should know. */
+  void announce(int position) {
+    MergedColumn column = columns.get(placeOf(position));
+    if (column.refusal() != null) {
+      throw column.refusal();
+    } else if (position >= columns.size()) {
+      return;
+    } else if (column.warning() != null) {
+      warn(name + ": " + column.warning());
+    }
+    List<SourceFile> lacking = sources.stream().filter(source -> !source.has(position)).toList();
+    if (!lacking.isEmpty()) {
+      warn(
+          "column %s is NULL for %s%s, which lacks it"
+              .formatted(
+                  column.column().name(),
+                  lacking.size() > 1 ? lacking.size() + " files such as " : "",
+                  lacking.get(0).schema().file()));
     }
   }
 }

@@ -3,6 +3,9 @@ package dev.coppice.engine.file.copy;
 import dev.coppice.engine.file.FileColumn;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,5 +24,21 @@ record SourceFile(
 
   boolean has(int place) {
     return places.contains(place) || folders.containsKey(place);
+  }
+
+  long rowCount() {
+    return schema.contents().rowCount();
+  }
+
+  /** As {@code year=2024/month=6}, or a dot if it has no such folder. */
+  String folderName() {
+    return folders.isEmpty()
+        ? "."
+        : new TreeMap<>(folders)
+            .values().stream()
+                .map(
+                    folder ->
+                        folder.key() + "=" + Objects.requireNonNullElse(folder.value(), "NULL"))
+                .collect(Collectors.joining("/"));
   }
 }

@@ -18,8 +18,8 @@ import dev.coppice.storage.core.error.ProductLimit;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Delimited text, perhaps compressed with gzip. */
 public final class CsvFormat implements FileFormat {
@@ -42,8 +42,10 @@ public final class CsvFormat implements FileFormat {
       String delimiter = rows.layout().shownDelimiter();
       List<TypeSniffer> types =
           sniffed.names().stream().map(name -> new TypeSniffer(name, options, delimiter)).toList();
+      LongAdder count = new LongAdder();
       rows.forEach(
           (records, firstLine) -> {
+            count.add(records.size());
             records.requireReadable(file, firstLine);
             totals.watch(records, Set.of());
             for (int field = 0; field < types.size(); field++) {
@@ -52,7 +54,8 @@ public final class CsvFormat implements FileFormat {
           });
       totals.finish();
       List<FileColumn> columns = types.stream().map(TypeSniffer::column).toList();
-      return new Contents(columns, sniffed.hasHeader(), sniffed.doubt(), OptionalLong.empty());
+      return new Contents(
+          columns, sniffed.hasHeader(), sniffed.doubt(), count.sum(), rows.layout());
     }
   }
 

@@ -9,47 +9,56 @@ import dev.coppice.engine.file.codec.Lz4;
 import dev.coppice.engine.file.codec.Snappy;
 import dev.coppice.engine.file.codec.Zstandard;
 import dev.coppice.engine.file.typed.InputFile;
+import dev.coppice.engine.file.typed.PageBuffer;
 import dev.coppice.engine.file.typed.TypedFile;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.zip.CRC32;
+import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.Util;
+import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column of a row group, and holds one of its pages at a time. */
+/**
+ * Reads one column of a row group, and holds one of its pages at a time. Of a page whose rows are
+ * all skipped it reads only the header.
+ */
 final class ColumnChunkReader implements TypedFile.ColumnReader {
-  private static final int USUAL_HEADER_BYTES = 512;
-
-  /** A header may hold the page's least and greatest text. */
-  private static final int MOST_HEADER_BYTES = 1 << 24;
-
   private final InputFile input;
   private final ParquetColumn column;
   private final ColumnMetaData chunk;
+  private final PageBuffer buffer;
   private long offset;
+  private @Nullable StoredPage dictionaryPage;
   private @Nullable Vector dictionary;
+  private @Nullable StoredPage page;
   private int leftInPage;
+
+  /** The rows that have been skipped, but not yet passed. */
+  private long skipped;
+
   private @Nullable RleDecoder presence;
+
+  /** Null until the page is read. */
   private @Nullable PageValues values;
 
-  ColumnChunkReader(InputFile input, ParquetColumn column, ColumnMetaData chunk) {
+  ColumnChunkReader(
+      InputFile input, ParquetColumn column, ColumnMetaData chunk, PageBuffer buffer) {
     this.input = input;
     this.column = column;
     this.chunk = chunk;
+    this.buffer = buffer;
     long ofDictionary = chunk.getDictionary_page_offset();
     offset =
         ofDictionary > 0
@@ -63,135 +72,218 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
   }
 
   @Override
+  public void skip(long count) {
+    skipped += count;
+  }
+
+  @Override
+  public TypedFile.@Nullable Coded coded() {
+    boolean isCoded = findPage().isCoded() && dictionaryPage != null;
+    return isCoded ? new TypedFile.Coded(leftInPage - skipped, dictionary()) : null;
+  }
+
+  @Override
   public Vector next(int count) {
     List<Vector> pieces = new ArrayList<>();
     for (int left = count; left > 0; ) {
-      while (leftInPage == 0) {
-        readPage();
-      }
-      int size = Math.min(left, leftInPage);
-      pieces.add(fromPage(size));
+      findPage();
+      int size = (int) Math.min(left, leftInPage - skipped);
+      pieces.add(fromPage(size, null));
       left -= size;
-      leftInPage -= size;
     }
     return Vectors.concat(column.decoder().type(), pieces);
   }
 
-  /** A page has no value for a NULL. */
-  private Vector fromPage(int size) {
-    PageValues page = requireNonNull(values);
-    if (presence == null || presence.skipRunOf(1, size)) {
-      return page.next(size);
+  @Override
+  public Vector next(int count, int[] picks) {
+    List<Vector> pieces = new ArrayList<>();
+    int done = 0;
+    for (int pick = 0; pick < picks.length; ) {
+      skip(picks[pick] - done);
+      findPage();
+      int first = picks[pick];
+      int after =
+          Arrays.binarySearch(
+              picks, pick, picks.length, (int) Math.min(count, first + leftInPage - skipped));
+      int[] own = Arrays.copyOfRange(picks, pick, after < 0 ? ~after : after);
+      for (int at = 0; at < own.length; at++) {
+        own[at] -= first;
+      }
+      int size = own[own.length - 1] + 1;
+      pieces.add(fromPage(size, size == own.length ? null : own));
+      done = first + size;
+      pick += own.length;
     }
-    int[] rows = presence.next(size);
-    boolean[] nulls = new boolean[size];
-    int present = 0;
+    skip(count - done);
+    return Vectors.concat(column.decoder().type(), pieces);
+  }
+
+  /** Goes on to the page that holds the next row. */
+  private StoredPage findPage() {
+    while (skipped >= leftInPage) {
+      YieldPoint.pass();
+      skipped -= leftInPage;
+      page = StoredPage.at(offset, input);
+      offset = page.end();
+      leftInPage = page.rows();
+      values = null;
+      if (page.header().getType() == PageType.DICTIONARY_PAGE) {
+        dictionaryPage = page;
+        dictionary = null;
+      }
+    }
+    return requireNonNull(page);
+  }
+
+  /** Some or all of the page's next rows. It has no value for a NULL. */
+  private Vector fromPage(int size, int @Nullable [] picks) {
+    PageValues stored = values == null ? start(requireNonNull(page)) : values;
+    values = stored;
+    while (skipped > 0) {
+      int count = (int) Math.min(skipped, PageValues.STRIDE);
+      stored.skip(
+          presence == null || presence.skipRunOf(1, count) ? count : sum(presence.next(count)));
+      skipped -= count;
+      leftInPage -= count;
+    }
+    leftInPage -= size;
+    if (presence == null || presence.skipRunOf(1, size)) {
+      return picks == null ? stored.next(size) : stored.next(size, picks);
+    }
+    int[] levels = presence.next(size);
+    if (picks == null) {
+      return spread(levels, stored::next);
+    }
+    int[] before = new int[size + 1];
     for (int row = 0; row < size; row++) {
-      nulls[row] = rows[row] == 0;
-      rows[row] = nulls[row] ? 0 : present++;
+      before[row + 1] = before[row] + levels[row];
+    }
+    int[] places = new int[picks.length];
+    int present = 0;
+    for (int pick : picks) {
+      places[present] = before[pick];
+      present += levels[pick];
     }
     if (present == 0) {
-      return Vectors.repeat(column.decoder().type(), null, size);
+      stored.skip(before[size]);
     }
-    return present == size ? page.next(size) : page.next(present).take(rows, size).withNulls(nulls);
+    return spread(
+        RowNumbers.take(levels, picks, picks.length),
+        count -> stored.next(before[size], Arrays.copyOf(places, count)));
   }
 
-  private void readPage() {
-    YieldPoint.pass();
-    PageHeader header = readHeader();
-    ByteBuffer stored = input.read(offset, header.getCompressed_page_size());
-    offset += stored.remaining();
-    if (header.isSetCrc()) {
-      CRC32 checksum = new CRC32();
-      checksum.update(stored.duplicate());
-      ByteSource.require((int) checksum.getValue() == header.getCrc());
+  private static int sum(int[] levels) {
+    int sum = 0;
+    for (int level : levels) {
+      sum += level;
     }
+    return sum;
+  }
+
+  /** Gives the rows of level 1 their values, if there are any, and makes the others NULL. */
+  private Vector spread(int[] levels, IntFunction<Vector> reader) {
+    boolean[] nulls = new boolean[levels.length];
+    int present = 0;
+    for (int row = 0; row < levels.length; row++) {
+      int level = levels[row];
+      nulls[row] = level == 0;
+      levels[row] = present & -level;
+      present += level;
+    }
+    if (present == 0) {
+      return Vectors.repeat(column.decoder().type(), null, levels.length);
+    }
+    Vector found = reader.apply(present);
+    return present == levels.length ? found : found.take(levels, levels.length).withNulls(nulls);
+  }
+
+  private Vector dictionary() {
+    if (dictionary == null) {
+      StoredPage stored = requireNonNull(dictionaryPage);
+      int count = requireNonNull(stored.header().getDictionary_page_header()).getNum_values();
+      Page entries = decompress(read(stored), stored.header().getUncompressed_page_size());
+      ByteSource.require(count <= 8L * entries.remaining());
+      dictionary = PageValues.plain(entries, column).next(count);
+    }
+    return dictionary;
+  }
+
+  private PageValues start(StoredPage stored) {
+    // The dictionary passes through the same buffer, so it comes first.
+    Vector entries = stored.isCoded() && dictionaryPage != null ? dictionary() : null;
+    PageHeader header = stored.header();
+    ByteBuffer bytes = read(stored);
     int size = header.getUncompressed_page_size();
-    switch (requireNonNull(header.getType())) {
-      case DICTIONARY_PAGE -> {
-        int count = requireNonNull(header.getDictionary_page_header()).getNum_values();
-        ByteBuffer page = decompress(stored, size);
-        ByteSource.require(count <= 8L * page.remaining());
-        dictionary = PageValues.plain(page, column).next(count);
-      }
-      case DATA_PAGE ->
-          start(requireNonNull(header.getData_page_header()), decompress(stored, size));
-      case DATA_PAGE_V2 -> start(requireNonNull(header.getData_page_header_v2()), stored, size);
-      case INDEX_PAGE -> {}
+    Page plain =
+        header.getType() == PageType.DATA_PAGE
+            ? afterLevels(requireNonNull(header.getData_page_header()), decompress(bytes, size))
+            : afterLevels(requireNonNull(header.getData_page_header_v2()), bytes, size);
+    // A page of NULLs may lack even the header of its encoding.
+    if (plain.remaining() == 0) {
+      return PageValues.plain(plain, column);
     }
-    ByteSource.require(leftInPage >= 0);
+    return stored.isCoded()
+        ? PageValues.coded(plain, requireNonNull(entries))
+        : PageValues.of(stored.encoding(), plain, column, input);
   }
 
-  /** Nothing says how long a header is. */
-  private PageHeader readHeader() {
-    for (int guess = USUAL_HEADER_BYTES; ; guess *= 8) {
-      int length = (int) Math.min(guess, input.size() - offset);
-      ByteArrayInputStream bytes = ByteSource.streamOf(input.read(offset, length));
-      try {
-        PageHeader header = Util.readPageHeader(bytes);
-        offset += length - bytes.available();
-        return header;
-      } catch (IOException e) {
-        if (length < guess || guess >= MOST_HEADER_BYTES) {
-          throw new UncheckedIOException(e);
-        }
-      }
-    }
-  }
-
-  private void start(DataPageHeader header, ByteBuffer page) {
+  private Page afterLevels(DataPageHeader header, Page plain) {
     if (column.isOptional()) {
       if (header.getDefinition_level_encoding() != Encoding.RLE) {
         throw input.unsupported(
             column.name(), "NULLs in the encoding " + header.getDefinition_level_encoding());
       }
-      presence = new RleDecoder(ByteSource.take(page, page.getInt()), 1);
+      presence = new RleDecoder(plain.takeCounted(), 1);
     }
-    startValues(header.getNum_values(), requireNonNull(header.getEncoding()), page);
+    return plain;
   }
 
-  private void start(DataPageHeaderV2 header, ByteBuffer stored, int size) {
+  private Page afterLevels(DataPageHeaderV2 header, ByteBuffer stored, int size) {
     ByteSource.take(stored, header.getRepetition_levels_byte_length());
     ByteBuffer levels = ByteSource.take(stored, header.getDefinition_levels_byte_length());
     presence = column.isOptional() ? new RleDecoder(levels, 1) : null;
-    startValues(
-        header.getNum_values(),
-        requireNonNull(header.getEncoding()),
-        header.isIs_compressed() ? decompress(stored, size - stored.position()) : stored);
+    return header.isIs_compressed()
+        ? decompress(stored, size - stored.position())
+        : new Page(stored);
   }
 
-  private void startValues(int count, Encoding encoding, ByteBuffer page) {
-    leftInPage = count;
-    // A page of NULLs may lack even the header of its encoding.
-    values =
-        page.hasRemaining()
-            ? PageValues.of(
-                encoding, ByteSource.take(page, page.remaining()), column, dictionary, input)
-            : PageValues.plain(page, column);
-  }
-
-  private ByteBuffer decompress(ByteBuffer stored, int size) {
-    CompressionCodec compression = requireNonNull(chunk.getCodec());
-    if (compression == CompressionCodec.UNCOMPRESSED) {
-      return stored;
+  /** Our own decompressors write to the start of the buffer, so room is left for that. */
+  private ByteBuffer read(StoredPage stored) {
+    CompressionCodec codec = requireNonNull(chunk.getCodec());
+    int size = stored.header().getUncompressed_page_size();
+    if (codec != CompressionCodec.UNCOMPRESSED) {
+      // Early versions of DuckDB left the total at 0.
+      ByteSource.require(
+          size >= 0
+              && (size <= chunk.getTotal_uncompressed_size()
+                  || chunk.getTotal_uncompressed_size() == 0));
+      input.requireRoom(size);
     }
-    // Early versions of DuckDB left the total at 0.
-    ByteSource.require(
-        size <= chunk.getTotal_uncompressed_size() || chunk.getTotal_uncompressed_size() == 0);
+    boolean isOurs = codec == CompressionCodec.SNAPPY || codec == CompressionCodec.ZSTD;
+    return stored.read(input, buffer, isOurs ? size : 0);
+  }
+
+  private Page decompress(ByteBuffer stored, int size) {
+    CompressionCodec codec = requireNonNull(chunk.getCodec());
+    ByteSource.require(size >= 0 || codec == CompressionCodec.UNCOMPRESSED);
+    return switch (codec) {
+      case UNCOMPRESSED -> new Page(stored);
+      case SNAPPY -> new Page(stored.array(), size, new Snappy(stored, size)::decompressTo);
+      case ZSTD ->
+          new Page(stored.array(), size, new Zstandard(stored, stored.array(), size)::decompressTo);
+      case GZIP -> whole(Gzip::decompress, stored, size);
+      case BROTLI -> whole(Brotli::decompress, stored, size);
+      case LZ4_RAW -> whole(Lz4::decompressBlock, stored, size);
+      case LZ4 -> whole(Lz4::decompressHadoop, stored, size);
+      default -> throw input.unsupported(column.name(), "the compression " + codec);
+    };
+  }
+
+  private Page whole(BiConsumer<ByteBuffer, byte[]> codec, ByteBuffer stored, int size) {
     byte[] plain = input.allocate(size);
-    BiConsumer<ByteBuffer, byte[]> codec =
-        switch (compression) {
-          case SNAPPY -> Snappy::decompress;
-          case GZIP -> Gzip::decompress;
-          case ZSTD -> Zstandard::decompress;
-          case BROTLI -> Brotli::decompress;
-          case LZ4_RAW -> Lz4::decompressBlock;
-          case LZ4 -> Lz4::decompressHadoop;
-          default -> throw input.unsupported(column.name(), "the compression " + compression);
-        };
     if (size > 0) {
       codec.accept(stored, plain);
     }
-    return ByteSource.wrap(plain);
+    return new Page(ByteBuffer.wrap(plain));
   }
 }

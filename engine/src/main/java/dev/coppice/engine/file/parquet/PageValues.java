@@ -1,78 +1,150 @@
 package dev.coppice.engine.file.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.LogicalTypeDecoder;
-import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
-import org.jspecify.annotations.Nullable;
 
 /** The values of a page that are not NULL, decoded as they are asked for. */
 interface PageValues {
+  /** As many as are passed at a time, where that takes room for each. */
+  int STRIDE = 1 << 12;
+
   Vector next(int count);
 
-  static PageValues of(
-      Encoding encoding,
-      ByteBuffer page,
-      ParquetColumn column,
-      @Nullable Vector dictionary,
-      InputFile file) {
+  /** Passes so many, and gives those at some ascending places among them. */
+  default Vector next(int count, int[] picks) {
+    return next(count).take(picks, picks.length);
+  }
+
+  /** Passes no more than a {@link #STRIDE}. */
+  default void skip(int count) {
+    next(count);
+  }
+
+  /** For an encoding without a dictionary. */
+  static PageValues of(Encoding encoding, Page page, ParquetColumn column, InputFile file) {
     return switch (encoding) {
       case PLAIN -> plain(page, column);
-      case PLAIN_DICTIONARY, RLE_DICTIONARY -> coded(page, requireNonNull(dictionary));
-      case RLE -> truths(new RleDecoder(ByteSource.take(page, page.getInt()), 1), column);
-      case BYTE_STREAM_SPLIT -> plain(interleaved(page, column.width()), column);
-      case DELTA_BINARY_PACKED -> deltas(page, column);
+      case RLE -> truths(new RleDecoder(page.takeCounted(), 1), column);
+      case BYTE_STREAM_SPLIT -> plain(new Page(interleaved(page.rest(), column.width())), column);
+      case DELTA_BINARY_PACKED -> deltas(page.rest(), column);
       case DELTA_LENGTH_BYTE_ARRAY, DELTA_BYTE_ARRAY ->
-          new DeltaStrings(page, encoding == Encoding.DELTA_BYTE_ARRAY, column, file);
-      case BIT_PACKED -> throw file.unsupported(column.name(), "the encoding " + encoding);
+          new DeltaStrings(page.rest(), encoding == Encoding.DELTA_BYTE_ARRAY, column, file);
+      default -> throw file.unsupported(column.name(), "the encoding " + encoding);
     };
   }
 
-  static PageValues plain(ByteBuffer page, ParquetColumn column) {
-    LogicalTypeDecoder decoder = column.decoder();
-    int width = column.width();
+  static PageValues plain(Page page, ParquetColumn column) {
     if (column.stored() == Type.BOOLEAN) {
-      return truths(RleDecoder.ofBits(page), column);
-    } else if (column.stored() == Type.BYTE_ARRAY) {
-      return count -> decoder.of(strings(page, count));
-    } else if (column.hasNumbers()) {
-      return count -> decoder.ofNumbers(page, width, count);
+      return truths(RleDecoder.ofBits(page.rest()), column);
     }
-    return count ->
-        decoder.ofFixed(ByteSource.take(page, Math.multiplyExact(width, count)), width, count);
+    return column.stored() == Type.BYTE_ARRAY
+        ? new Strings(page, column.decoder())
+        : new Fixed(page, column);
   }
 
-  /** Each has its length before it. */
-  private static TextArray strings(ByteBuffer page, int count) {
-    TextBuilder texts = new TextBuilder(count);
-    for (int at = 0; at < count; at++) {
-      int length = page.getInt();
-      ByteSource.require(length >= 0 && length <= page.remaining());
-      int start = page.arrayOffset() + page.position();
-      texts.append(page.array(), start, start + length);
-      texts.endEntry();
-      page.position(page.position() + length);
+  static PageValues coded(Page page, Vector dictionary) {
+    int width = page.take(1).get();
+    return new Codes(new RleDecoder(page.rest(), width), dictionary);
+  }
+
+  /** Values of one width, laid end to end. */
+  record Fixed(Page page, ParquetColumn column) implements PageValues {
+    @Override
+    public Vector next(int count) {
+      return decode(slots(count), count);
     }
-    return texts.build();
+
+    @Override
+    public Vector next(int count, int[] picks) {
+      ByteBuffer slots = slots(count);
+      int width = column.width();
+      byte[] picked = new byte[width * picks.length + Long.BYTES];
+      for (int at = 0; at < picks.length; at++) {
+        int from = slots.arrayOffset() + width * picks[at];
+        if (width <= Long.BYTES) {
+          LittleEndian.set(picked, width * at, LittleEndian.getPadded(slots.array(), from));
+        } else {
+          System.arraycopy(slots.array(), from, picked, width * at, width);
+        }
+      }
+      return decode(ByteSource.wrap(picked), picks.length);
+    }
+
+    @Override
+    public void skip(int count) {
+      slots(count);
+    }
+
+    private ByteBuffer slots(int count) {
+      return page.take(Math.multiplyExact(column.width(), count));
+    }
+
+    private Vector decode(ByteBuffer slots, int count) {
+      return column.hasNumbers()
+          ? column.decoder().ofNumbers(slots, column.width(), count)
+          : column.decoder().ofFixed(slots, column.width(), count);
+    }
+  }
+
+  /** Strings that each have their length before them. */
+  record Strings(Page page, LogicalTypeDecoder decoder) implements PageValues {
+    @Override
+    public Vector next(int count) {
+      return decoder.of(page.strings(count, null));
+    }
+
+    @Override
+    public Vector next(int count, int[] picks) {
+      return decoder.of(page.strings(count, picks));
+    }
+
+    @Override
+    public void skip(int count) {
+      page.startsOfStrings(count);
+    }
+  }
+
+  /** Places in a dictionary. Texts stay as such. */
+  record Codes(RleDecoder codes, Vector dictionary) implements PageValues {
+    @Override
+    public Vector next(int count) {
+      return valuesOf(codes.next(count));
+    }
+
+    @Override
+    public Vector next(int count, int[] picks) {
+      return valuesOf(RowNumbers.take(codes.next(count), picks, picks.length));
+    }
+
+    @Override
+    public void skip(int count) {
+      codes.skip(count);
+    }
+
+    private Vector valuesOf(int[] places) {
+      int last = dictionary.size() - 1;
+      int signs = 0;
+      for (int place : places) {
+        signs |= place | (last - place);
+      }
+      ByteSource.require(signs >= 0);
+      return dictionary instanceof TextVector text
+          ? new TextVector(text.type(), text.entries(), places, places.length, null)
+          : dictionary.take(places, places.length);
+    }
   }
 
   private static PageValues truths(RleDecoder bits, ParquetColumn column) {
     ByteSource.require(column.stored() == Type.BOOLEAN);
-    return count -> column.decoder().of(Arrays.stream(bits.next(count)).asLongStream().toArray());
-  }
-
-  private static PageValues coded(ByteBuffer page, Vector dictionary) {
-    int width = page.get();
-    RleDecoder codes = new RleDecoder(page, width);
-    return count -> dictionary.take(codes.next(count), count);
+    return new Codes(bits, column.decoder().of(new long[] {0, 1}));
   }
 
   private static PageValues deltas(ByteBuffer page, ParquetColumn column) {
@@ -84,9 +156,11 @@ interface PageValues {
   /** The page has the first bytes of all values, then the second, and so on. */
   private static ByteBuffer interleaved(ByteBuffer page, int width) {
     byte[] plain = new byte[page.remaining()];
-    for (int place = 0; place < width; place++) {
+    byte[] split = page.array();
+    int from = page.arrayOffset();
+    for (int place = 0; place < Math.min(width, plain.length); place++) {
       for (int at = place; at < plain.length; at += width) {
-        plain[at] = page.get();
+        plain[at] = split[from++];
       }
     }
     return ByteSource.wrap(plain);

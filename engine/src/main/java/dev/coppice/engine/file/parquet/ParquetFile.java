@@ -6,22 +6,22 @@ import com.google.common.base.Strings;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
+import dev.coppice.engine.file.typed.PageBuffer;
 import dev.coppice.engine.file.typed.TypedFile;
 import dev.coppice.engine.file.typed.TypedFormat;
+import dev.coppice.engine.file.typed.Zone;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
-import org.jspecify.annotations.Nullable;
 
 /** The footer of a file, which has its schema and the places of its row groups. */
 public final class ParquetFile implements TypedFile {
@@ -38,15 +38,14 @@ public final class ParquetFile implements TypedFile {
   /** A column, and the number of its first chunk in each row group. A nested one has several. */
   private record Placed(SchemaElement element, int chunk) {}
 
-  private final InputFile input;
   private final FileMetaData footer;
+  private final List<Run> runs = new ArrayList<>();
   private final List<Declared> columns = new ArrayList<>();
   private final List<Placed> placed = new ArrayList<>();
   private int chunkCount;
-  private final Iterator<RowGroup> groups;
 
   ParquetFile(InputFile input) {
-    this.input = input;
+
     footer = footerOf(input);
     List<SchemaElement> schema = requireNonNull(footer.getSchema());
     boolean isSparks =
@@ -69,7 +68,14 @@ public final class ParquetFile implements TypedFile {
     ByteSource.require(
         requireNonNull(footer.getRow_groups()).stream().mapToLong(RowGroup::getNum_rows).sum()
             == footer.getNum_rows());
-    groups = requireNonNull(footer.getRow_groups()).iterator();
+    for (RowGroup group : requireNonNull(footer.getRow_groups())) {
+      ByteSource.require(
+          group.getNum_rows() >= 0 && requireNonNull(group.getColumns()).size() == chunkCount);
+      int run = runs.size();
+      long storedBytes =
+          (long) ((double) input.size() * group.getNum_rows() / Math.max(1, footer.getNum_rows()));
+      runs.add(new Run(group.getNum_rows(), storedBytes, position -> bytesOf(run, position)));
+    }
   }
 
   private static FileMetaData footerOf(InputFile input) {
@@ -95,27 +101,54 @@ public final class ParquetFile implements TypedFile {
   }
 
   @Override
-  public OptionalLong rowCount() {
-    return OptionalLong.of(footer.getNum_rows());
+  public List<Run> runs() {
+    return runs;
+  }
+
+  private ColumnChunk chunkOf(int run, int position) {
+    return requireNonNull(requireNonNull(footer.getRow_groups()).get(run).getColumns())
+        .get(placed.get(position).chunk());
+  }
+
+  private ParquetColumn columnAt(int position) {
+    return ParquetColumn.of(
+        placed.get(position).element(), requireNonNull(columns.get(position).decoder()));
+  }
+
+  private long bytesOf(int run, int position) {
+    ColumnMetaData about =
+        columns.get(position).decoder() == null ? null : chunkOf(run, position).getMeta_data();
+    return about == null
+        ? 0
+        : about.getTotal_uncompressed_size() + about.getTotal_compressed_size();
   }
 
   @Override
-  public @Nullable Run nextRun() {
-    if (!groups.hasNext()) {
-      return null;
-    }
-    RowGroup group = groups.next();
-    ByteSource.require(requireNonNull(group.getColumns()).size() == chunkCount);
-    long storedBytes =
-        (long) ((double) input.size() * group.getNum_rows() / Math.max(1, footer.getNum_rows()));
-    return new Run(group.getNum_rows(), storedBytes, position -> open(group, position));
+  public Zone zoneOf(int run, int position) {
+    return statisticsOf(position).ofChunk(chunkOf(run, position), runs.get(run).rows());
   }
 
-  private ColumnReader open(RowGroup group, int position) {
-    ColumnChunk chunk = requireNonNull(group.getColumns()).get(placed.get(position).chunk());
-    ParquetColumn column =
-        ParquetColumn.of(
-            placed.get(position).element(), requireNonNull(columns.get(position).decoder()));
+  @Override
+  public List<Zone> pagesOf(int run, int position, InputFile input) {
+    return statisticsOf(position).ofPages(chunkOf(run, position), runs.get(run).rows(), input);
+  }
+
+  private ChunkStatistics statisticsOf(int position) {
+    List<ColumnOrder> orders = footer.getColumn_orders();
+    int chunk = placed.get(position).chunk();
+    return new ChunkStatistics(
+        columnAt(position),
+        orders == null || orders.size() != chunkCount ? null : orders.get(chunk));
+  }
+
+  @Override
+  public Reader open(InputFile input) {
+    return (run, position, buffer) -> open(run, position, input, buffer);
+  }
+
+  private ColumnReader open(int run, int position, InputFile input, PageBuffer buffer) {
+    ColumnChunk chunk = chunkOf(run, position);
+    ParquetColumn column = columnAt(position);
     if (chunk.isSetCrypto_metadata()) {
       throw input.unsupported(column.name(), "encryption");
     } else if (!Strings.isNullOrEmpty(chunk.getFile_path())) {
@@ -123,7 +156,7 @@ public final class ParquetFile implements TypedFile {
     }
     ColumnMetaData about = requireNonNull(chunk.getMeta_data());
     ByteSource.require(
-        about.getNum_values() == group.getNum_rows() && about.getType() == column.stored());
-    return new ColumnChunkReader(input, column, about);
+        about.getNum_values() == runs.get(run).rows() && about.getType() == column.stored());
+    return new ColumnChunkReader(input, column, about, buffer);
   }
 }

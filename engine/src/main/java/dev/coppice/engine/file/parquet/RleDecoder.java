@@ -1,23 +1,30 @@
 package dev.coppice.engine.file.parquet;
 
 import dev.coppice.engine.file.codec.ByteSource;
-import dev.coppice.storage.format.codec.Varints;
+import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Small numbers in runs, each of one repeated value or of values packed into so many bits. */
 final class RleDecoder {
-  private final ByteBuffer in;
+  private final byte[] bytes;
+  private final int end;
   private final int width;
+  private final long mask;
+  private int position;
   private long leftInRun;
   private boolean isPacked;
   private int repeated;
   private long bitOffset;
 
+  /** Takes all that remains of the buffer. */
   RleDecoder(ByteBuffer in, int width) {
     ByteSource.require(width >= 0 && width <= Integer.SIZE);
-    this.in = in;
     this.width = width;
+    mask = (1L << width) - 1;
+    bytes = in.array();
+    position = in.arrayOffset() + in.position();
+    end = position + in.remaining();
   }
 
   /** Single bits, as one packed run without its header. */
@@ -35,18 +42,28 @@ final class RleDecoder {
     return skips;
   }
 
+  void skip(int count) {
+    for (long left = count; left > 0; ) {
+      startRunIfNeeded();
+      long passed = Math.min(leftInRun, left);
+      bitOffset += passed * width;
+      leftInRun -= passed;
+      left -= passed;
+    }
+  }
+
   int[] next(int count) {
     int[] values = new int[count];
     for (int done = 0; done < count; ) {
       startRunIfNeeded();
-      int end = done + (int) Math.min(leftInRun, count - done);
+      int to = done + (int) Math.min(leftInRun, count - done);
       if (isPacked) {
-        unpack(values, done, end);
-      } else {
-        Arrays.fill(values, done, end, repeated);
+        unpack(values, done, to);
+      } else if (repeated != 0) {
+        Arrays.fill(values, done, to, repeated);
       }
-      leftInRun -= end - done;
-      done = end;
+      leftInRun -= to - done;
+      done = to;
     }
     return values;
   }
@@ -54,22 +71,57 @@ final class RleDecoder {
   private void unpack(int[] values, int from, int to) {
     long offset = bitOffset;
     bitOffset += (long) width * (to - from);
-    ByteSource.require(bitOffset <= 8L * in.limit());
-    for (int at = from; at < to; at++, offset += width) {
-      values[at] = (int) ByteSource.bits(in, offset, width);
+    ByteSource.require(bitOffset <= 8L * end);
+    int at = from;
+    // A word has 57 bits that count, wherever in its first byte they start.
+    for (; width <= 7 && at + 8 <= to; at += 8, offset += 8L * width) {
+      long word = wordAt(offset);
+      unpackFour(word, values, at);
+      unpackFour(word >>> (4 * width), values, at + 4);
     }
+    for (; width <= 14 && at + 4 <= to; at += 4, offset += 4L * width) {
+      unpackFour(wordAt(offset), values, at);
+    }
+    for (; width <= 28 && at + 2 <= to; at += 2, offset += 2L * width) {
+      long word = wordAt(offset);
+      values[at] = (int) (word & mask);
+      values[at + 1] = (int) ((word >>> width) & mask);
+    }
+    for (; at < to; at++, offset += width) {
+      values[at] = (int) (wordAt(offset) & mask);
+    }
+  }
+
+  private long wordAt(long offset) {
+    return LittleEndian.getPadded(bytes, (int) (offset >>> 3)) >>> (offset & 7);
+  }
+
+  private void unpackFour(long word, int[] values, int at) {
+    values[at + 3] = (int) ((word >>> (3 * width)) & mask);
+    values[at] = (int) (word & mask);
+    values[at + 1] = (int) ((word >>> width) & mask);
+    values[at + 2] = (int) ((word >>> (2 * width)) & mask);
   }
 
   private void startRunIfNeeded() {
     while (leftInRun == 0) {
-      long header = Varints.read(in);
-      ByteSource.require(header >>> Integer.SIZE == 0);
+      long header = 0;
+      int shift = 0;
+      do {
+        ByteSource.require(position < end && shift < Integer.SIZE);
+        header |= (bytes[position] & 0x7FL) << shift;
+        shift += 7;
+      } while (bytes[position++] < 0);
       if ((header & 1) == 1) {
         startPacked(header >>> 1);
       } else {
+        int length = (width + 7) / 8;
+        long value = LittleEndian.getPadded(bytes, position) & ((1L << (8 * length)) - 1);
+        position += length;
+        ByteSource.require(position <= end && value <= mask);
         isPacked = false;
         leftInRun = header >>> 1;
-        repeated = (int) ByteSource.unsigned(in, (width + 7) / 8);
+        repeated = (int) value;
       }
     }
   }
@@ -78,7 +130,7 @@ final class RleDecoder {
   private void startPacked(long eights) {
     isPacked = true;
     leftInRun = 8 * eights;
-    bitOffset = 8L * in.position();
-    in.position((int) Math.min(in.limit(), in.position() + eights * width));
+    bitOffset = 8L * position;
+    position = (int) Math.min(end, position + eights * width);
   }
 }

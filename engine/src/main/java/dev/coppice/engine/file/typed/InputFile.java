@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /** A file whose bytes any thread may read. No length that it states is taken on trust. */
 public final class InputFile implements AutoCloseable {
   /** A channel reads through native memory of that size, and keeps it for the thread. */
-  private static final int BYTES_PER_READ = 1 << 20;
+  private static final int BYTES_PER_READ = 1 << 17;
 
   private final Path path;
   private final String format;
@@ -25,7 +25,7 @@ public final class InputFile implements AutoCloseable {
   private final long size;
   private final long mostBytes;
 
-  InputFile(Path path, String format, StatementControl control) {
+  public InputFile(Path path, String format, StatementControl control) {
     this.path = path;
     this.format = format;
     mostBytes = Math.min(1 << 30, Math.max(16 << 20, control.memory().budget().limit() / 2));
@@ -49,11 +49,18 @@ public final class InputFile implements AutoCloseable {
   public ByteBuffer read(long offset, long length) {
     ByteSource.require(offset >= 0 && length >= 0 && length <= size - offset);
     byte[] bytes = allocate(length);
+    read(offset, bytes, 0, bytes.length);
+    return ByteSource.wrap(bytes);
+  }
+
+  /** Fills a part of an array. */
+  public void read(long offset, byte[] into, int from, int length) {
+    ByteSource.require(offset >= 0 && length >= 0 && length <= size - offset);
     try {
-      for (int at = 0; at < bytes.length; ) {
+      for (int at = 0; at < length; ) {
         int count =
             channel.read(
-                ByteBuffer.wrap(bytes, at, Math.min(BYTES_PER_READ, bytes.length - at)),
+                ByteBuffer.wrap(into, from + at, Math.min(BYTES_PER_READ, length - at)),
                 offset + at);
         ByteSource.require(count > 0);
         at += count;
@@ -61,7 +68,6 @@ public final class InputFile implements AutoCloseable {
     } catch (IOException e) {
       throw unreadable(e);
     }
-    return ByteSource.wrap(bytes);
   }
 
   /** Whether these ASCII characters stand at an offset. */
@@ -88,7 +94,7 @@ public final class InputFile implements AutoCloseable {
   }
 
   /** Decoders check little but their bounds. Whatever they trip over is the file's fault. */
-  <T> T decoding(String part, Supplier<T> work) {
+  public <T> T decoding(String part, Supplier<T> work) {
     try {
       return work.get();
     } catch (CoppiceException e) {
@@ -107,6 +113,10 @@ public final class InputFile implements AutoCloseable {
   }
 
   public CoppiceException unsupported(String column, String what) {
+    return unsupported(path, column, what);
+  }
+
+  static CoppiceException unsupported(Path path, String column, String what) {
     return new CoppiceException(
         ErrorCode.UNSUPPORTED,
         "%s: column %s has %s, which cannot be read; leave it out of the statement"

@@ -3,6 +3,7 @@ package dev.coppice.engine.file.typed;
 import com.google.common.math.LongMath;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LittleEndian;
@@ -83,7 +84,9 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
   public static LogicalTypeDecoder timestamp(TimeUnit unit) {
     LongUnaryOperator ofNanos =
         nanos -> Math.abs(nanos) == Long.MAX_VALUE ? nanos : Math.floorDiv(nanos, 1000);
-    return mapped(DataType.TIMESTAMP, unit == TimeUnit.NANOSECONDS ? ofNanos : unit::toMicros);
+    return unit == TimeUnit.MICROSECONDS
+        ? units(DataType.TIMESTAMP)
+        : mapped(DataType.TIMESTAMP, unit == TimeUnit.NANOSECONDS ? ofNanos : unit::toMicros);
   }
 
   /** Null if no type holds it. The order is that of a number that is stored as bytes. */
@@ -120,9 +123,18 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
   /** So many whole numbers of the same width. */
   public Vector ofNumbers(ByteBuffer stored, int width, int count) {
     ByteBuffer numbers = ByteSource.take(stored, Math.multiplyExact(width, count));
+    if (width == Long.BYTES && type.kind() == TypeKind.DOUBLE) {
+      double[] doubles = new double[count];
+      numbers.asDoubleBuffer().get(doubles);
+      return new DoubleVector(doubles, count, null);
+    }
     long[] values = new long[count];
     if (width == Long.BYTES) {
       numbers.asLongBuffer().get(values);
+    } else if (width == Integer.BYTES) {
+      for (int at = 0; at < count; at++) {
+        values[at] = numbers.getInt(Integer.BYTES * at);
+      }
     } else {
       int unused = Long.SIZE - 8 * width;
       for (int at = 0; at < count; at++) {
@@ -148,7 +160,10 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
     return new LogicalTypeDecoder(
         type,
         stored -> {
-          long[] values = Arrays.stream(longsOf(stored)).map(step).toArray();
+          long[] values = longsOf(stored).clone();
+          for (int at = 0; at < values.length; at++) {
+            values[at] = step.applyAsLong(values[at]);
+          }
           return new LongVector(type, values, values.length, null).measured();
         });
   }
@@ -188,7 +203,20 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
     long[] lows = new long[numbers.size()];
     int step = order == ByteOrder.BIG_ENDIAN ? 1 : -1;
     for (int row = 0; row < highs.length; row++) {
-      ByteSource.require(numbers.length(row) > 0);
+      int length = numbers.length(row);
+      ByteSource.require(length > 0);
+      if (length <= 2 * Long.BYTES) {
+        // The highest eight bytes have the sign, and the lowest eight may overlap them.
+        int start = numbers.start(row);
+        int spare = Byte.SIZE * (Long.BYTES - Math.min(length, Long.BYTES));
+        long front = LittleEndian.getPadded(bytes, start);
+        long back = LittleEndian.getPadded(bytes, start + Math.max(0, length - Long.BYTES));
+        long top = step == 1 ? Long.reverseBytes(front) : back << spare;
+        lows[row] =
+            length <= Long.BYTES ? top >> spare : step == 1 ? Long.reverseBytes(back) : front;
+        highs[row] = top >> Math.min(Long.SIZE - 1, Byte.SIZE * (2 * Long.BYTES - length));
+        continue;
+      }
       int at = step == 1 ? numbers.start(row) : numbers.end(row) - 1;
       long high = bytes[at] >> 7;
       long low = high;
@@ -201,7 +229,8 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
       highs[row] = high;
       lows[row] = low;
     }
-    return new WideVector(type, highs, lows, highs.length, null).narrowed();
+    Vector values = new WideVector(type, highs, lows, highs.length, null).narrowed();
+    return values instanceof LongVector longs ? longs.measured() : values;
   }
 
   /** Eight bytes of nanoseconds, and four of days. */

@@ -1,24 +1,16 @@
 package dev.coppice.engine.file.typed;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.coppice.engine.file.ColumnAssignment;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.FileFormat;
-import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.codec.ByteSource;
-import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.Futures;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -28,12 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a file a slice of rows at a time, however long its runs are. The columns of a slice are
- * decoded side by side, while the caller is busy with the slice before.
+ * Reads a file for COPY, a slice of rows at a time, however long its runs are. The columns of a
+ * slice are decoded side by side, while the caller is busy with the slice before.
  */
 final class TypedReader implements RowReader {
   private static final int MOST_ROWS = 8 * Batch.TARGET_SIZE;
@@ -55,9 +48,11 @@ final class TypedReader implements RowReader {
   private final List<ColumnMapping> mappings;
   private final LoadTarget target;
   private final StatementControl control;
-  private final Instants instants;
+  private final TypedFile.Reader values;
   private final List<String> warnings = new ArrayList<>();
-  private final List<ValueCheck> checks = new ArrayList<>();
+  private final List<ValueConverter> converters = new ArrayList<>();
+  private final List<PageBuffer> buffers = new ArrayList<>();
+  private int nextRun;
   private List<TypedFile.ColumnReader> readers = List.of();
   private long leftInRun;
   private int sliceRows;
@@ -68,30 +63,14 @@ final class TypedReader implements RowReader {
   TypedReader(InputFile input, TypedFile file, FileFormat.Request request) {
     this.input = input;
     this.file = file;
-    instants = Instants.of(request.options());
+    values = file.open(input);
     target = request.target();
     control = request.control();
-    List<ColumnMapping> wanted = request.wanted();
-    mappings = wanted == null ? mappingsByName() : wanted;
+    mappings = mappingsByName();
     for (ColumnMapping mapping : mappings) {
-      TypedFile.Declared from = file.columns().get(mapping.position());
-      if (from.decoder() == null) {
-        throw input.unsupported(from.name(), from.typeName());
-      }
-      DataType type = from.decoder().type();
-      int place = mapping.place();
-      if (!Conversion.isPossible(type, target.typeOf(place))) {
-        throw new CoppiceException(
-            ErrorCode.TYPE_MISMATCH,
-            "%s: column %s is %s, which cannot become %s of %s"
-                .formatted(
-                    input.path(),
-                    from.name(),
-                    type,
-                    target.typeOf(place),
-                    target.fullNameOf(place)));
-      }
-      checks.add(new ValueCheck(target, place));
+      converters.add(
+          new ValueConverter(file.columns().get(mapping.position()), mapping.place(), request));
+      buffers.add(new PageBuffer());
     }
   }
 
@@ -166,15 +145,18 @@ final class TypedReader implements RowReader {
   }
 
   private boolean startRun() {
-    TypedFile.Run run = file.nextRun();
-    if (run == null) {
+    if (nextRun == file.runs().size()) {
       return false;
     }
-    ByteSource.require(run.rows() >= 0);
+    int number = nextRun++;
+    TypedFile.Run run = file.runs().get(number);
     control.progress().advance(run.storedBytes());
     leftInRun = run.rows();
     if (leftInRun > 0) {
-      readers = mappings.stream().map(mapping -> run.columns().apply(mapping.position())).toList();
+      readers =
+          IntStream.range(0, mappings.size())
+              .mapToObj(at -> values.column(number, mappings.get(at).position(), buffers.get(at)))
+              .toList();
       long perRow =
           1
               + readers.stream()
@@ -194,17 +176,11 @@ final class TypedReader implements RowReader {
   }
 
   private Decoded decode(TypedFile.ColumnReader reader, int at, int size) {
-    int place = mappings.get(at).place();
     TypedFile.Declared column = file.columns().get(mappings.get(at).position());
     Vector found = input.decoding("column " + column.name(), () -> reader.next(size));
     Map<Integer, FileBatch.Fault> faults = new HashMap<>();
-    if (requireNonNull(column.decoder()).isInstant()) {
-      found =
-          instants.toTimestamps(
-              (LongVector) found, (cause, row) -> faults.put(row, target.faultIn(place, cause)));
-    }
-    Vector sound = checks.get(at).apply(found, faults);
-    return new Decoded(found, ColumnAssignment.of(sound, target, place, faults), faults);
+    Vector local = converters.get(at).local(found, faults);
+    return new Decoded(local, converters.get(at).assigned(local, faults), faults);
   }
 
   private static void await(Slice slice) {

@@ -12,6 +12,7 @@ import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
@@ -34,9 +35,21 @@ final class ValueCheck {
 
   private final BitSet badTexts = new BitSet();
 
-  ValueCheck(LoadTarget target, int place) {
+  /** The units that a long may have. */
+  private final LongBounds allowed;
+
+  ValueCheck(LoadTarget target, int place, DataType type) {
     this.target = target;
     this.place = place;
+    TypeKind kind = type.kind();
+    if (type.isDecimal() && type.precision() <= Decimals.LONG_DIGITS) {
+      long greatest = type.greatestUnits().longValue();
+      allowed = new LongBounds(-greatest, greatest);
+    } else if (kind.isStorable() && kind.greatest() < Long.MAX_VALUE && kind != TypeKind.BOOLEAN) {
+      allowed = new LongBounds(kind.least(), kind.greatest());
+    } else {
+      allowed = new LongBounds(Long.MIN_VALUE, Long.MAX_VALUE);
+    }
   }
 
   /** Returns the values, with NULL for those that it adds to the faults. */
@@ -70,19 +83,18 @@ final class ValueCheck {
       return row ->
           (wide.highs()[row] >= high || wide.highs()[row] <= -high)
               && wide.unscaled(row).abs().compareTo(bound) >= 0;
-    } else if (type.isDecimal() && type.precision() <= Decimals.LONG_DIGITS) {
-      long greatest = type.greatestUnits().longValue();
-      return outside(values, -greatest, greatest);
     }
-    TypeKind kind = type.kind();
-    return kind.isStorable() && kind.greatest() < Long.MAX_VALUE && kind != TypeKind.BOOLEAN
-        ? outside(values, kind.least(), kind.greatest())
+    return values instanceof LongVector numbers
+        ? outside(numbers, allowed.least(), allowed.greatest())
         : null;
   }
 
-  private static @Nullable IntPredicate outside(Vector numbers, long least, long greatest) {
-    long[] values = ((LongVector) numbers).values();
-    boolean allFit = NumericRange.firstOutside((LongVector) numbers, least, greatest) < 0;
+  private static @Nullable IntPredicate outside(LongVector numbers, long least, long greatest) {
+    long[] values = numbers.values();
+    long most = Long.MAX_VALUE >>> (LongVector.ALL_BITS - numbers.bits());
+    boolean allFit =
+        (most <= greatest && ~most >= least)
+            || NumericRange.firstOutside(numbers, least, greatest) < 0;
     return allFit ? null : row -> values[row] < least || values[row] > greatest;
   }
 
@@ -92,11 +104,7 @@ final class ValueCheck {
     }
     checkedTexts = texts;
     badTexts.clear();
-    long anyBits = 0;
-    for (int at = 0; at < texts.byteCount(); at += Long.BYTES) {
-      anyBits |= LittleEndian.getPadded(texts.bytes(), at);
-    }
-    boolean isAscii = (anyBits & 0x8080808080808080L) == 0;
+    boolean isAscii = isAscii(texts.bytes(), texts.byteCount());
     if (!isAscii || texts.byteCount() > ProductLimit.TEXT_BYTES.value()) {
       for (int entry = 0; entry < texts.size(); entry++) {
         if (texts.length(entry) > ProductLimit.TEXT_BYTES.value()
@@ -107,6 +115,18 @@ final class ValueCheck {
         }
       }
     }
+  }
+
+  private static boolean isAscii(byte[] bytes, int count) {
+    long anyBits = 0;
+    int at = 0;
+    for (; at <= count - Long.BYTES; at += Long.BYTES) {
+      anyBits |= LittleEndian.get(bytes, at);
+    }
+    for (; at < count; at++) {
+      anyBits |= bytes[at];
+    }
+    return (anyBits & 0x8080808080808080L) == 0;
   }
 
   private static Vector withoutBadTexts(TextVector text, boolean[] nulls) {

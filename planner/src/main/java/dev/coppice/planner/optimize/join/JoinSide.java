@@ -2,7 +2,7 @@ package dev.coppice.planner.optimize.join;
 
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.RestrictedScan;
 
 /**
  * An input of a join, as far as the join's cost depends on it.
@@ -19,7 +19,7 @@ record JoinSide(double rows, double scanned) {
   static JoinSide of(Plan plan, Estimator estimator) {
     return new JoinSide(
         estimator.of(plan).rows(),
-        plan.nodesOf(Scan.class).stream()
+        plan.nodesOf(RestrictedScan.class).stream()
             .mapToDouble(scan -> estimator.of(scan).rows())
             .max()
             .orElse(0));

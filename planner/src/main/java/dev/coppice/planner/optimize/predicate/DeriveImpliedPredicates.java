@@ -9,7 +9,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
@@ -38,7 +38,7 @@ public final class DeriveImpliedPredicates {
   private DeriveImpliedPredicates(Plan root) {
     tables =
         root.flatten()
-            .filter(step -> step instanceof Scan || step instanceof SharedScan)
+            .filter(step -> step instanceof RestrictedScan || step instanceof SharedScan)
             .map(scan -> Set.copyOf(scan.outputs()))
             .toList();
   }

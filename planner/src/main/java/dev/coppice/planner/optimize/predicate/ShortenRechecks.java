@@ -9,7 +9,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.build.Plans;
 import java.util.HashSet;
 import java.util.Set;
@@ -23,7 +23,7 @@ public final class ShortenRechecks {
   private final Set<Variable> stored = new HashSet<>();
 
   private ShortenRechecks(Plan root) {
-    root.nodesOf(Scan.class).forEach(scan -> stored.addAll(scan.outputs()));
+    root.nodesOf(RestrictedScan.class).forEach(scan -> stored.addAll(scan.outputs()));
   }
 
   public static Plan apply(Plan root) {

@@ -68,9 +68,10 @@ public final class PruneColumns implements PlanVisitor<Plan> {
 
   @Override
   public Plan visitFileScan(FileScan scan) {
-    List<Integer> kept = neededOf(scan);
-    return new FileScan(
-        scan.files(), scan.alias(), pick(scan.outputs(), kept), pick(scan.positions(), kept));
+    List<Variable> outputs = pick(scan.outputs(), neededOf(scan));
+    List<Variable> read = new ArrayList<>(outputs);
+    scan.restrictions().forEach(restriction -> read.add(restriction.column()));
+    return scan.withColumns(outputs, Maps.toMap(read, scan::positionOf));
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.join.Inequality;
@@ -39,7 +39,7 @@ public final class AddRuntimeFilters {
   private final PlanOptions options;
   private final Estimator estimator;
   private final FunctionLibrary functions;
-  private final IdentityHashMap<Scan, Set<Restriction>> pending = new IdentityHashMap<>();
+  private final IdentityHashMap<RestrictedScan, Set<Restriction>> pending = new IdentityHashMap<>();
   private int nextId;
 
   public AddRuntimeFilters(
@@ -51,7 +51,7 @@ public final class AddRuntimeFilters {
   }
 
   public Plan apply(Plan plan) {
-    if (plan instanceof Scan scan) {
+    if (plan instanceof RestrictedScan scan) {
       return scan.withRestrictions(
           Plans.concat(scan.restrictions(), pending.getOrDefault(scan, Set.of())));
     } else if (plan instanceof With with) {

@@ -8,9 +8,11 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
@@ -34,15 +36,15 @@ import java.util.Set;
 public record PushPredicatesIntoScans(
     Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
   public Plan apply(Plan plan) {
-    if (plan instanceof Filter filter && filter.input() instanceof Scan scan) {
+    if (plan instanceof Filter filter && filter.input() instanceof RestrictedScan scan) {
       return restrict(scan, Logical.conjuncts(filter.condition()));
     }
-    return plan instanceof Scan scan
+    return plan instanceof RestrictedScan scan
         ? restrict(scan, List.of())
         : Plans.mapInputs(plan, this::apply);
   }
 
-  private Plan restrict(Scan scan, List<Expression> conjuncts) {
+  private Plan restrict(RestrictedScan scan, List<Expression> conjuncts) {
     Map<Variable, Set<Expression>> byColumn = new LinkedHashMap<>();
     List<Expression> rest = new ArrayList<>();
     for (Expression conjunct : conjuncts) {
@@ -68,14 +70,18 @@ public record PushPredicatesIntoScans(
         (column, terms) ->
             restrictions.add(
                 new Restriction.ByCondition(column, Logical.and(List.copyOf(terms)), null)));
-    AccessPath access =
-        new AccessPath(
-            List.copyOf(restrictions), scan.combinations(), options.partitionPruning(), false);
-    return Plans.filter(scan.withAccess(access), rest);
+    return Plans.filter(restricted(scan, List.copyOf(restrictions)), rest);
+  }
+
+  private Plan restricted(RestrictedScan scan, List<Restriction> restrictions) {
+    boolean prunes = options.partitionPruning();
+    return scan instanceof Scan table
+        ? table.withAccess(new AccessPath(restrictions, table.combinations(), prunes, false))
+        : ((FileScan) scan).withRestrictions(restrictions).withPruning(prunes);
   }
 
   /** What a conjunct that stays in the filter says of single columns, through their functions. */
-  private Map<Variable, Expression> impliedBy(Expression conjunct, Scan scan) {
+  private Map<Variable, Expression> impliedBy(Expression conjunct, RestrictedScan scan) {
     Map<Variable, Expression> implied = new LinkedHashMap<>();
     for (Variable column : conjunct.variables()) {
       if (scan.positionOf(column) != Scan.ROW_ID) {
@@ -89,12 +95,15 @@ public record PushPredicatesIntoScans(
   /**
    * A constant such as {@code 1 = 0} is all or none of any column's values; the key serves best.
    */
-  private Optional<Variable> columnOf(Scan scan, Expression conjunct) {
+  private Optional<Variable> columnOf(RestrictedScan scan, Expression conjunct) {
     if (!conjunct.isConstant()) {
       return ColumnConditions.columnOf(conjunct)
           .filter(column -> scan.positionOf(column) != Scan.ROW_ID);
     }
-    int position = scan.tableIn(snapshot).partitionColumns().stream().findFirst().orElse(0);
+    if (!(scan instanceof Scan table)) {
+      return Optional.empty(); // The first column of a file may be one that cannot be read.
+    }
+    int position = table.tableIn(snapshot).partitionColumns().stream().findFirst().orElse(0);
     return scan.outputs().stream()
         .filter(column -> scan.positionOf(column) == position)
         .findFirst();

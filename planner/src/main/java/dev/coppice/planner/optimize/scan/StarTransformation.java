@@ -3,6 +3,7 @@ package dev.coppice.planner.optimize.scan;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.scan.AccessPath;
@@ -38,7 +39,7 @@ public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimat
   /** Testing a dimension's keys costs more than testing a range, and they may be few and skewed. */
   private static final double SELECTIVE_JOIN = 0.55;
 
-  public static boolean allows(PlanOptions options, Scan scan) {
+  public static boolean allows(PlanOptions options, RestrictedScan scan) {
     return options.starTransformation() != PlanOptions.StarMode.OFF
         && !options.fullScans().contains(scan.alias());
   }

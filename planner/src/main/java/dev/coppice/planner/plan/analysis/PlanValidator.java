@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -14,6 +15,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
@@ -74,6 +76,15 @@ public final class PlanValidator implements PlanVisitor.LeavesAlike<PlanValidato
 
   @Override
   public PlanValidator visitScan(Scan scan) {
+    return restricted(scan);
+  }
+
+  @Override
+  public PlanValidator visitFileScan(FileScan scan) {
+    return restricted(scan);
+  }
+
+  private PlanValidator restricted(RestrictedScan scan) {
     for (Restriction each : scan.restrictions()) {
       require(
           !(each instanceof Restriction.ByJoin by) || runtimeFilters.contains(by.runtimeFilter()),

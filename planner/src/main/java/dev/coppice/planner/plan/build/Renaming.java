@@ -16,6 +16,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SharedScan;
@@ -80,9 +81,14 @@ public final class Renaming implements PlanVisitor<Plan> {
   @Override
   public Plan visitScan(Scan scan) {
     List<Variable> outputs = of(scan.outputs());
+    return new Scan(scan.source(), outputs, positionsOf(scan), scan.access())
+        .mapExpressions(this::of);
+  }
+
+  private Map<Variable, Integer> positionsOf(RestrictedScan scan) {
     Map<Variable, Integer> positions = new LinkedHashMap<>();
     scan.positions().forEach((column, position) -> positions.put(rename.apply(column), position));
-    return new Scan(scan.source(), outputs, positions, scan.access()).mapExpressions(this::of);
+    return positions;
   }
 
   @Override
@@ -92,7 +98,7 @@ public final class Renaming implements PlanVisitor<Plan> {
 
   @Override
   public Plan visitFileScan(FileScan scan) {
-    return new FileScan(scan.files(), scan.alias(), of(scan.outputs()), scan.positions());
+    return scan.withColumns(of(scan.outputs()), positionsOf(scan)).mapExpressions(this::of);
   }
 
   @Override

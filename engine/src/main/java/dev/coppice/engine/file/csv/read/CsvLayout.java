@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.csv.read;
 
+import dev.coppice.engine.file.FileFormat;
 import java.util.List;
 import java.util.Set;
 
@@ -26,7 +27,8 @@ public record CsvLayout(
     String nullText,
     boolean takesEmptyRows,
     boolean quotesHeader,
-    long firstLine) {
+    long firstLine)
+    implements FileFormat.Layout {
   /** The delimiter that the file shows, which is none if it has one column. */
   public String shownDelimiter() {
     return width > 1 ? dialect.delimiter() : "";

@@ -1,0 +1,170 @@
+package dev.coppice.engine.file;
+
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.SortedKeys;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Tests the decoded values of one column against a set. It belongs to one thread. */
+public final class ValueTest {
+  private static final byte UNSEEN = 0;
+  private static final byte OUT = 2;
+  private static final byte IN = 3;
+
+  private final ValueSet set;
+  private @Nullable LongSet numbers;
+
+  /** The ends of those numbers, if they have no gap. */
+  private @Nullable LongBounds span;
+
+  private @Nullable TextArray dictionary;
+
+  /** What each entry of that dictionary came to. Empty until that is worth keeping. */
+  private byte[] verdicts = new byte[0];
+
+  public ValueTest(ValueSet set) {
+    this.set = set;
+  }
+
+  public ValueSet set() {
+    return set;
+  }
+
+  /** The rows whose value is in the set, ascending. */
+  public int[] passing(Vector values) {
+    int[] rows = new int[values.size()];
+    int count;
+    if (values instanceof LongVector longs && !values.type().isFloating()) {
+      count = amongNumbers(longs.values(), values.type(), rows);
+    } else if (values instanceof DoubleVector doubles) {
+      long[] keys = new long[rows.length];
+      Arrays.setAll(keys, row -> keyOf(doubles.values()[row]));
+      count = amongNumbers(keys, values.type(), rows);
+    } else if (values instanceof TextVector text && repeatsEntries(text)) {
+      count = byEntry(text, rows);
+    } else {
+      count = oneByOne(values, rows);
+    }
+    boolean[] nulls = values.nulls();
+    if (nulls != null) {
+      return withNulls(nulls, rows, count);
+    }
+    return count == rows.length ? rows : Arrays.copyOf(rows, count);
+  }
+
+  /** What a NULL row holds has no say. */
+  private int[] withNulls(boolean[] nulls, int[] rows, int count) {
+    if (set.containsNull()) {
+      boolean[] passes = Arrays.copyOf(nulls, rows.length);
+      for (int at = 0; at < count; at++) {
+        passes[rows[at]] = true;
+      }
+      return RowNumbers.where(passes, true, rows.length);
+    }
+    int kept = 0;
+    for (int at = 0; at < count; at++) {
+      rows[kept] = rows[at];
+      kept += nulls[rows[at]] ? 0 : 1;
+    }
+    return Arrays.copyOf(rows, kept);
+  }
+
+  private int amongNumbers(long[] values, DataType type, int[] rows) {
+    if (numbers == null) {
+      numbers = type.isDiscrete() ? set.atScale(type.scale()) : keysOfDoubles();
+      LongBounds ends = numbers.extentWithin(Long.MIN_VALUE, Long.MAX_VALUE);
+      span =
+          !ends.isEmpty() && numbers.overlap(ends.least(), ends.greatest()) == Overlap.ALL
+              ? ends
+              : null;
+    }
+    if (span != null) {
+      return within(span, values, rows);
+    }
+    Arrays.setAll(rows, row -> row);
+    return numbers.keep(values, rows.length, rows);
+  }
+
+  private static int within(LongBounds span, long[] values, int[] rows) {
+    // Adding the least long to both sides makes a signed comparison act as an unsigned one.
+    long origin = span.least() + Long.MIN_VALUE;
+    long limit = span.greatest() - origin;
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
+      rows[count] = row;
+      count += values[row] - origin <= limit ? 1 : 0;
+    }
+    return count;
+  }
+
+  private LongSet keysOfDoubles() {
+    LongSet.Runs keys = new LongSet.Runs();
+    for (Range range :
+        set instanceof SortedKeys listed ? listed.points() : ((RangeSet) set).ranges()) {
+      long first =
+          range.low() instanceof Number low
+              ? keyOf(low.doubleValue()) + (range.includesLow() ? 0 : 1)
+              : Long.MIN_VALUE;
+      long last =
+          range.high() instanceof Number high
+              ? keyOf(high.doubleValue()) - (range.includesHigh() ? 0 : 1)
+              : Long.MAX_VALUE;
+      if (first <= last) {
+        keys.add(first, last);
+      }
+    }
+    return keys.build();
+  }
+
+  /** Keys are ordered as their doubles are: the zeros are equal, and NaN is the greatest. */
+  private static long keyOf(double value) {
+    long bits = Double.doubleToLongBits(value + 0.0);
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
+  private boolean repeatsEntries(TextVector text) {
+    boolean isKnown = text.entries() == dictionary;
+    if (!isKnown || verdicts.length == 0) {
+      dictionary = text.entries();
+      verdicts = new byte[isKnown || dictionary.size() < text.size() ? dictionary.size() : 0];
+    }
+    return verdicts.length > 0;
+  }
+
+  private int byEntry(TextVector text, int[] rows) {
+    int[] codes = text.codes();
+    byte[] known = verdicts;
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
+      int verdict = known[codes[row]];
+      if (verdict == UNSEEN) {
+        verdict = set.contains(text.withNulls(null), row) ? IN : OUT;
+        known[codes[row]] = (byte) verdict;
+      }
+      rows[count] = row;
+      count += verdict & 1;
+    }
+    return count;
+  }
+
+  private int oneByOne(Vector values, int[] rows) {
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
+      rows[count] = row;
+      count += !values.isNull(row) && set.contains(values, row) ? 1 : 0;
+    }
+    return count;
+  }
+}
