@@ -14,7 +14,6 @@ import dev.coppice.storage.file.DiskFailures;
 import dev.coppice.storage.write.MergeHost;
 import dev.coppice.storage.write.MergePolicy;
 import dev.coppice.storage.write.SegmentRows;
-import dev.coppice.storage.write.TableWriter;
 import dev.coppice.storage.write.WriteResources;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -137,8 +136,7 @@ final class BackgroundMerger implements AutoCloseable {
               .run(
                   "(merging %s segments of %s)".formatted(run.size(), table.name()),
                   files,
-                  resources ->
-                      files.verification().verifying(() -> rewrite(table, run, files, resources)));
+                  resources -> rewrite(table, run, files, resources));
       if (run.size() > 1 && merged.size() >= run.size()) {
         return 0;
       }
@@ -164,10 +162,7 @@ final class BackgroundMerger implements AutoCloseable {
     if (run.size() > 1 && 2 * costOf(run) / run.size() > resources.room() / 2) {
       return run;
     }
-    try (TableWriter writer = new TableWriter(table.holding(List.of()), files, resources, null)) {
-      SegmentRows.read(table, run, files, writer::write);
-      return writer.finish().values().stream().flatMap(List::stream).toList();
-    }
+    return SegmentRows.copy(table, run, files, resources);
   }
 
   private synchronized void handOver(Job job) {

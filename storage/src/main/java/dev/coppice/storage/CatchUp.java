@@ -15,8 +15,10 @@ import dev.coppice.storage.transaction.commit.TableLocks;
 import dev.coppice.storage.transaction.commit.TransactionResources;
 import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
 import dev.coppice.storage.transaction.conflict.ConstraintRechecks;
+import dev.coppice.storage.transaction.conflict.DisplacedUpdates;
 import dev.coppice.storage.transaction.conflict.Rebase;
 import dev.coppice.storage.write.IndexBuilder;
+import dev.coppice.storage.write.SegmentRows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +27,10 @@ import java.util.Set;
 /**
  * Commits one transaction, though others may have committed since it began.
  *
- * <p>Under the commit lock it looks only at the catalog. If that shows work to do, keys to compare
- * or index files to build, the transaction has been <em>overtaken</em>. It does that work for a
- * newer snapshot while others go on, and what little remains while it holds the locks of its
- * tables.
+ * <p>Under the commit lock it looks only at the catalog. If that shows work to do, keys to compare,
+ * index files to build or updated rows to copy, the transaction has been <em>overtaken</em>. It
+ * does that work for a newer snapshot while others go on, and what little remains while it holds
+ * the locks of its tables.
  */
 final class CatchUp {
   /** After a round as short as this, the next is not worth doing before others are made to wait. */
@@ -38,7 +40,7 @@ final class CatchUp {
   private static final int MOST_UNLOCKED_ROUNDS = 4;
 
   private final TransactionResources resources;
-  private final List<Change> changes;
+  private List<Change> changes;
   private final TableFootprint footprint;
   private final CommitHost host;
 
@@ -98,7 +100,8 @@ final class CatchUp {
     }
     Rebase rebase = rebase(newest);
     overtaken =
-        !recheck(newest, rebase.result()).isEmpty()
+        !rebase.displaced().isEmpty()
+            || !recheck(newest, rebase.result()).isEmpty()
             || !badlyIndexed(rebase.result(), newest).isEmpty();
     if (overtaken) {
       throw new CoppiceException(ErrorCode.CONFLICT, "the transaction has yet to catch up");
@@ -122,7 +125,12 @@ final class CatchUp {
     TransactionResources earlier = pin;
     pin = resources.next();
     try {
-      Snapshot joined = rebase(pin.base()).result();
+      Rebase rebase = rebase(pin.base());
+      while (!rebase.displaced().isEmpty()) {
+        deleteAndInsert(rebase.displaced());
+        rebase = rebase(pin.base());
+      }
+      Snapshot joined = rebase.result();
       for (ConstraintRecheck recheck : recheck(pin.base(), joined)) {
         host.run(recheck, joined, resources);
       }
@@ -133,8 +141,21 @@ final class CatchUp {
     }
   }
 
+  private void deleteAndInsert(Set<String> displaced) {
+    changes = DisplacedUpdates.rewrite(resources.base(), changes, displaced, this::copy);
+    // The copies must count as this transaction's own rows when the constraints are checked.
+    checked = resources.base();
+    for (Change change : changes) {
+      checked = change.applyTo(checked);
+    }
+  }
+
+  private List<Segment> copy(Table table, Segment rows) {
+    return host.write(resources, lent -> SegmentRows.copy(table, List.of(rows), resources, lent));
+  }
+
   private Rebase rebase(Snapshot newest) {
-    return Rebase.onto(newest, resources.base(), changes, resources.merges());
+    return Rebase.onto(newest, resources.base(), changes, resources.history());
   }
 
   private List<ConstraintRecheck> recheck(Snapshot newest, Snapshot joined) {
@@ -167,7 +188,7 @@ final class CatchUp {
 
   private void index(Table table) {
     List<Segment> indexed =
-        host.index(
+        host.write(
             resources,
             lent ->
                 IndexBuilder.withIndexes(

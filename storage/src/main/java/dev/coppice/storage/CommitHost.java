@@ -28,8 +28,8 @@ public interface CommitHost {
         "another transaction changed rows or constraints that bear on this one's after it began; the two conflict, so nothing was committed; try again");
   }
 
-  /** Runs work that builds index files, and returns its segments. */
-  default List<Segment> index(DataFiles files, Function<WriteResources, List<Segment>> work) {
+  /** Runs work that writes files, and returns its segments. */
+  default List<Segment> write(DataFiles files, Function<WriteResources, List<Segment>> work) {
     return work.apply(() -> MergePolicy.BUFFER_BYTES);
   }
 }

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /**
  * What a statement did to one table. Of each segment, only the live rows are meant.
  *
- * @param arrived the new rows, and the new versions of updated ones
+ * @param arrived the new rows, and the new versions of updated ones that were inserted
+ * @param updated the new versions of the rows that were updated in place
  * @param deleted the rows that are gone
  * @param replaced the old versions of updated rows
  * @param setColumns the positions in which the two versions of an updated row may differ
@@ -21,13 +22,14 @@ import java.util.stream.Stream;
 public record RowChange(
     String table,
     List<Segment> arrived,
+    List<Segment> updated,
     List<Segment> deleted,
     List<Segment> replaced,
     Set<Integer> setColumns,
     boolean inserts) {
   /** Whole rows came, went, or both. */
   public static RowChange moving(String table, List<Segment> arrived, List<Segment> left) {
-    return new RowChange(table, arrived, left, List.of(), Set.of(), true);
+    return new RowChange(table, arrived, List.of(), left, List.of(), Set.of(), true);
   }
 
   /**
@@ -36,10 +38,14 @@ public record RowChange(
    */
   public RowChange then(RowChange later, Table now) {
     Set<DataFile> written =
-        both(arrived, later.arrived).stream().map(Segment::file).collect(Collectors.toSet());
+        Stream.of(arrived, updated, later.arrived, later.updated)
+            .flatMap(List::stream)
+            .map(Segment::file)
+            .collect(Collectors.toSet());
     return new RowChange(
         table,
         now.segments().stream().filter(segment -> written.contains(segment.file())).toList(),
+        List.of(),
         both(deleted, later.deleted),
         both(replaced, later.replaced),
         Stream.concat(setColumns.stream(), later.setColumns.stream()).collect(Collectors.toSet()),
@@ -52,7 +58,7 @@ public record RowChange(
 
   /** The rows that may have new values in these columns. */
   List<Segment> bringing(List<Integer> columns) {
-    return inserts || sets(columns) ? arrived : List.of();
+    return sets(columns) ? both(arrived, updated) : inserts ? arrived : List.of();
   }
 
   /** The rows whose values in these columns may be gone from the table. */

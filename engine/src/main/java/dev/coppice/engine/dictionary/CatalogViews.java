@@ -73,7 +73,7 @@ final class CatalogViews {
   }
 
   static long bytesOf(List<Segment> segments) {
-    return segments.stream().mapToLong(segment -> segment.file().length()).sum();
+    return segments.stream().mapToLong(Segment::bytes).sum();
   }
 
   static List<DataFile> filesOf(Index index, List<Segment> segments) {

@@ -73,7 +73,7 @@ final class PartitionViews {
 
     List<DataFile> files() {
       return index == null
-          ? segments().stream().map(Segment::file).toList()
+          ? segments().stream().flatMap(segment -> segment.columnFiles().stream()).toList()
           : CatalogViews.filesOf(index, segments());
     }
 
@@ -196,7 +196,7 @@ final class PartitionViews {
         .text("PARTITION_NAME", row -> row.table().isPartitioned() ? row.first().name() : null)
         .text("SEGMENT_TYPE", Region::type)
         .count("NUM_ROWS", Region::rowCount)
-        .count("SEGMENTS", row -> row.files().size())
+        .count("SEGMENTS", row -> row.index() == null ? row.segments().size() : row.files().size())
         .count("BYTES", Region::bytes);
   }
 

@@ -41,7 +41,7 @@ record PooledCommitHost(Planner planner, StatementControl control) implements Co
   }
 
   @Override
-  public List<Segment> index(DataFiles files, Function<WriteResources, List<Segment>> work) {
+  public List<Segment> write(DataFiles files, Function<WriteResources, List<Segment>> work) {
     try (PooledWriteResources resources = new PooledWriteResources(control, files)) {
       return control.call(() -> work.apply(resources));
     }

@@ -50,8 +50,7 @@ final class ScratchTables {
   private static List<Segment> withConstant(List<Segment> segments, long value) {
     SegmentColumn.Constant constant = new SegmentColumn.Constant(DataType.INTEGER, value);
     SegmentColumn column =
-        new SegmentColumn(
-            -1, SegmentWriter.encodeConstant(constant, 1).statistics(), null, constant);
+        new SegmentColumn(SegmentWriter.encodeConstant(constant, 1).statistics(), constant);
     return segments.stream().map(each -> each.withColumns(plus(each.columns(), column))).toList();
   }
 

@@ -1,5 +1,7 @@
 package dev.coppice.planner.statement;
 
+import dev.coppice.storage.catalog.table.Table;
+import java.util.Collections;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>the id of the old row, which is NULL for an inserted one. A DELETE has no more.
  *   <li>whether a new row follows, as opposed to the old one being deleted
- *   <li>all the table's columns in order, cast to their types
+ *   <li>the table's columns in order, cast to their types
  * </ol>
+ *
+ * <p>Unless it {@linkplain #mayMoveRows may move rows}, an updated row has values only for the
+ * columns that are set. The others are NULL or, if no clause inserts, left out.
  *
  * @param setColumns those that an update assigns to
  * @param deletesAll whether it is a DELETE with no condition, whose plan only counts the rows
@@ -29,6 +34,11 @@ public record Modification(
     UPDATE,
     DELETE,
     MERGE
+  }
+
+  /** Whether it sets a column that decides a row's partition. */
+  public boolean mayMoveRows(Table target) {
+    return !Collections.disjoint(setColumns, target.columnNames(target.partitionColumns()));
   }
 
   @Override

@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 public final class Checksums {
   private Checksums() {}
 
-  /** Throws unless these are the bytes of the segment's file, or of one of its index files. */
+  /** Throws unless these are the bytes of that one of the segment's files. */
   public static void verify(Segment segment, DataFile file, ByteBuffer bytes) {
-    if (file.equals(segment.file())) {
+    if (segment.columnFiles().contains(file)) {
       columnsOf(file, bytes);
     } else {
       indexOf(file, bytes);

@@ -68,14 +68,13 @@ public final class DatabaseCheck {
   private void check(PlacedSegment placed) {
     Segment segment = placed.segment();
     Map<Integer, StoredColumn> columns = new HashMap<>();
-    attempt(
-        placed.place(),
-        segment.file(),
-        () -> {
-          readColumns(segment, columns);
-          columns.forEach((position, column) -> checkStatistics(placed, position, column));
-          checkBounds(placed);
-        });
+    int foundBefore = findings.size();
+    for (DataFile file : segment.columnFiles()) {
+      attempt(placed.place(), file, () -> checkColumns(placed, file, columns));
+    }
+    if (findings.size() == foundBefore) {
+      attempt(placed.place(), segment.file(), () -> checkBounds(placed));
+    }
     for (int position = 0; position < segment.columns().size(); position++) {
       DataFile indexFile = segment.column(position).indexFile();
       Column declared = placed.table().columns().get(position);
@@ -90,13 +89,18 @@ public final class DatabaseCheck {
     }
   }
 
-  private void readColumns(Segment segment, Map<Integer, StoredColumn> byPosition) {
+  /** Checks one file, and adds its columns to those that have been read. */
+  private void checkColumns(
+      PlacedSegment placed, DataFile file, Map<Integer, StoredColumn> byPosition) {
     YieldPoint.pass();
-    List<ArrowColumn> slots = Checksums.columnsOf(segment.file(), data.read(segment.file()));
+    Segment segment = placed.segment();
+    List<ArrowColumn> slots = Checksums.columnsOf(file, data.read(file));
     for (int position = 0; position < segment.columns().size(); position++) {
       SegmentColumn column = segment.column(position);
-      if (column.constant() == null) {
-        byPosition.put(position, StoredColumn.of(slots.get(column.slot()), segment.rowCount()));
+      if (column.constant() == null && segment.fileOf(position).equals(file)) {
+        StoredColumn stored = StoredColumn.of(slots.get(column.slot()), segment.rowCount());
+        byPosition.put(position, stored);
+        checkStatistics(placed, position, stored);
       }
     }
   }
@@ -113,7 +117,7 @@ public final class DatabaseCheck {
     if (ZoneMapBuilder.nullCount(values) != recorded.nullCount()
         || (actual != null && (range == null || !range.encloses(actual)))) {
       throw unsound(
-          placed.segment().file(),
+          placed.segment().fileOf(position),
           "disagrees with the statistics that the catalog has of column " + declared.name());
     }
   }

@@ -30,7 +30,7 @@ public final class IndexBuilder {
     try (WriteTasks<Segment> tasks = new WriteTasks<>(resources)) {
       for (Segment segment : segments) {
         tasks.start(
-            SegmentWriter.workingBytes(segment.rowCount()) + segment.file().length(),
+            SegmentWriter.workingBytes(segment.rowCount()) + segment.bytes(),
             () -> {
               Segment indexed = withIndexes(segment, columns, files);
               rowsDone.accept(segment.rowCount());

@@ -46,7 +46,7 @@ public final class MergePolicy {
 
   /** About how much memory the live rows take once they are read. */
   public static long weightOf(Segment segment) {
-    long textAndCodes = segment.file().length() * segment.liveRows() / segment.rowCount();
+    long textAndCodes = segment.bytes() * segment.liveRows() / segment.rowCount();
     return textAndCodes + (long) Long.BYTES * segment.liveRows() * segment.columns().size();
   }
 

@@ -19,6 +19,21 @@ import org.roaringbitmap.BatchIterator;
 public final class SegmentRows {
   private SegmentRows() {}
 
+  /** Writes the live rows of some of a table's segments anew, in order. */
+  public static List<Segment> copy(
+      Table table, List<Segment> segments, DataFiles files, WriteResources resources) {
+    return files
+        .verification()
+        .verifying(
+            () -> {
+              try (TableWriter writer =
+                  new TableWriter(table.holding(List.of()), files, resources, null)) {
+                read(table, segments, files, writer::write);
+                return writer.finish().values().stream().flatMap(List::stream).toList();
+              }
+            });
+  }
+
   /** Hands over the live rows in order, a batch at a time, all at the same working scales. */
   public static void read(
       Table table, List<Segment> segments, DataFiles files, Consumer<Batch> consumer) {

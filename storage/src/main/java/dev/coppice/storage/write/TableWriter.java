@@ -95,7 +95,9 @@ public final class TableWriter implements AutoCloseable {
    * @throws CoppiceException at once, if one of these rows has a forbidden NULL or no partition
    */
   public void write(Batch batch) {
-    checkNotNull(batch);
+    for (int position = 0; position < table.columns().size(); position++) {
+      checkNotNull(table, position, batch.column(position));
+    }
     int[] positions = router.route(batch);
     if (positions.length == 0) {
       return;
@@ -141,16 +143,14 @@ public final class TableWriter implements AutoCloseable {
     tasks.close();
   }
 
-  private void checkNotNull(Batch batch) {
-    for (int position = 0; position < table.columns().size(); position++) {
-      Column column = table.columns().get(position);
-      Vector values = batch.column(position);
-      if (!column.nullable() && values.hasNull()) {
-        throw new CoppiceException(
-            ErrorCode.NULL_NOT_ALLOWED,
-            "column %s.%s is NOT NULL, but a row has no value for it"
-                .formatted(table.name(), column.name()));
-      }
+  /** Throws if these values for a column have a NULL, and it is NOT NULL. */
+  public static void checkNotNull(Table table, int position, Vector values) {
+    Column column = table.columns().get(position);
+    if (!column.nullable() && values.hasNull()) {
+      throw new CoppiceException(
+          ErrorCode.NULL_NOT_ALLOWED,
+          "column %s.%s is NOT NULL, but a row has no value for it"
+              .formatted(table.name(), column.name()));
     }
   }
 

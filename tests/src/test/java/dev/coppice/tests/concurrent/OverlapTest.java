@@ -89,6 +89,9 @@ class OverlapTest {
           LOAD                                             | ALTER INDEX by_shop REBUILD
           UPDATE sales SET v = v + 1                       | CREATE INDEX by_v ON sales (v)
           UPDATE sales SET v = v + 1                       | ALTER INDEX by_shop REBUILD
+          UPDATE sales SET shop = 2                        | DROP INDEX by_shop
+          UPDATE sales SET v = 0 WHERE id < 5000           | UPDATE sales SET shop = 2 WHERE id > 5000
+          UPDATE sales SET id = -id WHERE id < 5000        | UPDATE sales SET id = id + 1 WHERE id > 5000
           CREATE INDEX by_day ON sales (day, v)            | CREATE INDEX by_v ON sales (v)
           DROP INDEX by_shop                               | CREATE INDEX by_v ON sales (v, shop)
           ALTER INDEX by_shop REBUILD                      | DROP INDEX by_shop
@@ -263,7 +266,9 @@ class OverlapTest {
       for (Table table : look.snapshot().tables().values()) {
         for (Segment segment : table.segments()) {
           assertThat(segment.files())
-              .hasSize(1 + (segment.rowCount() >= 5000 ? table.indexedColumns().size() : 0));
+              .hasSize(
+                  segment.columnFiles().size()
+                      + (segment.rowCount() >= 5000 ? table.indexedColumns().size() : 0));
           segment.files().map(DataFile::name).forEach(named::add);
         }
       }

@@ -65,6 +65,9 @@ class CrashTest extends DatabaseDirectory {
           "INSERT INTO loads VALUES (ids.NEXTVAL)",
           "COPY stage FROM '${csv}'",
           "UPDATE f SET k = k + 10 WHERE k = 5",
+          LARGE + "; CREATE BITMAP INDEX i ON stage (shop) => UPDATE stage SET shop = shop + 1",
+          "UPDATE stage SET v = 5; UPDATE stage SET k = 6 => UPDATE stage SET v = 7",
+          "UPDATE stage SET v = 5; UPDATE stage SET k = 6 => ALTER TABLE stage DROP COLUMN v",
           "DELETE FROM f WHERE k < 12",
           "MERGE INTO f USING stage s ON (f.k = s.k) WHEN MATCHED THEN UPDATE SET v = s.v",
           "TRUNCATE TABLE stage",
@@ -188,6 +191,19 @@ class CrashTest extends DatabaseDirectory {
           Merges.mergeAll(store, "STAGE");
         };
     tryEveryFault(start, overtaken, "COMMIT");
+  }
+
+  /** The other update has replaced the segment, so the commit copies its rows. */
+  @Test
+  void anUpdateThatAnotherOvertook() throws SQLException, IOException {
+    Prelude overtaken =
+        (store, connection) -> {
+          execute(connection, "BEGIN", "UPDATE stage SET v = 5 WHERE k = 21");
+          try (Connection other = Jdbc.open(database)) {
+            execute(other, "UPDATE stage SET v = v WHERE k = 22");
+          }
+        };
+    tryEveryFault(after(new SimulatedDisk(top), SETUP), overtaken, "COMMIT");
   }
 
   /** The write retires a file, and sets off a merge and a checkpoint. */

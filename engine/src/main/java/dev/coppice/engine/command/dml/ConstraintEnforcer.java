@@ -73,7 +73,7 @@ public record ConstraintEnforcer(CommandContext context) {
         if (cascades) {
           change.delete(ids);
         } else {
-          change.write(ids, withNulls(child, keyColumns, batch));
+          change.replace(ids, withNulls(child, keyColumns, batch));
         }
       }
       return change.apply();

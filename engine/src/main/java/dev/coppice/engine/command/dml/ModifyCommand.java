@@ -15,12 +15,18 @@ import dev.coppice.storage.core.vector.LongVector;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** UPDATE, DELETE and MERGE: streams the rows of their plan into a change of the table. */
 public final class ModifyCommand {
   private static final int ID = 0;
   private static final int WRITES = 1;
   private static final int FIRST_VALUE = 2;
+
+  // What becomes of a row.
+  private static final int DELETE = 0;
+  private static final int UPDATE = 1;
+  private static final int INSERT = 2;
 
   private ModifyCommand() {}
 
@@ -33,6 +39,7 @@ public final class ModifyCommand {
     boolean merges = statement.verb() == Modification.Verb.MERGE;
     // A MERGE has not looked for matches outside its partition, so it must add no rows there.
     PartitionRef onlyPartition = merges ? named : null;
+    int[] given = statement.mayMoveRows(table) ? null : setColumnsIn(plan, table, setColumns);
     RowChange applied;
     long count;
     try (TableChange change = new TableChange(table, onlyPartition, setColumns, context);
@@ -41,7 +48,7 @@ public final class ModifyCommand {
         if (statement.deletesAll()) {
           change.deleteAll(table.leavesOf(named));
         } else {
-          add(batch, change);
+          add(batch, change, given);
         }
         if (merges && change.hasRepeats()) {
           throw new CoppiceException(
@@ -57,22 +64,45 @@ public final class ModifyCommand {
     return count;
   }
 
-  private static void add(Batch batch, TableChange change) {
+  /** Where the columns that are set are among the plan's values. */
+  private static int[] setColumnsIn(QueryPlan plan, Table table, Set<Integer> setColumns) {
+    return plan.columns().size() == FIRST_VALUE + table.columns().size()
+        ? setColumns.stream().mapToInt(Integer::intValue).sorted().toArray()
+        : IntStream.range(0, setColumns.size()).toArray();
+  }
+
+  /** Updated rows have only the given values, or all if that is null. */
+  private static void add(Batch batch, TableChange change, int @Nullable [] given) {
     LongVector ids = (LongVector) batch.column(ID);
     if (batch.columns().size() == 1) {
       change.delete(ids);
       return;
     }
     long[] writes = ((LongVector) batch.column(WRITES)).values();
+    int[][] byAction = new int[3][batch.size()];
+    int[] counts = new int[3];
+    for (int row = 0; row < batch.size(); row++) {
+      int action = writes[row] == 0 ? DELETE : ids.isNull(row) ? INSERT : UPDATE;
+      byAction[action][counts[action]++] = row;
+    }
+    change.delete(ids.take(byAction[DELETE], counts[DELETE]));
     Batch rows =
         new Batch(batch.columns().subList(FIRST_VALUE, batch.columns().size()), batch.size());
-    int[] deleted = IntStream.range(0, batch.size()).filter(row -> writes[row] == 0).toArray();
-    if (deleted.length == 0) {
-      change.write(ids, rows);
-      return;
+    if (counts[UPDATE] > 0) {
+      boolean all = counts[UPDATE] == batch.size();
+      LongVector old = all ? ids : ids.take(byAction[UPDATE], counts[UPDATE]);
+      Batch values = given == null ? rows : rows.select(given);
+      values = all ? values : values.take(byAction[UPDATE], counts[UPDATE]);
+      if (given == null) {
+        change.replace(old, values);
+      } else {
+        change.update(old, values);
+      }
     }
-    int[] written = IntStream.range(0, batch.size()).filter(row -> writes[row] != 0).toArray();
-    change.delete(ids.take(deleted, deleted.length));
-    change.write(ids.take(written, written.length), rows.take(written, written.length));
+    if (counts[INSERT] > 0) {
+      change.insert(
+          counts[INSERT] == batch.size() ? rows : rows.take(byAction[INSERT], counts[INSERT]),
+          given != null);
+    }
   }
 }

@@ -97,8 +97,18 @@ public record ModificationBinder(
     columns.add(new Column("ROWID", DataType.BIGINT, true));
     columns.add(new Column("WRITES", DataType.BOOLEAN, false));
     columns.addAll(table.columns());
-    return choose(items.input(), branches, columns, values)
-        .computeAs(binder.variables().forColumns(columns));
+    boolean inserts = tree.clauses().stream().anyMatch(clause -> clause.action() == Action.INSERT);
+    int[] wanted =
+        IntStream.range(0, columns.size())
+            .filter(at -> at < 2 || inserts || isNeededToUpdate(columns.get(at)))
+            .toArray();
+    return choose(items.input(), branches, columns, wanted, values)
+        .computeAs(
+            binder.variables().forColumns(IntStream.of(wanted).mapToObj(columns::get).toList()));
+  }
+
+  private boolean isNeededToUpdate(Column column) {
+    return statement.setColumns().contains(column.name()) || statement.mayMoveRows(table);
   }
 
   /** The table, with each row's id before its columns. */
@@ -171,7 +181,11 @@ public record ModificationBinder(
       result.addAll(values.newRow(assigned));
     } else {
       for (int at = 0; at < table.columns().size(); at++) {
-        result.add(assigned.getOrDefault(table.columns().get(at), old.get(at + 1)));
+        Column column = table.columns().get(at);
+        result.add(
+            isNeededToUpdate(column)
+                ? assigned.getOrDefault(column, old.get(at + 1))
+                : new Literal(null, column.type()));
       }
     }
     return new Branch(condition, result);
@@ -181,11 +195,12 @@ public record ModificationBinder(
    * Gives each row the result of the first branch that takes it, and drops those that none does.
    */
   private PendingProjection choose(
-      Plan rows, List<Branch> branches, List<Column> columns, ColumnValues values) {
+      Plan rows, List<Branch> branches, List<Column> columns, int[] wanted, ColumnValues values) {
     if (branches.size() == 1) {
       Branch only = branches.get(0);
       return new PendingProjection(
-          values.withGenerators(new Filter(rows, only.condition())), only.result());
+          values.withGenerators(new Filter(rows, only.condition())),
+          IntStream.of(wanted).mapToObj(only.result()::get).toList());
     }
     Variable chosen = binder.variables().create("CLAUSE", DataType.BIGINT);
     List<Case.When> numbers =
@@ -197,7 +212,7 @@ public record ModificationBinder(
     Plan taken = new Filter(numbered, Not.isNull(chosen));
     return new PendingProjection(
         values.withGenerators(taken),
-        IntStream.range(0, columns.size())
+        IntStream.of(wanted)
             .mapToObj(at -> resultOf(chosen, branches, at, columns.get(at).type()))
             .toList());
   }

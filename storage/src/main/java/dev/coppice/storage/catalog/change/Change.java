@@ -39,6 +39,7 @@ public sealed interface Change
         IndexChange,
         AppendRows,
         DeleteRows,
+        UpdateColumns,
         SegmentChange,
         AddPartition,
         DropPartition,

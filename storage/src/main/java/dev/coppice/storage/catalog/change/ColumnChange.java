@@ -11,6 +11,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +52,7 @@ public sealed interface ColumnChange extends Change {
               statistics.scale(),
               statistics.distinct());
       SegmentColumn added =
-          new SegmentColumn(-1, ofAllRows, null, new SegmentColumn.Constant(column.type(), value));
+          new SegmentColumn(ofAllRows, new SegmentColumn.Constant(column.type(), value));
       return segment.withColumns(
           Stream.concat(segment.columns().stream(), Stream.of(added)).toList());
     }
@@ -64,7 +65,7 @@ public sealed interface ColumnChange extends Change {
 
   /**
    * Removes a column that no index, constraint or partition key uses. Its values stay in the files,
-   * where nothing leads to them any more.
+   * where nothing leads to them any more, unless they have a file to themselves.
    */
   record DropColumn(String table, long definitionVersion, int position) implements ColumnChange {
     @Override
@@ -91,6 +92,13 @@ public sealed interface ColumnChange extends Change {
                   .withEachSegment(segment -> segment.withColumns(without(segment.columns())))
                   .withEachGathered(gathered -> gathered.withoutColumn(position)))
           .withReferencesTo(table, key -> key.withParent(table, this::shifted), definitionVersion);
+    }
+
+    @Override
+    public Stream<DataFile> releasedFiles(Snapshot before) {
+      return SegmentLayouts.filesLeftOut(
+          before.table(table).segments().stream().flatMap(Segment::files),
+          applyTo(before).table(table).segments());
     }
 
     private void requireUnused(Table target) {

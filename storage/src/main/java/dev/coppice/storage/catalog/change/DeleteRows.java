@@ -62,8 +62,10 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
     conflicts.requirePartitions(rows.keySet());
   }
 
-  /** The same rows, wherever merges have put them. Throws if another has deleted one of them. */
-  public DeleteRows renumbered(Snapshot seen, Snapshot newest, MergeHistory merges) {
+  /**
+   * The same rows, in the segments that have them now. Throws if another has changed one of them.
+   */
+  public DeleteRows renumbered(Snapshot seen, Snapshot newest, SegmentHistory history) {
     ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
     Map<Long, Map<String, ImmutableRoaringBitmap>> next = new HashMap<>();
     for (Partition now : touchedIn(conflicts.newest())) {
@@ -73,7 +75,7 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
           now.id(),
           now.rowsRemovedSince(then) == 0
               ? RowRemapping.of(own, then.segments(), now.segments())
-              : RowRemapping.through(merges, own, now.segments())
+              : RowRemapping.through(history, own, now.segments())
                   .orElseThrow(
                       () ->
                           ConflictCheck.lost(

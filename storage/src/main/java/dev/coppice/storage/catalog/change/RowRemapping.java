@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
@@ -16,7 +17,7 @@ import org.roaringbitmap.buffer.MutableRoaringBitmap;
  * Finds rows again after their segments were merged. As long as no row has left a partition, those
  * that it had are the first of those that it has, in the same order.
  */
-final class RowRemapping {
+public final class RowRemapping {
   private final List<Segment> newest;
   private final Map<String, MutableRoaringBitmap> found = new HashMap<>();
 
@@ -35,7 +36,7 @@ final class RowRemapping {
   }
 
   /** The same rows in the newest segments. Both maps go by the name of a segment's file. */
-  static Map<String, ImmutableRoaringBitmap> of(
+  public static Map<String, ImmutableRoaringBitmap> of(
       Map<String, ImmutableRoaringBitmap> rows, List<Segment> seen, List<Segment> newest) {
     Set<DataFile> surviving = newest.stream().map(Segment::file).collect(Collectors.toSet());
     Map<String, ImmutableRoaringBitmap> renumbered = new HashMap<>();
@@ -55,31 +56,43 @@ final class RowRemapping {
   }
 
   /**
-   * The same for a partition that rows have left, so that each merge must be followed in turn.
-   * Empty unless all these rows are found alive.
+   * The same for a partition that rows have left, so that each merge and update must be followed in
+   * turn. Empty unless all these rows are found alive.
    */
   static Optional<Map<String, ImmutableRoaringBitmap>> through(
-      MergeHistory merges, Map<String, ImmutableRoaringBitmap> rows, List<Segment> newest) {
+      SegmentHistory history, Map<String, ImmutableRoaringBitmap> rows, List<Segment> newest) {
     Map<String, Segment> present = byName(newest);
     Map<String, ImmutableRoaringBitmap> arrived = new HashMap<>();
     for (Map<String, ImmutableRoaringBitmap> moving = rows; !moving.isEmpty(); ) {
       Map<String, ImmutableRoaringBitmap> moved = new HashMap<>();
       for (Map.Entry<String, ImmutableRoaringBitmap> own : moving.entrySet()) {
         String file = own.getKey();
-        Optional<MergeHistory.Merge> merge =
-            present.containsKey(file) ? Optional.empty() : merges.mergeOf(file);
-        Segment holder = merge.map(each -> byName(each.inputs())).orElse(present).get(file);
-        if (holder == null || ImmutableRoaringBitmap.intersects(holder.deleted(), own.getValue())) {
-          return Optional.empty();
-        } else if (merge.isEmpty()) {
+        SegmentHistory.Succession next =
+            present.containsKey(file) ? null : history.successionOf(file);
+        if (next instanceof SegmentHistory.Updated update) {
+          // The successor also has the rows that were deleted before, so they are found later.
+          if (ImmutableRoaringBitmap.intersects(update.rows(), own.getValue())) {
+            return Optional.empty();
+          }
+          unite(moved, Map.of(update.successor(), own.getValue()));
+        } else if (next instanceof SegmentHistory.Merged merge) {
+          if (!areAlive(own.getValue(), byName(merge.inputs()).get(file))) {
+            return Optional.empty();
+          }
+          unite(moved, of(Map.ofEntries(own), merge.inputs(), merge.outputs()));
+        } else if (areAlive(own.getValue(), present.get(file))) {
           unite(arrived, Map.ofEntries(own));
         } else {
-          unite(moved, of(Map.ofEntries(own), merge.get().inputs(), merge.get().outputs()));
+          return Optional.empty();
         }
       }
       moving = moved;
     }
     return Optional.of(arrived);
+  }
+
+  private static boolean areAlive(ImmutableRoaringBitmap rows, @Nullable Segment holder) {
+    return holder != null && !ImmutableRoaringBitmap.intersects(holder.deleted(), rows);
   }
 
   private static Map<String, Segment> byName(List<Segment> segments) {

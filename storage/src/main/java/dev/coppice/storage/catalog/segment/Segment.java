@@ -1,9 +1,15 @@
 package dev.coppice.storage.catalog.segment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.file.DataFile;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -12,8 +18,10 @@ import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
- * Up to a million rows in one file. It knows nothing of its table, and so can move to another.
+ * Up to a million rows. It knows nothing of its table, and so can move to another.
  *
+ * @param file the newest of its files, whose name identifies it. It has all the columns, unless
+ *     some were updated.
  * @param rowCount the rows in the file, the deleted ones included
  * @param deleted the numbers of the rows that no longer count
  * @param columns one for each column of the table, in the table's order
@@ -48,6 +56,33 @@ public record Segment(
     return withDeleted(all);
   }
 
+  /** The segment with just these rows alive. */
+  public Segment withOnly(ImmutableRoaringBitmap rows) {
+    return withDeleted(ImmutableRoaringBitmap.flip(rows, 0L, rowCount));
+  }
+
+  /**
+   * Its successor, which has the same row numbers and other values in some columns.
+   *
+   * @param updated by position. Each names a new file, the first of which identifies the successor.
+   */
+  public Segment withUpdated(Map<Integer, SegmentColumn> updated) {
+    List<SegmentColumn> next =
+        IntStream.range(0, columns.size())
+            .mapToObj(at -> updated.getOrDefault(at, column(at).in(fileOf(at))))
+            .toList();
+    return new Segment(fileOfUpdated(updated), rowCount, next, deleted);
+  }
+
+  /** The file that identifies a segment once these of its columns are updated. */
+  public static DataFile fileOfUpdated(Map<Integer, SegmentColumn> updated) {
+    return requireNonNull(requireNonNull(updated.get(Collections.min(updated.keySet()))).file());
+  }
+
+  public DataFile fileOf(int position) {
+    return Objects.requireNonNullElse(column(position).file(), file);
+  }
+
   public SegmentColumn column(int position) {
     return columns.get(position);
   }
@@ -58,10 +93,27 @@ public record Segment(
     return values.overlap(statistics.range(), statistics.nullCount() > 0);
   }
 
-  /** Its own file and those of its indexes. */
+  /** The files that hold its columns. */
+  public List<DataFile> columnFiles() {
+    List<DataFile> files = new ArrayList<>(List.of(file));
+    for (SegmentColumn column : columns) {
+      if (column.file() != null && !files.contains(column.file())) {
+        files.add(column.file());
+      }
+    }
+    return files;
+  }
+
+  /** The size of those files. */
+  public long bytes() {
+    return columnFiles().stream().mapToLong(DataFile::length).sum();
+  }
+
+  /** Those files, and those of its indexes. */
   public Stream<DataFile> files() {
     return Stream.concat(
-        Stream.of(file), columns.stream().flatMap(column -> Stream.ofNullable(column.indexFile())));
+        columnFiles().stream(),
+        columns.stream().flatMap(column -> Stream.ofNullable(column.indexFile())));
   }
 
   public Segment withIndexFiles(IntFunction<Optional<DataFile>> fileOfColumn) {

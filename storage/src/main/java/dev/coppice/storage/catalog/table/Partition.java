@@ -69,7 +69,7 @@ public record Partition(
     return segments.stream().flatMap(Segment::files);
   }
 
-  /** The files of its segments, without those of their indexes. */
+  /** The files that identify its segments. */
   public List<DataFile> segmentFiles() {
     return segments.stream().map(Segment::file).toList();
   }
@@ -101,6 +101,12 @@ public record Partition(
         dataVersion + moved,
         List.copyOf(next),
         nextId == id ? gathered : null);
+  }
+
+  /** The leaf after so many of its rows were updated, each of which has gone and come. */
+  public Partition withUpdatedRows(List<Segment> next, long count) {
+    return new Partition(
+        id, name, bound, parent, dataVersion + 2 * count, List.copyOf(next), gathered);
   }
 
   /**

@@ -9,7 +9,9 @@ import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.index.SegmentIndex;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -20,6 +22,7 @@ public final class OpenSegment implements AutoCloseable {
   private final Segment segment;
   private final DataFiles files;
   private final MappingLease<SegmentFile> file;
+  private final Map<DataFile, MappingLease<SegmentFile>> otherFiles = new HashMap<>();
   private final List<MappingLease<IndexFile>> indexFiles = new ArrayList<>();
   private final long verifiedSince;
 
@@ -33,16 +36,22 @@ public final class OpenSegment implements AutoCloseable {
     this.segment = segment;
     this.files = files;
     this.verifiedSince = files.verification().checksumsSince();
-    this.file =
-        locating(
-            () ->
-                files.open(
-                    segment.file(), SegmentFile.class, bytes -> new SegmentFile(segment, bytes)));
+    this.file = locating(() -> open(segment.file()));
+  }
+
+  private MappingLease<SegmentFile> open(DataFile data) {
+    return files.open(
+        data, SegmentFile.class, bytes -> new SegmentFile(data, segment.rowCount(), bytes));
+  }
+
+  private SegmentFile holderOf(int position) {
+    DataFile own = segment.column(position).file();
+    return (own == null ? file : otherFiles.computeIfAbsent(own, this::open)).get();
   }
 
   /** The column at a position of the table. */
   public StoredColumn column(int position) {
-    return locating(() -> file.get().column(segment.column(position), verifiedSince));
+    return locating(() -> holderOf(position).column(segment.column(position), verifiedSince));
   }
 
   /** The index on the column at a position of the table. */
@@ -53,7 +62,7 @@ public final class OpenSegment implements AutoCloseable {
   private SegmentIndex openIndex(int position) {
     DataFile indexFile = segment.column(position).indexFile();
     if (indexFile == null) {
-      return file.get().indexInMemory(segment.column(position), verifiedSince);
+      return holderOf(position).indexInMemory(segment.column(position), verifiedSince);
     }
     MappingLease<IndexFile> lease =
         files.open(indexFile, IndexFile.class, bytes -> new IndexFile(indexFile, bytes));
@@ -65,6 +74,7 @@ public final class OpenSegment implements AutoCloseable {
   public void requireUnchanged() {
     try {
       file.requireUnchanged();
+      otherFiles.values().forEach(MappingLease::requireUnchanged);
       indexFiles.forEach(MappingLease::requireUnchanged);
     } catch (CoppiceException e) {
       throw files.locate(segment.file(), e);
@@ -82,6 +92,7 @@ public final class OpenSegment implements AutoCloseable {
   @Override
   public void close() {
     indexFiles.forEach(MappingLease::close);
+    otherFiles.values().forEach(MappingLease::close);
     file.close();
   }
 }

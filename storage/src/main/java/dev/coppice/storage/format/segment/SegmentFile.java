@@ -1,7 +1,7 @@
 package dev.coppice.storage.format.segment;
 
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.FileImage;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowReader;
@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The parsed parts of a segment's file, cached for as long as the file is mapped. */
+/** The parsed parts of one of a segment's files, cached for as long as the file is mapped. */
 final class SegmentFile {
   private final ArrowReader reader;
   private final int rowCount;
@@ -26,9 +26,9 @@ final class SegmentFile {
     }
   }
 
-  SegmentFile(Segment segment, ByteBuffer bytes) {
-    reader = new ArrowReader(segment.file(), bytes);
-    rowCount = segment.rowCount();
+  SegmentFile(DataFile file, int rowCount, ByteBuffer bytes) {
+    this.reader = new ArrowReader(file, bytes);
+    this.rowCount = rowCount;
   }
 
   /** Checks the column's buffers, unless that was done since the given moment. */

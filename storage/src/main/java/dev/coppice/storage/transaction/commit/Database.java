@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.MergeHistory;
+import dev.coppice.storage.catalog.change.SegmentHistory;
 import dev.coppice.storage.check.CheckReport;
 import dev.coppice.storage.check.DatabaseCheck;
 import dev.coppice.storage.check.Restore;
@@ -238,8 +238,8 @@ public final class Database {
     }
   }
 
-  MergeHistory merges() {
-    return log.merges();
+  SegmentHistory history() {
+    return log.history();
   }
 
   TableLocks tableLocks() {

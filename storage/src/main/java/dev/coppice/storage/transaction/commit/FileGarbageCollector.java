@@ -92,7 +92,7 @@ final class FileGarbageCollector implements AutoCloseable {
     DiskFailures.tolerate(
         () -> {
           log.catchUp();
-          log.merges().trim(last -> locks.isPinnedHere(new FileLifetime(0, last)));
+          log.history().trim(last -> locks.isPinnedHere(new FileLifetime(0, last)));
           List<FileLifetime> ended =
               log.retiredLifetimes().stream()
                   .filter(versions -> !locks.isPinnedHere(versions))

@@ -3,7 +3,7 @@ package dev.coppice.storage.transaction.commit;
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.MergeHistory;
+import dev.coppice.storage.catalog.change.SegmentHistory;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
@@ -178,8 +178,8 @@ public final class TransactionResources implements DataFiles, AutoCloseable {
     return database.begin(readOnly);
   }
 
-  public MergeHistory merges() {
-    return database.merges();
+  public SegmentHistory history() {
+    return database.history();
   }
 
   public TableLocks tableLocks() {

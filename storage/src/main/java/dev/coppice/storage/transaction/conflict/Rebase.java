@@ -3,10 +3,11 @@ package dev.coppice.storage.transaction.conflict;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.DeleteRows;
-import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.change.SegmentChange.RestoreSegments;
+import dev.coppice.storage.catalog.change.SegmentHistory;
 import dev.coppice.storage.catalog.change.SegmentLayouts;
+import dev.coppice.storage.catalog.change.UpdateColumns;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.Partitioner;
@@ -25,12 +26,16 @@ import java.util.Set;
  *   <li>A change that has built on the very segments that it saw, as a split or an exchange has,
  *       gets them back first. The merge's work is lost, and the user's is not.
  * </ul>
+ *
+ * @param displaced the files of segments in which the transaction has updated columns, and which
+ *     others have replaced. If there are any, the rest is void until {@link DisplacedUpdates} has
+ *     rewritten the changes.
  */
-public record Rebase(List<Change> changes, Snapshot result) {
+public record Rebase(List<Change> changes, Snapshot result, Set<String> displaced) {
 
   /** The changes to apply to the newest snapshot, and what they make of it. */
   public static Rebase onto(
-      Snapshot newest, Snapshot base, List<Change> changes, MergeHistory merges) {
+      Snapshot newest, Snapshot base, List<Change> changes, SegmentHistory history) {
     List<Change> rebased = restorations(builtOn(base, changes), base, newest);
     Snapshot now = newest;
     for (Change restoration : rebased) {
@@ -40,13 +45,19 @@ public record Rebase(List<Change> changes, Snapshot result) {
     Snapshot seen = base;
     for (Change change : changes) {
       change.checkConflicts(seen, now);
+      if (change instanceof UpdateColumns update) {
+        Set<String> displaced = update.displacedIn(seen, now, history);
+        if (!displaced.isEmpty()) {
+          return new Rebase(List.of(), newest, displaced);
+        }
+      }
       Change adapted =
-          change instanceof DeleteRows delete ? delete.renumbered(seen, now, merges) : change;
+          change instanceof DeleteRows delete ? delete.renumbered(seen, now, history) : change;
       rebased.add(adapted);
       seen = change.applyTo(seen);
       now = adapted.applyTo(now);
     }
-    return new Rebase(rebased, now);
+    return new Rebase(rebased, now, Set.of());
   }
 
   private static Set<Long> builtOn(Snapshot base, List<Change> changes) {

@@ -142,19 +142,26 @@ final class CatalogCodec {
         readFile(in), in.integer(), in.list(CatalogCodec::readSegmentColumn), in.rows());
   }
 
-  private static void writeSegmentColumn(BinaryEncoder out, SegmentColumn column) {
-    out.number(column.slot());
+  /** Format 1 has no room for a column's file, so a slot below -1 says that one follows. */
+  static void writeSegmentColumn(BinaryEncoder out, SegmentColumn column) {
+    DataFile file = column.file();
+    out.number(file == null ? column.slot() : -2 - column.slot());
     writeZoneMap(out, column.statistics());
     out.optional(column.indexFile(), CatalogCodec::writeFile);
     out.optional(column.constant(), CatalogCodec::writeConstant);
+    if (file != null) {
+      writeFile(out, file);
+    }
   }
 
-  private static SegmentColumn readSegmentColumn(BinaryDecoder in) {
+  static SegmentColumn readSegmentColumn(BinaryDecoder in) {
+    int slot = in.integer();
     return new SegmentColumn(
-        in.integer(),
+        slot < -1 ? -2 - slot : slot,
         readZoneMap(in),
         in.optional(CatalogCodec::readFile),
-        in.optional(CatalogCodec::readConstant));
+        in.optional(CatalogCodec::readConstant),
+        slot < -1 ? readFile(in) : null);
   }
 
   private static void writeConstant(BinaryEncoder out, SegmentColumn.Constant constant) {

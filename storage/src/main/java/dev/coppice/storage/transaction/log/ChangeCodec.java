@@ -32,6 +32,7 @@ import dev.coppice.storage.catalog.change.SequenceChange.ReserveValues;
 import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.change.StatisticsChange.SetPreference;
 import dev.coppice.storage.catalog.change.StatisticsChange.SetStatistics;
+import dev.coppice.storage.catalog.change.UpdateColumns;
 import dev.coppice.storage.catalog.change.ViewChange.CommentView;
 import dev.coppice.storage.catalog.change.ViewChange.CreateView;
 import dev.coppice.storage.catalog.change.ViewChange.DropView;
@@ -204,6 +205,16 @@ final class ChangeCodec {
         41,
         SetIndexFiles.class,
         (out, it) -> out.text(it.table()).item(it.files(), ChangeCodec::writeIndexFiles));
+    tag(
+        42,
+        UpdateColumns.class,
+        (out, it) ->
+            out.text(it.table())
+                .map(
+                    it.updates(),
+                    BinaryEncoder::number,
+                    (same, bySegment) ->
+                        same.map(bySegment, BinaryEncoder::text, ChangeCodec::writeUpdate)));
     tag(50, Materialize.class, (out, it) -> MaterializedViewCodec.writeView(out, it.view()));
   }
 
@@ -298,9 +309,25 @@ final class ChangeCodec {
               in.optional(BinaryDecoder::text),
               in.map(BinaryDecoder::text, BinaryDecoder::text));
       case 41 -> new SetIndexFiles(in.text(), readIndexFiles(in));
+      case 42 ->
+          new UpdateColumns(
+              in.text(),
+              in.map(
+                  BinaryDecoder::number,
+                  same -> same.map(BinaryDecoder::text, ChangeCodec::readUpdate)));
       case 50 -> new Materialize(MaterializedViewCodec.readView(in, in.integer()));
       default -> throw new IllegalArgumentException("unknown change " + tag);
     };
+  }
+
+  private static void writeUpdate(BinaryEncoder out, UpdateColumns.Update update) {
+    out.rows(update.rows());
+    out.map(update.columns(), BinaryEncoder::integer, CatalogCodec::writeSegmentColumn);
+  }
+
+  private static UpdateColumns.Update readUpdate(BinaryDecoder in) {
+    return new UpdateColumns.Update(
+        in.rows(), in.map(BinaryDecoder::integer, CatalogCodec::readSegmentColumn));
   }
 
   private static void writeIndexFiles(

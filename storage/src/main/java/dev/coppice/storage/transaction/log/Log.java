@@ -3,7 +3,7 @@ package dev.coppice.storage.transaction.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.change.MergeHistory;
+import dev.coppice.storage.catalog.change.SegmentHistory;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
@@ -40,7 +40,7 @@ public final class Log implements Closeable {
 
   private final LogDirectory directory;
   private final HighWaterMark mark;
-  private final MergeHistory merges = new MergeHistory();
+  private final SegmentHistory history = new SegmentHistory();
   private Disk.@Nullable OpenFile file;
   private @Nullable Path filePath;
   private @Nullable String identity;
@@ -116,7 +116,7 @@ public final class Log implements Closeable {
     try {
       if (tag == CommitRecord.TAG) {
         CommitRecord commit = CommitRecord.read(record);
-        merges.note(state.snapshot(), commit.changes());
+        history.note(state.snapshot(), commit.changes());
         state.apply(commit);
       } else if (tag != SEAL_TAG) {
         throw new IllegalArgumentException("unknown record " + tag);
@@ -235,8 +235,8 @@ public final class Log implements Closeable {
     }
   }
 
-  public MergeHistory merges() {
-    return merges;
+  public SegmentHistory history() {
+    return history;
   }
 
   /** The names of all files that the log knows of, be they in use or retired. */

@@ -26,6 +26,7 @@ import dev.coppice.storage.catalog.change.SegmentChange;
 import dev.coppice.storage.catalog.change.SequenceChange;
 import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.change.StatisticsChange;
+import dev.coppice.storage.catalog.change.UpdateColumns;
 import dev.coppice.storage.catalog.change.ViewChange;
 import dev.coppice.storage.catalog.change.WholeTableChange;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
@@ -129,6 +130,15 @@ class ChangeCodecTest {
           new IndexChange.DropIndex("I", 1),
           new AppendRows("T", Map.of(4L, SEGMENTS)),
           new DeleteRows("T", Map.of(4L, Map.of("file", MutableRoaringBitmap.bitmapOf(1, 5)))),
+          new UpdateColumns(
+              "T",
+              Map.of(
+                  4L,
+                  Map.of(
+                      "file",
+                      new UpdateColumns.Update(
+                          MutableRoaringBitmap.bitmapOf(1, 5),
+                          Map.of(2, new SegmentColumn(0, ZONE, FILE).in(FILE)))))),
           new SegmentChange.MergeSegments("T", 4, List.of("a", "b"), SEGMENTS),
           new SegmentChange.RestoreSegments("T", 4, SEGMENTS),
           new AddPartition("T", "Q", LEAVES, 1),
@@ -188,6 +198,6 @@ class ChangeCodecTest {
   /** A new example changes the sum. Nothing else may, unless the format gets a new version. */
   @Test
   void theBytesStayTheSame() {
-    assertThat(CheckedBytes.checksum(ByteBuffer.wrap(encoded()))).isEqualTo(654365649);
+    assertThat(CheckedBytes.checksum(ByteBuffer.wrap(encoded()))).isEqualTo(1628540210);
   }
 }
