@@ -171,7 +171,7 @@ class SegmentMergingTest {
   void aMergeHidesNoConflict() throws SQLException {
     execute(user, "INSERT INTO t VALUES (1, 0), (2, 0)", "BEGIN", "DELETE FROM t WHERE k = 1");
     execute(other, "UPDATE t SET v = 1 WHERE k = 1");
-    for (int k = 0; k < 6; k++) {
+    for (int k = 0; k < 7; k++) {
       execute(other, "INSERT INTO t VALUES (3, 0)");
     }
     assertThat(segments()).isEqualTo(1);

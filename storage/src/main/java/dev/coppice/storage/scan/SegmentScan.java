@@ -132,7 +132,7 @@ public final class SegmentScan {
 
   private static int chunkRows(Segment segment, OpenSegment open, ScanOptions options) {
     long rowBytes = 1;
-    if (segment.file().length() / segment.rowCount() > SHORT_ROW) {
+    if (segment.bytes() / segment.rowCount() > SHORT_ROW) {
       for (int position : options.textColumns()) {
         rowBytes += open.column(position).textBytesPerRow();
       }

@@ -162,8 +162,9 @@ public final class ColumnUpdater implements AutoCloseable {
       Vector old, int first, int[] rows, Vector values, int from, int to) {
     if (old instanceof LongVector longs && values instanceof LongVector fresh) {
       long[] merged = longs.values().clone();
+      long[] numbers = fresh.values();
       for (int at = from; at < to; at++) {
-        merged[rows[at] - first] = fresh.values()[at];
+        merged[rows[at] - first] = numbers[at];
       }
       boolean[] nulls = old.nulls() == null ? null : old.nulls().clone();
       nulls = nulls == null && values.nulls() != null ? new boolean[old.size()] : nulls;

@@ -60,7 +60,7 @@ public final class RowFetcher {
     int to = from;
     for (long bytes = 0; to < end && bytes < BATCH_BYTES; to++) {
       Segment segment = ids.isNull(to) ? null : segments.get(ordinalOf(ids.values()[to]));
-      bytes += segment == null ? 0 : segment.file().length() / segment.rowCount();
+      bytes += segment == null ? 0 : segment.bytes() / segment.rowCount();
     }
     Batch rows = batch.slice(from, to - from);
     Ranking ranking = Ranking.of(rows.column(idPosition));

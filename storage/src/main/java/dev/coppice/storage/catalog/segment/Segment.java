@@ -106,7 +106,12 @@ public record Segment(
 
   /** The size of those files. */
   public long bytes() {
-    return columnFiles().stream().mapToLong(DataFile::length).sum();
+    for (SegmentColumn column : columns) {
+      if (column.file() != null) {
+        return columnFiles().stream().mapToLong(DataFile::length).sum();
+      }
+    }
+    return file.length();
   }
 
   /** Those files, and those of its indexes. */
