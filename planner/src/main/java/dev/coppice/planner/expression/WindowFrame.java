@@ -1,5 +1,6 @@
 package dev.coppice.planner.expression;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of its partition that a window function sees from one row. */
@@ -11,6 +12,14 @@ public record WindowFrame(Unit unit, Edge start, Edge end, Exclusion exclusion) 
           new Edge(Side.PRECEDING, null),
           new Edge(Side.CURRENT_ROW, null),
           Exclusion.NO_OTHERS);
+
+  /** Whether each row sees its whole partition, in a window that has an order or none. */
+  public boolean isWholePartition(boolean isOrdered) {
+    boolean allPeers = !isOrdered && unit != Unit.ROWS;
+    return exclusion == Exclusion.NO_OTHERS
+        && Stream.of(start, end)
+            .allMatch(edge -> edge.isUnbounded() || (allPeers && edge.side() == Side.CURRENT_ROW));
+  }
 
   /** What offsets count. */
   public enum Unit {

@@ -26,6 +26,7 @@ import dev.coppice.planner.optimize.scan.FetchLate;
 import dev.coppice.planner.optimize.scan.PruneByOrder;
 import dev.coppice.planner.optimize.scan.PushPredicatesIntoScans;
 import dev.coppice.planner.optimize.scan.StarTransformation;
+import dev.coppice.planner.optimize.window.ArrangeWindows;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
@@ -83,6 +84,7 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
         new Pass(
             EliminateCommonSubexpressions.class,
             new EliminateCommonSubexpressions(variables)::apply),
+        new Pass(ArrangeWindows.class, ArrangeWindows::apply),
         pruneColumns,
 
         // The keys of build sides restrict the scans: KEY(SQ), and then bitmap access.

@@ -13,7 +13,6 @@ import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.error.ProductLimit;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
@@ -24,9 +23,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntUnaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * An aggregate function over any runs of some rows, as window frames are. The whole pages of a run
@@ -69,18 +67,21 @@ public final class FrameAggregate {
     this.rows = rows;
     this.memory = memory;
     int pages = rows.pageCount();
-    Supplier<Accumulator> eachPage = () -> aggregateAll(row -> row / rows.pageRows(), pages);
+    Supplier<Accumulator> eachPage = () -> aggregateAll(this::numberAtEachRow, pages);
     this.ofPages = new SegmentTree(pages, eachPage, this::newState, memory.reserveFor(PURPOSE));
   }
 
-  /** The working type of a call's results. */
-  public static DataType typeOf(AggregateCall call, BatchLayout layout, MemoryAccount memory) {
-    return new AggregateInput(call, layout, memory).accumulator().type();
+  /** An empty state of a call's function, whether or not the call is DISTINCT. */
+  public static Accumulator stateOf(AggregateCall call, BatchLayout layout, MemoryAccount memory) {
+    AggregateCall plain =
+        new AggregateCall(
+            call.output(), call.function(), call.arguments(), false, call.filter(), call.order());
+    return new AggregateInput(plain, layout, memory).accumulator();
   }
 
-  /** The function's value for each of some groups. It asks for the group of each row, in order. */
-  public Vector ofGroups(IntUnaryOperator groupOfRow, int groupCount) {
-    return finish(aggregateAll(groupOfRow, groupCount), groupCount);
+  /** The function's value for each of some groups. It asks for those of each page's rows. */
+  public Vector ofGroups(IntFunction<int[]> groupsOfPage, int groupCount) {
+    return finish(aggregateAll(groupsOfPage, groupCount), groupCount);
   }
 
   /**
@@ -123,16 +124,17 @@ public final class FrameAggregate {
       treeOf(0).mergeRuns(result, firsts, ends);
       return;
     }
-    int pageRows = rows.pageRows();
     int[] firstPages = new int[firsts.length];
     int[] endPages = new int[firsts.length];
     int[] headEnds = new int[firsts.length];
     int[] tailFirsts = new int[firsts.length];
     for (int frame = 0; frame < firsts.length; frame++) {
-      firstPages[frame] = (firsts[frame] + pageRows - 1) / pageRows;
-      endPages[frame] = ends[frame] / pageRows;
-      headEnds[frame] = Math.min(ends[frame], firstPages[frame] * pageRows);
-      tailFirsts[frame] = Math.max(headEnds[frame], endPages[frame] * pageRows);
+      firstPages[frame] = firsts[frame] == 0 ? 0 : rows.pageOf(firsts[frame] - 1) + 1;
+      headEnds[frame] = Math.min(ends[frame], rows.startOf(firstPages[frame]));
+    }
+    for (int frame = 0; frame < firsts.length; frame++) {
+      endPages[frame] = ends[frame] == rows.size() ? rows.pageCount() : rows.pageOf(ends[frame]);
+      tailFirsts[frame] = Math.max(headEnds[frame], rows.startOf(endPages[frame]));
     }
     mergeWithinPages(result, firsts, headEnds);
     ofPages.mergeRuns(result, firstPages, endPages);
@@ -143,12 +145,13 @@ public final class FrameAggregate {
   private void mergeWithinPages(Accumulator result, int[] firsts, int[] ends) {
     for (int next = 0; next < firsts.length; next++) {
       if (firsts[next] < ends[next]) {
-        int page = firsts[next] / rows.pageRows();
-        int start = page * rows.pageRows();
+        int page = rows.pageOf(firsts[next]);
+        int start = rows.startOf(page);
+        int end = rows.startOf(page + 1);
         int[] from = new int[firsts.length];
         int[] to = new int[firsts.length];
         for (int frame = next; frame < firsts.length; frame++) {
-          if (firsts[frame] < ends[frame] && firsts[frame] / rows.pageRows() == page) {
+          if (firsts[frame] < ends[frame] && firsts[frame] >= start && firsts[frame] < end) {
             from[frame] = firsts[frame] - start;
             to[frame] = ends[frame] - start;
             firsts[frame] = ends[frame];
@@ -181,14 +184,18 @@ public final class FrameAggregate {
     return new AggregateInput(call, layout, memory).accumulator();
   }
 
-  private Accumulator aggregateAll(IntUnaryOperator groupOfRow, int groupCount) {
+  private int[] numberAtEachRow(int page) {
+    int[] numbers = new int[rows.startOf(page + 1) - rows.startOf(page)];
+    Arrays.fill(numbers, page);
+    return numbers;
+  }
+
+  private Accumulator aggregateAll(IntFunction<int[]> groupsOfPage, int groupCount) {
     AggregateInput input = new AggregateInput(call, layout, memory);
     MemoryAccount.Reservation reservation = memory.reserveFor(PURPOSE);
     for (int page = 0; page < rows.pageCount(); page++) {
-      Batch own = pageAt(page);
-      int first = page * rows.pageRows();
-      int[] groups = IntStream.range(first, first + own.size()).map(groupOfRow).toArray();
-      input.add(own, new GroupIds(groups, groupCount));
+      YieldPoint.pass();
+      input.add(pageAt(page), new GroupIds(groupsOfPage.apply(page), groupCount));
       reservation.resize(input.accumulator().bytes());
     }
     reservation.resize(0);
@@ -197,7 +204,7 @@ public final class FrameAggregate {
 
   private Batch pageAt(int page) {
     Batch own = rows.page(page);
-    return needsPositions ? RowOrder.withPositions(own, (long) page * rows.pageRows()) : own;
+    return needsPositions ? RowOrder.withPositions(own, rows.startOf(page)) : own;
   }
 
   private static Vector finish(Accumulator state, int count) {

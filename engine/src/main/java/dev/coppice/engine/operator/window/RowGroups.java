@@ -1,60 +1,70 @@
 package dev.coppice.engine.operator.window;
 
-import dev.coppice.engine.operator.sort.RowOrder;
-import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
-import java.util.function.IntPredicate;
 
 /**
- * Sorted rows, cut into groups where some keys change: the partitions of a window, or its peers.
- * The group that was asked about last is remembered.
+ * Sorted rows, cut into groups where some keys change: the partitions of a window, or its peers. It
+ * serves one thread, and answers for a page of rows at a time. Its arrays must not be changed.
  */
 final class RowGroups {
-  private final RowMarks starts;
-  private int number = -1;
-  private int start;
-  private int end;
+  private final RowMarks marks;
+  private final PagedRows rows;
+  private int[] starts = {};
+  private int pageOfStarts = -1;
+  private int[] ends = {};
+  private int pageOfEnds = -1;
 
-  RowGroups(PagedRows rows, RowOrder keys, MemoryAccount.Reservation reservation) {
-    int pageRows = rows.pageRows();
-    IntPredicate differs =
-        row ->
-            keys.compare(
-                    rows.pageOf(row - 1), (row - 1) % pageRows, rows.pageOf(row), row % pageRows)
-                != 0;
-    starts =
-        new RowMarks(
-            rows.size(), row -> row == 0 || (keys.hasKeys() && differs.test(row)), reservation);
+  /** The marks are the first row of each group. */
+  RowGroups(RowMarks marks, PagedRows rows) {
+    this.marks = marks;
+    this.rows = rows;
   }
 
-  /** Groups are numbered from 0. */
-  int numberOf(int row) {
-    if (row < start || row >= end) {
-      boolean isNext = row == end;
-      number = isNext ? number + 1 : starts.before(row + 1) - 1;
-      start = isNext ? end : starts.nth(number);
-      end = starts.nth(number + 1L);
+  RowMarks marks() {
+    return marks;
+  }
+
+  /** The group of each row, numbered from 0. */
+  int[] numbers(int page) {
+    int first = rows.startOf(page);
+    int[] numbers = new int[rows.startOf(page + 1) - first];
+    int number = marks.before(first) - 1;
+    for (int at = 0; at < numbers.length; at++) {
+      number += marks.at(first + at);
+      numbers[at] = number;
     }
-    return number;
+    return numbers;
   }
 
-  int startOf(int row) {
-    numberOf(row);
-    return start;
+  /** The first row of each row's group. */
+  int[] starts(int page) {
+    if (page != pageOfStarts) {
+      int first = rows.startOf(page);
+      int[] found = new int[rows.startOf(page + 1) - first];
+      int start = marks.nth(marks.before(first + 1) - 1L);
+      for (int at = 0; at < found.length; at++) {
+        start = Math.max(start, (first + at) & -marks.at(first + at));
+        found[at] = start;
+      }
+      starts = found;
+      pageOfStarts = page;
+    }
+    return starts;
   }
 
-  int endOf(int row) {
-    numberOf(row);
-    return end;
-  }
-
-  /** How many groups start among the rows {@code [from, to)}. */
-  int startedIn(int from, int to) {
-    return starts.before(to) - starts.before(from);
-  }
-
-  /** The first row of a group, or the nearer end of all the rows if there is no such group. */
-  int startOfGroup(long group) {
-    return starts.nth(Math.max(0, group));
+  /** The row after each row's group. */
+  int[] ends(int page) {
+    if (page != pageOfEnds) {
+      int first = rows.startOf(page);
+      int[] found = new int[rows.startOf(page + 1) - first];
+      int end = marks.from(first + found.length);
+      for (int at = found.length - 1; at >= 0; at--) {
+        found[at] = end;
+        end = Math.min(end, (first + at) | ((marks.at(first + at) - 1) >>> 1));
+      }
+      ends = found;
+      pageOfEnds = page;
+    }
+    return ends;
   }
 }

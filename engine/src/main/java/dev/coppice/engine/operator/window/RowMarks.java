@@ -2,7 +2,6 @@ package dev.coppice.engine.operator.window;
 
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.set.BinarySearch;
-import java.util.function.IntPredicate;
 
 /**
  * A bit set with rank and select, for some of a window's rows, such as those that start a
@@ -20,14 +19,9 @@ final class RowMarks {
 
   private final int count;
 
-  /** Asks about each row once, in order. */
-  RowMarks(int rowCount, IntPredicate isMarked, MemoryAccount.Reservation reservation) {
-    reservation.grow(rowCount / 4);
+  private RowMarks(int rowCount, long[] words) {
     this.rowCount = rowCount;
-    words = new long[rowCount / 64 + 1];
-    for (int row = 0; row < rowCount; row++) {
-      words[row >>> 6] |= (isMarked.test(row) ? 1L : 0) << row;
-    }
+    this.words = words;
     ranks = new int[words.length];
     samples = new int[words.length + 1];
     int marks = 0;
@@ -43,9 +37,24 @@ final class RowMarks {
     count = marks;
   }
 
+  int count() {
+    return count;
+  }
+
+  /** 1 if the row is marked, and otherwise 0. */
+  int at(int row) {
+    return (int) (words[row >>> 6] >>> row) & 1;
+  }
+
   /** How many marked rows come before a row, which may be the one after the last. */
   int before(int row) {
     return ranks[row >>> 6] + Long.bitCount(words[row >>> 6] & ((1L << row) - 1));
+  }
+
+  /** The first marked row from a row on; without one, the number of rows. */
+  int from(int row) {
+    long bits = words[row >>> 6] >>> row;
+    return bits != 0 ? row + Long.numberOfTrailingZeros(bits) : nth(before(row));
   }
 
   /** The marked row that has so many before it; past the last, the number of rows. */
@@ -61,5 +70,59 @@ final class RowMarks {
       bits &= bits - 1;
     }
     return 64 * word + Long.numberOfTrailingZeros(bits);
+  }
+
+  /**
+   * Finds marked rows by number, for one thread. It is quickest for the same again, or the next.
+   */
+  final class Cursor {
+    private long number = -1;
+    private int row = -1;
+
+    int nth(long wanted) {
+      if (wanted != number) {
+        row = wanted == number + 1 && row < rowCount ? from(row + 1) : RowMarks.this.nth(wanted);
+        number = wanted;
+      }
+      return row;
+    }
+  }
+
+  /** Collects the marks. */
+  static final class Builder {
+    private final int rowCount;
+    private final long[] words;
+
+    Builder(int rowCount, MemoryAccount memory) {
+      memory.reserveFor(WindowPartitions.PURPOSE).resize(rowCount / 4);
+      this.rowCount = rowCount;
+      words = new long[rowCount / 64 + 1];
+    }
+
+    /** For one thread alone. */
+    void mark(int row) {
+      words[row >>> 6] |= 1L << row;
+    }
+
+    /** Marks the rows, from the given one on, whose flag is odd. Several threads may do so. */
+    void mark(int first, byte[] flags) {
+      long[] own = new long[(first % 64 + flags.length + 63) / 64];
+      for (int word = 0, at = 0; word < own.length; word++) {
+        long bits = 0;
+        for (int end = Math.min(flags.length, 64 * (word + 1) - first % 64); at < end; at++) {
+          bits |= (flags[at] & 1L) << (first + at);
+        }
+        own[word] = bits;
+      }
+      synchronized (this) {
+        for (int word = 0; word < own.length; word++) {
+          words[first / 64 + word] |= own[word];
+        }
+      }
+    }
+
+    RowMarks build() {
+      return new RowMarks(rowCount, words);
+    }
   }
 }

@@ -8,36 +8,35 @@ import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
-import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
-/** One call of a window function over some sorted partitions. */
+/** One call of a window function over some sorted partitions, for one thread. */
 interface WindowFunction {
-  /** The values of the next batch of rows. */
-  Vector values(int first, int count);
+  /** The values of the rows of a page. */
+  Vector values(int page);
 
-  static WindowFunction of(WindowCall call, WindowPartitions rows) {
+  /** A call, with what all threads share. */
+  interface Prepared {
+    WindowFunction over(WindowPartitions rows);
+  }
+
+  static Prepared prepare(WindowCall call, WindowPartitions rows) {
     if (call.call().function() instanceof AnalyticFunction function) {
       return function.is(FunctionTrait.RETURNS_ARGUMENT)
-          ? new ValueFunctions(call, rows)
-          : RankingFunctions.of(call.call(), rows);
+          ? ValueFunctions.prepare(call, rows)
+          : own -> new RankingFunctions(call.call(), own);
     }
-    FrameAggregate aggregate =
-        new FrameAggregate(call.call(), rows.layout(), rows.pages(), rows.memory());
-    FrameBounds frames = new FrameBounds(rows, call.frame());
-    if (frames.areWholePartitions()) {
-      RowGroups partitions = rows.partitions();
-      Vector totals =
-          aggregate.ofGroups(
-              partitions::numberOf, partitions.numberOf(rows.pages().size() - 1) + 1);
-      return (first, count) -> totals.take(forEach(first, count, partitions::numberOf), count);
+    return WindowAggregate.prepare(call, rows);
+  }
+
+  /** Whether a call must know which rows tie. */
+  static boolean needsPeers(WindowCall call) {
+    if (!(call.call().function() instanceof AnalyticFunction function)) {
+      return FrameBounds.needsPeers(call.frame());
     }
-    return (first, count) -> {
-      List<FrameBounds.Run> runs = frames.runs(first, count);
-      return aggregate.ofFrames(
-          runs.stream().map(run -> forEach(first, count, run.first())).toList(),
-          runs.stream().map(run -> forEach(first, count, run.end())).toList());
+    return switch (function) {
+      case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> true;
+      case ROW_NUMBER, NTILE, LAG, LEAD -> false;
+      case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> FrameBounds.needsPeers(call.frame());
     };
   }
 
@@ -48,10 +47,6 @@ interface WindowFunction {
           ? ValueFunctions.typeOf(call.call(), layout)
           : function.resultType();
     }
-    return FrameAggregate.typeOf(call.call(), layout, memory);
-  }
-
-  private static int[] forEach(int first, int count, IntUnaryOperator ofRow) {
-    return IntStream.range(first, first + count).map(ofRow).toArray();
+    return FrameAggregate.stateOf(call.call(), layout, memory).type();
   }
 }

@@ -1,118 +1,172 @@
 package dev.coppice.engine.operator.window;
 
-import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.operator.hash.KeyTable;
-import dev.coppice.engine.operator.sort.RowOrder;
-import dev.coppice.engine.operator.sort.SortOperator;
-import dev.coppice.engine.runtime.memory.MemoryAccount;
-import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.spill.MaterializedRows;
-import dev.coppice.engine.runtime.spill.PagedRows;
+import dev.coppice.engine.runtime.spill.PagedRows.Page;
 import dev.coppice.planner.plan.Window;
-import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
-import dev.coppice.storage.core.vector.RowSorter;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * One run of a {@link Window}. Rows that are few enough are grouped into their partitions by
- * hashing; each morsel is then some whole partitions, which one thread sorts and computes the
- * functions over. More rows are sorted as a whole, and pass through a {@link WindowStream}.
+ * One run of a {@link Window}. Rows are hashed into buckets of whole partitions. One thread sorts
+ * and computes each short bucket ({@link ShortPartitions}), and all threads each long one ({@link
+ * LongPartitions}). Aggregates of whole partitions need no order ({@link PartitionTotals}).
+ *
+ * <p>Each morsel of the result's first stage has whole partitions, so that a window above can go on
+ * with them as they are.
  */
 public final class WindowOperator {
-  private static final int MORSEL_ROWS = BatchSizes.orTiny(1 << 15, 3);
-  private static final int MOST_HASHED_ROWS = 1 << 20;
+  /** Buckets are joined up to so many rows. */
+  private static final int MORSEL_ROWS = BatchSizes.orTiny(1 << 15, 5);
 
-  /** A morsel is sorted in one go, which cannot be stopped. */
-  private static final int MOST_MORSEL_ROWS = 1 << 17;
+  /** So many rows are never worth dividing among threads. */
+  private static final int FEW_ROWS = BatchSizes.orTiny(1 << 16, 6);
 
-  /** Row numbers and sort keys, and for each call its states. */
-  private static final long WORK_BYTES_PER_ROW = 64;
+  private static final long FEW_BYTES = BatchSizes.orTiny(1 << 20, 2 << 10);
 
-  private final Window window;
-  private final BatchLayout layout;
-  private final MemoryAccount memory;
-  private final Batch rows;
-  private final int[] partitionOfRow;
-  private final int[] rowsByPartition;
+  /** A bucket with one in so many of the rows has a long partition, which no hash would split. */
+  private static final int SKEW = 16;
 
-  /** Where each morsel starts in {@link #rowsByPartition}, and where the last ends. */
-  private final List<Integer> cuts = new ArrayList<>(List.of(0));
+  private final WindowColumns columns;
+  private final long rankLimit;
+  private final ExpressionCompiler compiler;
+  private final PipelineRunner runner;
+  private final ShortPartitions shortOnes;
+  private final LongPartitions longOnes;
+  private final List<List<Page>> shortBuckets = new ArrayList<>();
+  private final List<Stage> longBuckets = new ArrayList<>();
 
-  private WindowOperator(Window window, BatchLayout layout, Batch rows, MemoryAccount memory) {
-    this.window = window;
-    this.layout = layout;
-    this.memory = memory;
-    this.rows = rows;
-    memory.reserveFor(WindowPartitions.PURPOSE).resize(8L * rows.size());
-    KeyTable partitions =
-        new KeyTable(
-            layout.select(window.partitionBy()).types(),
-            memory.reserveFor(WindowPartitions.PURPOSE));
-    partitionOfRow = partitions.insert(rows.select(layout.positionsOf(window.partitionBy())));
-    int[] starts = new int[partitions.size() + 1];
-    partitions.release();
-    rowsByPartition = RowSorter.bySlot(partitionOfRow, starts);
-    for (int start : starts) {
-      int pending = start - cuts.get(cuts.size() - 1);
-      if (pending >= MORSEL_ROWS || (pending > 0 && start == rows.size())) {
-        cuts.add(start);
+  /** By how often their rows have been hashed. Rows are read from one and written to the next. */
+  private final List<PageStore> stores = new ArrayList<>();
+
+  private WindowOperator(
+      WindowColumns columns, long rankLimit, ExpressionCompiler compiler, PipelineRunner runner) {
+    this.compiler = compiler;
+    this.columns = columns;
+    this.rankLimit = rankLimit;
+    this.runner = runner;
+    shortOnes = new ShortPartitions(columns, rankLimit, runner.memory());
+    longOnes = new LongPartitions(columns, runner);
+  }
+
+  /**
+   * Runs the input, unless the window {@linkplain Window#sharesPartitions shares its partitions}.
+   *
+   * @param rankLimit the value of {@link Window#rankLimit}, or else the greatest long
+   */
+  public static Pipeline compute(
+      Window window,
+      long rankLimit,
+      Pipeline input,
+      ExpressionCompiler compiler,
+      PipelineRunner runner) {
+    WindowColumns columns = new WindowColumns(window, input.layout(), runner.memory());
+    WindowOperator operator = new WindowOperator(columns, Math.max(1, rankLimit), compiler, runner);
+    Pipeline rows = columns.withoutConstants(input);
+    return new Pipeline(
+        columns.result(), window.sharesPartitions() ? operator.resume(rows) : operator.start(rows));
+  }
+
+  /** Runs the input, and computes every rank. */
+  public static Pipeline compute(Window window, Pipeline input, PipelineRunner runner) {
+    WindowColumns columns = new WindowColumns(window, input.layout(), runner.memory());
+    ExpressionCompiler compiler =
+        new ExpressionCompiler(new Bindings(List.of(), LocalDateTime.MIN));
+    WindowOperator operator = new WindowOperator(columns, Long.MAX_VALUE, compiler, runner);
+    return new Pipeline(columns.result(), operator.start(columns.withoutConstants(input)));
+  }
+
+  private List<Stage> start(Pipeline rows) {
+    Window window = columns.window();
+    if (window.onlyTotalsPartitions()) {
+      List<Page> pages = new PageStore(columns.stored(), runner).write(rows);
+      Optional<Pipeline> totals = PartitionTotals.of(columns, pages, compiler, runner);
+      if (totals.isPresent()) {
+        return Stream.concat(Stream.of(shortStage()), totals.get().stages().stream()).toList();
+      }
+      partition(PageStore.read(columns.stored(), pages), 0);
+    } else {
+      partition(LeadingRows.of(window, rankLimit, rows, runner), 0);
+    }
+    return Stream.concat(Stream.of(shortStage()), longBuckets.stream()).toList();
+  }
+
+  /** Goes on with the buckets of the window below, and partitions only its long ones again. */
+  private List<Stage> resume(Pipeline rows) {
+    Stage below = rows.stages().get(0);
+    Stage first =
+        new Stage(
+            below.morselCount(),
+            () -> {
+              MorselReader reader = below.readers().get();
+              return MorselReader.of(
+                  morsel -> shortOnes.compute(reader.read(morsel)), reader::close);
+            });
+    List<Stage> others =
+        start(new Pipeline(rows.layout(), rows.stages().subList(1, rows.stages().size())));
+    // A window above may take the first stage as it is, and must partition all the others.
+    return Stream.concat(Stream.of(first), others.stream()).toList();
+  }
+
+  private void partition(Pipeline rows, int depth) {
+    if (depth == stores.size()) {
+      stores.add(new PageStore(columns.stored(), columns.window().partitionBy(), depth, runner));
+    }
+    List<List<Page>> buckets = stores.get(depth).partition(rows, pages -> isShort(pages, 0));
+    long total = buckets.stream().mapToLong(PageStore::rowsIn).sum();
+    List<List<Page>> large = new ArrayList<>();
+    for (List<Page> bucket : buckets) {
+      if (!bucket.isEmpty()) {
+        (isShort(bucket, total) ? shortBuckets : large).add(bucket);
+      }
+    }
+    for (List<Page> bucket : large) {
+      if (PageStore.rowsIn(bucket) > total / SKEW) {
+        longBuckets.add(longOnes.compute(bucket));
+      } else {
+        partition(PageStore.read(columns.stored(), bucket), depth + 1);
       }
     }
   }
 
-  public static Pipeline compute(Window window, Pipeline input, PipelineRunner runner) {
-    BatchLayout layout = input.layout();
-    BatchLayout result =
-        layout.plus(
-            new BatchLayout(
-                window.calls().stream().map(call -> call.call().output()).toList(),
-                window.calls().stream()
-                    .map(call -> WindowFunction.typeOf(call, layout, runner.memory()))
-                    .toList()));
-    MemoryAccount ofRows = runner.memory().part();
-    MaterializedRows stored = MaterializedRows.of(input, runner, ofRows, WindowPartitions.PURPOSE);
-    Batch rows = stored.inMemory().filter(all -> suitHashing(all, window, ofRows)).orElse(null);
-    WindowOperator hashed = rows == null ? null : new WindowOperator(window, layout, rows, ofRows);
-    if (hashed != null && hashed.hasShortMorsels()) {
-      return new Pipeline(result, new Stage(hashed.cuts.size() - 1, () -> hashed::read));
+  /** Whether one thread has room for a bucket, and would not keep the others waiting. */
+  private boolean isShort(List<Page> bucket, long rowsOfAll) {
+    long rows = PageStore.rowsIn(bucket);
+    long share = Math.min(1 << 22, rowsOfAll / (4L * runner.threads()));
+    return rows <= Math.max(FEW_ROWS, share) && fits(rows, PageStore.bytesIn(bucket));
+  }
+
+  private boolean fits(long rows, long bytes) {
+    return ShortPartitions.workBytes(rows, bytes)
+        <= Math.max(FEW_BYTES, runner.memory().room() / runner.threads());
+  }
+
+  /** The longest buckets come first, so that the threads end together. */
+  private Stage shortStage() {
+    List<List<Page>> morsels = new ArrayList<>();
+    long rows = 0;
+    long bytes = 0;
+    for (List<Page> bucket : shortBuckets) {
+      rows += PageStore.rowsIn(bucket);
+      bytes += PageStore.bytesIn(bucket);
+      if (morsels.isEmpty() || rows > MORSEL_ROWS || !fits(rows, bytes)) {
+        morsels.add(new ArrayList<>());
+        rows = PageStore.rowsIn(bucket);
+        bytes = PageStore.bytesIn(bucket);
+      }
+      morsels.get(morsels.size() - 1).addAll(bucket);
     }
-    try (ofRows) {
-      return runner.inOrder(
-          SortOperator.sort(
-              WindowPartitions.allKeys(window), stored.pipeline(), Long.MAX_VALUE, runner),
-          result,
-          sorted -> new WindowStream(window, layout, sorted, runner.memory()));
-    }
-  }
-
-  private static boolean suitHashing(Batch rows, Window window, MemoryAccount memory) {
-    return rows.size() <= MOST_HASHED_ROWS
-        && rows.bytes() + WORK_BYTES_PER_ROW * rows.size() * (1 + window.calls().size())
-            <= memory.room();
-  }
-
-  private boolean hasShortMorsels() {
-    return IntStream.range(1, cuts.size())
-        .allMatch(at -> cuts.get(at) - cuts.get(at - 1) <= MOST_MORSEL_ROWS);
-  }
-
-  private BatchStream read(int morsel) {
-    int[] own = Arrays.copyOfRange(rowsByPartition, cuts.get(morsel), cuts.get(morsel + 1));
-    Batch unsorted = rows.take(own, own.length);
-    MemoryAccount part = memory.part();
-    part.reserveFor(WindowPartitions.PURPOSE)
-        .resize(unsorted.bytes() + WORK_BYTES_PER_ROW * own.length);
-    long[] partitions = Arrays.stream(own).mapToLong(row -> partitionOfRow[row]).toArray();
-    RowOrder order = new RowOrder(window.order(), layout);
-    int[] sorted = RowSorter.byKey(partitions, order.sort(unsorted));
-    PagedRows pages = PagedRows.of(unsorted.take(sorted, sorted.length));
-    return new WindowPartitions(window, pages, layout, part).withValues();
+    morsels.sort(Comparator.comparingLong(PageStore::rowsIn).reversed());
+    MorselReader reader = morsel -> shortOnes.compute(PageStore.read(morsels.get(morsel)));
+    return new Stage(morsels.size(), () -> reader);
   }
 }

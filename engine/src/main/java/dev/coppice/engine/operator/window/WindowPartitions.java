@@ -1,13 +1,14 @@
 package dev.coppice.engine.operator.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.spill.PagedRows;
+import dev.coppice.engine.runtime.spill.PagedRows.Page;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -16,51 +17,83 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some whole partitions, each in the window's order, with where partitions and peers begin. */
+/**
+ * Some whole partitions, each in the window's order, with where partitions and peers begin. It
+ * serves one thread.
+ */
 final class WindowPartitions {
   static final String PURPOSE = "a window function";
 
-  private final Window window;
-  private final PagedRows pages;
+  /** Computes any pages, best in ascending order. */
+  interface Reader {
+    BatchStream read(int fromPage, int toPage);
+  }
+
+  private final WindowColumns columns;
+  private final BatchLayout storedLayout;
+  private final List<Page> stored;
   private final BatchLayout layout;
-  private final MemoryAccount memory;
+  private final PagedRows pages;
   private final RowGroups partitions;
-  private @Nullable RowGroups peers;
+  private final @Nullable RowGroups peers;
+  private final MemoryAccount memory;
 
-  WindowPartitions(Window window, PagedRows pages, BatchLayout layout, MemoryAccount memory) {
-    this.window = window;
-    this.pages = pages;
-    this.layout = layout;
+  WindowPartitions(
+      WindowColumns columns,
+      BatchLayout storedLayout,
+      List<Page> stored,
+      RowMarks partitions,
+      @Nullable RowMarks peers,
+      MemoryAccount memory) {
+    this.columns = columns;
+    this.storedLayout = storedLayout;
+    this.stored = stored;
+    this.layout = columns.withConstants(storedLayout);
+    this.pages =
+        PagedRows.of(stored).withPages(at -> columns.withConstants(stored.get(at).rows().get()));
+    this.partitions = new RowGroups(partitions, pages);
+    this.peers = peers == null ? null : new RowGroups(peers, pages);
     this.memory = memory;
-    this.partitions = groupsOf(partitionKeys(window));
   }
 
-  /** Any order that keeps each partition together. */
-  static List<Sort.Key> partitionKeys(Window window) {
-    return window.partitionBy().stream().map(key -> new Sort.Key(key, false, false)).toList();
+  /** The same rows for another thread, which has its own account. */
+  WindowPartitions using(MemoryAccount account) {
+    return new WindowPartitions(
+        columns,
+        storedLayout,
+        stored,
+        partitions.marks(),
+        peers == null ? null : peers.marks(),
+        account);
   }
 
-  static List<Sort.Key> allKeys(Window window) {
-    return Stream.concat(partitionKeys(window).stream(), window.order().stream()).toList();
+  /** Does the work for the window's calls that all threads share. */
+  List<WindowFunction.Prepared> prepare() {
+    return window().calls().stream().map(call -> WindowFunction.prepare(call, this)).toList();
   }
 
-  /** The rows with the values of the window's calls. At the end the memory is given back. */
-  BatchStream withValues() {
-    List<WindowFunction> functions =
-        window.calls().stream().map(call -> WindowFunction.of(call, this)).toList();
-    int batchRows = Math.min(Batch.TARGET_SIZE, pages.pageRows());
-    IntFunction<Batch> batchFrom =
-        first -> {
-          int count = Math.min(batchRows, pages.size() - first);
-          return pages
-              .slice(first, count)
-              .plus(functions.stream().map(function -> function.values(first, count)).toList());
-        };
-    return BatchStream.ofRows(pages.size(), batchFrom).atEnd(memory::close);
+  Reader reader(List<WindowFunction.Prepared> calls) {
+    List<WindowFunction> functions = calls.stream().map(call -> call.over(this)).toList();
+    int[] passed = layout.positionsOf(columns.passed());
+    IntFunction<Batch> result =
+        page ->
+            pages
+                .page(page)
+                .select(passed)
+                .plus(functions.stream().map(each -> each.values(page)).toList());
+    return (from, to) -> {
+      PrimitiveIterator.OfInt numbers = IntStream.range(from, to).iterator();
+      return () -> numbers.hasNext() ? result.apply(numbers.nextInt()) : null;
+    };
+  }
+
+  Window window() {
+    return columns.window();
   }
 
   PagedRows pages() {
@@ -75,43 +108,41 @@ final class WindowPartitions {
     return memory;
   }
 
-  List<Sort.Key> order() {
-    return window.order();
-  }
-
   RowGroups partitions() {
     return partitions;
   }
 
   /** The rows of a partition that tie in the window's order. */
   RowGroups peers() {
-    peers = peers == null ? groupsOf(allKeys(window)) : peers;
-    return peers;
+    return window().order().isEmpty() ? partitions : requireNonNull(peers);
   }
 
-  /** A column of one batch of the rows. */
-  Vector column(Variable variable, int first, int count) {
-    return pages.slice(layout.positionOf(variable), first, count);
+  Vector column(Variable variable, int page) {
+    return pages.page(page).column(layout.positionOf(variable));
   }
 
   /** A column of counts. Each must be whole and at least the given number; NULL stays NULL. */
   static LongVector counts(Vector column, long least, String role) {
     LongVector counts =
-        (LongVector) Conversions.assign(Conversions.truncate(column), DataType.BIGINT, role);
-    long[] capped = new long[counts.size()];
-    for (int row = 0; row < capped.length; row++) {
-      if (!counts.isNull(row) && counts.values()[row] < least) {
+        column.type().isInteger() && column instanceof LongVector longs
+            ? longs
+            : (LongVector) Conversions.assign(Conversions.truncate(column), DataType.BIGINT, role);
+    long[] values = counts.values();
+    for (int row = 0; row < counts.size(); row++) {
+      if (values[row] < least && !counts.isNull(row)) {
         throw new CoppiceException(
             ErrorCode.INVALID_ARGUMENT,
-            "%s must be at least %s, but is %s".formatted(role, least, counts.get(row)));
+            "%s must be at least %s, but is %s".formatted(role, least, values[row]));
       }
-      // No partition is this long, and sums of such counts cannot overflow.
-      capped[row] = Math.max(-(1L << 40), Math.min(counts.values()[row], 1L << 40));
+    }
+    if (counts.bits() <= 40) {
+      return counts;
+    }
+    // No partition is this long, and sums of such counts cannot overflow.
+    long[] capped = new long[counts.size()];
+    for (int row = 0; row < capped.length; row++) {
+      capped[row] = Math.max(-(1L << 40), Math.min(values[row], 1L << 40));
     }
     return new LongVector(DataType.BIGINT, capped, capped.length, counts.nulls());
-  }
-
-  private RowGroups groupsOf(List<Sort.Key> keys) {
-    return new RowGroups(pages, new RowOrder(keys, layout), memory.reserveFor(PURPOSE));
   }
 }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.runtime.spill;
 
-import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -8,48 +7,74 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that one thread reads by number. Few rows are one page; many are pages of at most a batch's
- * size on a store, of which those used last are cached.
+ * Rows that one thread reads by number. They lie in pages, in memory or on disk, of which those
+ * that were loaded last are cached.
  */
 public final class PagedRows {
   private static final int CACHED_PAGES = 8;
-  private static final int PAGE_BYTES = 1 << 18;
 
-  private final int size;
-  private final int pageRows;
+  /** Some rows, which any thread may load. The bytes are those of the loaded rows. */
+  public record Page(int size, long bytes, Supplier<Batch> rows) {
+    public static Page of(Batch rows) {
+      return new Page(rows.size(), rows.bytes(), () -> rows);
+    }
+  }
+
+  /** The first row of each page, and then the number of rows. */
+  private final int[] starts;
+
   private final IntFunction<Batch> loader;
   private final @Nullable Batch[] cached = new Batch[CACHED_PAGES];
   private final int[] cachedNumbers = new int[CACHED_PAGES];
   private int oldest;
+  private int lastFound;
 
-  private PagedRows(int size, int pageRows, IntFunction<Batch> loader) {
-    this.size = size;
-    this.pageRows = pageRows;
+  private PagedRows(int[] starts, IntFunction<Batch> loader) {
+    this.starts = starts;
     this.loader = loader;
   }
 
-  /** At least one row. */
-  public static PagedRows of(Batch rows) {
-    return new PagedRows(rows.size(), rows.size(), only -> rows);
+  /** At least one page, and none that is empty. */
+  public static PagedRows of(List<Page> pages) {
+    int[] starts = new int[pages.size() + 1];
+    for (int page = 0; page < pages.size(); page++) {
+      starts[page + 1] = starts[page] + pages.get(page).size();
+      if (starts[page + 1] > 1 << 30) {
+        throw new CoppiceException(
+            ErrorCode.LIMIT_EXCEEDED, "one partition of a window may have at most 2^30 rows");
+      }
+    }
+    return new PagedRows(starts, page -> pages.get(page).rows().get());
   }
 
   public int size() {
-    return size;
-  }
-
-  /** How many rows each page but the last has. */
-  public int pageRows() {
-    return pageRows;
+    return starts[pageCount()];
   }
 
   public int pageCount() {
-    return (size - 1) / pageRows + 1;
+    return starts.length - 1;
+  }
+
+  /** The first row of a page, which may be the one after the last. */
+  public int startOf(int page) {
+    return starts[page];
+  }
+
+  /** The number of the page that has a row. */
+  public int pageOf(int row) {
+    if (row < starts[lastFound] || row >= starts[lastFound + 1]) {
+      int at = Arrays.binarySearch(starts, row);
+      lastFound = at >= 0 ? at : -at - 2;
+    }
+    return lastFound;
   }
 
   public Batch page(int number) {
@@ -66,24 +91,18 @@ public final class PagedRows {
     return page;
   }
 
-  /** The page that has a row. */
-  public Batch pageOf(int row) {
-    return page(row / pageRows);
+  /** Other columns for the same rows, which are made page by page. */
+  public PagedRows withPages(IntFunction<Batch> pages) {
+    return new PagedRows(starts, pages);
   }
 
-  /** The same number of rows, each page of them made from the page here. */
-  public PagedRows map(UnaryOperator<Batch> mapping) {
-    return new PagedRows(size, pageRows, number -> mapping.apply(page(number)));
-  }
-
-  /** A run of rows that lies within one page. */
-  public Batch slice(int first, int count) {
-    return pageOf(first).slice(first % pageRows, count);
-  }
-
-  /** The same for one column. */
-  public Vector slice(int column, int first, int count) {
-    return pageOf(first).column(column).slice(first % pageRows, count);
+  /** One column for the same rows, each page of it made from the page here. */
+  public PagedRows map(Function<Batch, Vector> column) {
+    return withPages(
+        number -> {
+          Batch page = page(number);
+          return new Batch(List.of(column.apply(page)), page.size());
+        });
   }
 
   /** A column's values at any rows. It is quickest if neighbours in the list share their page. */
@@ -91,76 +110,15 @@ public final class PagedRows {
     List<Vector> pieces = new ArrayList<>();
     int[] within = new int[rows.length];
     for (int at = 0; at < rows.length; ) {
-      int number = rows[at] / pageRows;
+      int number = pageOf(rows[at]);
+      int start = starts[number];
+      int end = starts[number + 1];
       int count = 0;
-      for (; at < rows.length && rows[at] / pageRows == number; at++) {
-        within[count++] = rows[at] - number * pageRows;
+      for (; at < rows.length && rows[at] >= start && rows[at] < end; at++) {
+        within[count++] = rows[at] - start;
       }
       pieces.add(page(number).column(column).take(within, count));
     }
     return Vectors.concat(type, pieces);
-  }
-
-  /** Collects the rows. */
-  public static final class Writer {
-    private final List<DataType> types;
-    private final long onePageBytes;
-    private final SpillStore store;
-    private final List<SpillStore.Block> pages = new ArrayList<>();
-    private final List<Batch> waiting = new ArrayList<>();
-    private long bytes;
-    private long size;
-    private int pageRows;
-
-    /** Rows of up to so many bytes stay one page. */
-    public Writer(List<DataType> types, long onePageBytes, MemoryAccount.Reservation ofStore) {
-      this.types = types;
-      this.onePageBytes = onePageBytes;
-      this.store = new SpillStore(ofStore);
-    }
-
-    public long size() {
-      return size;
-    }
-
-    public void add(Batch batch) {
-      waiting.add(batch);
-      size += batch.size();
-      bytes += batch.bytes() + batch.size();
-      if (size > Integer.MAX_VALUE / 2) {
-        throw new CoppiceException(
-            ErrorCode.LIMIT_EXCEEDED, "one partition of a window may have at most 2^30 rows");
-      }
-      if (bytes > onePageBytes) {
-        if (pages.isEmpty()) {
-          pageRows = (int) Math.min(Batch.TARGET_SIZE, 1 + PAGE_BYTES * size / bytes);
-        }
-        writePages(pageRows);
-      }
-    }
-
-    /** There must be at least one row. */
-    public PagedRows finish() {
-      if (pages.isEmpty()) {
-        return of(Batch.concat(types, waiting));
-      }
-      writePages(1);
-      return new PagedRows((int) size, pageRows, number -> pages.get(number).read(0));
-    }
-
-    /** Makes pages for as long as so many rows are waiting. */
-    private void writePages(int leastRows) {
-      Batch all = Batch.concat(types, waiting);
-      waiting.clear();
-      int next = 0;
-      while (all.size() - next >= leastRows) {
-        Batch page = all.slice(next, Math.min(pageRows, all.size() - next));
-        pages.add(store.addBlock(1, only -> page));
-        next += page.size();
-      }
-      if (next < all.size()) {
-        waiting.add(all.slice(next, all.size() - next).compacted());
-      }
-    }
   }
 }

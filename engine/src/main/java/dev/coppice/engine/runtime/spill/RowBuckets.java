@@ -13,8 +13,10 @@ import dev.coppice.storage.core.vector.TextInterner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,10 @@ public final class RowBuckets implements Sink {
   private final List<Chunk> chunks = new ArrayList<>();
   private final List<TextInterner> dictionaries;
   private final MemoryAccount.Reservation reservation;
+
+  /** Null unless the rows are {@linkplain #asPages taken as pages}. */
+  private @Nullable Consumer<List<PagedRows.Page>> pages;
+
   private Scatter.Places waiting = new Scatter.Places();
   private long waitingBytes;
 
@@ -88,12 +94,44 @@ public final class RowBuckets implements Sink {
     BucketFormat format = BucketFormat.of(types, rows.batches(), dictionaries, room);
     long[] pieceBytes = format.pieceBytes(rows);
     boolean swells = Arrays.stream(pieceBytes).sum() > waitingBytes + BUCKETS * Integer.BYTES;
+    long rowBytes = 1 + waitingBytes / COPIES / rows.rowCount();
     waiting = new Scatter.Places();
     waitingBytes = 0;
     reservation.resize(0);
-    chunks.add(swells ? serialized(rows.batches()) : scattered(rows, format, pieceBytes));
+    Chunk chunk = swells ? serialized(rows.batches()) : scattered(rows, format, pieceBytes);
+    if (pages == null) {
+      chunks.add(chunk);
+    } else {
+      pages.accept(
+          IntStream.range(0, BUCKETS)
+              .mapToObj(at -> page(chunk, at, rows.countOf(at), rowBytes))
+              .toList());
+    }
     reservation.resize(
         dictionaries.stream().filter(each -> each.size() > 0).mapToLong(TextInterner::bytes).sum());
+  }
+
+  /**
+   * From now on it keeps no list of its rows. Whenever it has partitioned some, it gives out a page
+   * for each bucket, which may be empty, or long.
+   */
+  public void asPages(Consumer<List<PagedRows.Page>> consumer) {
+    pages = consumer;
+  }
+
+  private PagedRows.Page page(Chunk chunk, int bucket, int size, long rowBytes) {
+    return new PagedRows.Page(
+        size,
+        size * rowBytes,
+        () -> {
+          BucketFormat format = chunk.format;
+          if (format == null) {
+            return chunk.block.read(bucket);
+          }
+          Gather piece = new Gather();
+          piece.add(chunk.block.bytesOf(bucket));
+          return piece.read(format, dictionaries);
+        });
   }
 
   private Chunk scattered(Scatter.Places rows, BucketFormat format, long[] pieceBytes) {

@@ -99,11 +99,11 @@ class MergingTest {
   @Test
   void framesThatKeepTheirRowsCanBeCancelledPartWay() {
     PagedRows cancelsWhenRead =
-        PagedRows.of(new Batch(columns, SIZE))
-            .map(
+        pagesOf(new Batch(columns, SIZE), SIZE)
+            .withPages(
                 page -> {
                   control.cancel();
-                  return page;
+                  return new Batch(columns, SIZE);
                 });
     FrameAggregate median = aggregate(call("MEDIAN", List.of(id), false), cancelsWhenRead);
     assertThatThrownBy(
@@ -138,8 +138,11 @@ class MergingTest {
       int count = ends[frame] - firsts[frame];
       Object expected =
           count == 0
-              ? aggregate(call, 0, 1).ofGroups(row -> 1, 2).get(0)
-              : aggregate(call, firsts[frame], count).ofGroups(row -> 0, 1).get(0);
+              ? aggregate(call, 0, 1).ofGroups(page -> new int[] {1}, 2).get(0)
+              : aggregate(
+                      call, pagesOf(new Batch(columns, SIZE).slice(firsts[frame], count), count))
+                  .ofGroups(page -> new int[count], 1)
+                  .get(0);
       if (expected instanceof Double number) {
         assertThat((Double) merged.get(frame))
             .as("%s", call)
@@ -151,7 +154,15 @@ class MergingTest {
   }
 
   private FrameAggregate aggregate(AggregateCall call, int first, int count) {
-    return aggregate(call, PagedRows.of(new Batch(columns, SIZE).slice(first, count)));
+    return aggregate(call, pagesOf(new Batch(columns, SIZE).slice(first, count), 300));
+  }
+
+  private static PagedRows pagesOf(Batch rows, int pageRows) {
+    List<PagedRows.Page> pages = new ArrayList<>();
+    for (int first = 0; first < rows.size(); first += pageRows) {
+      pages.add(PagedRows.Page.of(rows.slice(first, Math.min(pageRows, rows.size() - first))));
+    }
+    return PagedRows.of(pages);
   }
 
   private FrameAggregate aggregate(AggregateCall call, PagedRows rows) {

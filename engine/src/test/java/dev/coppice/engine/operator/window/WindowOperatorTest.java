@@ -5,6 +5,8 @@ import static dev.coppice.engine.operator.OperatorFixture.row;
 import static dev.coppice.engine.operator.OperatorFixture.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.OperatorFixture;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.planner.expression.Variable;
@@ -22,6 +24,7 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.core.type.DataType;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -51,6 +54,9 @@ class WindowOperatorTest {
   private static final Variable FILLER = new Variable(7, "FILLER", DataType.TEXT);
   private static final List<Variable> COLUMNS =
       List.of(ID, PART, KEY, VALUE, TWO, BEFORE, AFTER, FILLER);
+
+  private static final ExpressionCompiler COMPILER =
+      new ExpressionCompiler(new Bindings(List.of(), LocalDateTime.MIN));
 
   /** A row of a sorted partition, with the number of its group of peers. */
   private record Row(long id, Long key, Long value, int group) {}
@@ -206,7 +212,9 @@ class WindowOperatorTest {
         // Long rows make pages of a dozen rows.
         Pipeline input = source(COLUMNS, rows(order, paged ? 20_000 : 0), 7);
         List<List<Object>> actual =
-            run.rowsOf(WindowOperator.compute(window, input, run.runner).select(shown));
+            run.rowsOf(
+                WindowOperator.compute(window, Long.MAX_VALUE, input, COMPILER, run.runner)
+                    .select(shown));
         assertThat(run.hasSpilled()).isEqualTo(paged);
         assertThat(actual)
             .extracting(row -> row.get(0))

@@ -185,21 +185,6 @@ class SpillingTest {
   }
 
   @Test
-  void pagedRowsAreReadByNumber() {
-    List<List<Object>> rows = rows(24_000);
-    PagedRows.Writer writer = new PagedRows.Writer(TYPES, 1 << 14, run.memory.reserveFor("a test"));
-    Lists.partition(rows, 777).forEach(some -> writer.add(Batch.ofRows(TYPES, some)));
-    PagedRows pages = writer.finish();
-    assertThat(pages.pageCount()).isGreaterThan(8);
-    int[] wanted = random.ints(200, 0, rows.size()).toArray();
-    Vector texts = pages.take(2, DataType.TEXT, wanted);
-    for (int at = 0; at < wanted.length; at++) {
-      assertThat(texts.get(at)).isEqualTo(rows.get(wanted[at]).get(2));
-    }
-    assertThat(rowsOf(pages.slice(rows.size() - 1, 1))).containsExactly(rows.get(rows.size() - 1));
-  }
-
-  @Test
   void aFailureClosesTheFilesAndFreesTheMemory() {
     Pipeline failing =
         source(COLUMNS, rows(6000), 30)

@@ -140,10 +140,11 @@ public final class PruneColumns implements PlanVisitor<Plan> {
     if (calls.isEmpty()) {
       return apply(window.input(), needed);
     }
+    Set<Variable> read = Set.copyOf(needed);
     needed.addAll(window.partitionBy());
     window.order().forEach(key -> needed.add(key.column()));
     calls.stream().flatMap(WindowCall::variables).forEach(needed::add);
-    return new Window(apply(window.input(), needed), window.partitionBy(), window.order(), calls);
+    return window.pruned(apply(window.input(), needed), calls, read);
   }
 
   @Override

@@ -1,0 +1,5 @@
+/** The pass that spares windows work. */
+@NullMarked
+package dev.coppice.planner.optimize.window;
+
+import org.jspecify.annotations.NullMarked;
