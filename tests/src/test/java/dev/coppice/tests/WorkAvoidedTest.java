@@ -102,6 +102,23 @@ class WorkAvoidedTest {
   }
 
   @Test
+  void aRecursionStopsReadingWhatDoesNotChange() throws SQLException {
+    String chain =
+        """
+        EXPLAIN ANALYZE WITH RECURSIVE r (n) AS (SELECT 0 UNION ALL
+          SELECT item + 1 FROM r JOIN items ON item = n LEFT JOIN months ON month = brand
+          WHERE n < 500 AND (label IS NULL OR label <> 'none'))
+        SELECT COUNT(*) FROM r""";
+    try (Connection connection = Jdbc.open(directory)) {
+      assertThat(explain(connection, chain).steps("Operation", "Name", "Starts"))
+          .contains(
+              "RECURSIVE WITH PUMP|R|501",
+              "TABLE ACCESS FULL|ITEMS|3",
+              "TABLE ACCESS FULL|MONTHS|1");
+    }
+  }
+
+  @Test
   void aSelectiveDimensionFetchesOnlyTheRowsThatItsIndexNames() throws SQLException {
     String rowsRead = "SELECT SUM(rows_read) FROM v$sql_partitions WHERE table_name = 'SALES'";
     try (Connection connection = Jdbc.open(directory)) {

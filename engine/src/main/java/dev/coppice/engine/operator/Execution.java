@@ -55,7 +55,8 @@ public final class Execution implements BatchStream, AutoCloseable {
                 snapshot, files, systemRows, bindings, new ScanFeedback(), Map.of()),
             runner,
             profiler,
-            new HashMap<>());
+            new HashMap<>(),
+            KeptBuildSides.NONE);
   }
 
   /** A run of a plan that reads stored tables alone: no parameter, clock or dictionary view. */

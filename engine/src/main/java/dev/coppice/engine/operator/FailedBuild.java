@@ -4,6 +4,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.operator.join.HashJoin;
+import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.planner.expression.Expression;
@@ -71,6 +72,8 @@ final class FailedBuild {
       return unaffected;
     }
     Batch noRows = Batch.concat(build.types(), List.of());
-    return new HashJoin(join, join.outputs(), build, noRows, compiler, memory).probe(unaffected);
+    return new HashJoin(
+            join, join.outputs(), build, noRows, compiler, new BuildResources(memory, null))
+        .probe(unaffected);
   }
 }

@@ -1,13 +1,13 @@
 package dev.coppice.engine.operator;
 
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.operator.aggregate.HashAggregation;
 import dev.coppice.engine.operator.join.HashJoin;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.engine.operator.join.SpilledJoin;
+import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.operator.scan.AggregateShortcuts;
 import dev.coppice.engine.operator.scan.RowFetcher;
 import dev.coppice.engine.operator.sort.SortOperator;
@@ -45,13 +45,11 @@ import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -63,12 +61,14 @@ import org.jspecify.annotations.Nullable;
  * lambdas and large frames on the way down.
  *
  * @param runtimeFilters those of the joins whose probe sides are being opened, by id
+ * @param kept the build sides of the recursion whose step is being opened
  */
 record PipelineBuilder(
     SourceOperators sources,
     PipelineRunner runner,
     Profiler profiler,
-    Map<Integer, RuntimeFilterValues> runtimeFilters) {
+    Map<Integer, RuntimeFilterValues> runtimeFilters,
+    KeptBuildSides kept) {
   private static final long ALL_ROWS = Long.MAX_VALUE;
 
   Pipeline open(Plan node) {
@@ -229,15 +229,7 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitRecursion(Recursion recursion) {
-      BatchLayout layout = BatchLayout.of(recursion.outputs());
-      Pipeline anchor = widened(branch(recursion.union(), 0), layout);
-      BiFunction<Batch, PipelineRunner, Pipeline> step =
-          (last, inner) -> {
-            PipelineBuilder round =
-                runBy(inner).sharing(recursion.id(), () -> MaterializedRows.of(layout, last));
-            return widened(round.branch(recursion.union(), 1), layout);
-          };
-      return RecursiveUnion.run(recursion, anchor, step, rowsNeeded, runner);
+      return RecursiveUnion.run(recursion, memory -> roundsOf(recursion, memory), runner);
     }
   }
 
@@ -295,7 +287,7 @@ record PipelineBuilder(
   }
 
   private PipelineBuilder runBy(PipelineRunner other) {
-    return new PipelineBuilder(sources, other, profiler, runtimeFilters);
+    return new PipelineBuilder(sources, other, profiler, runtimeFilters, kept);
   }
 
   private Pipeline filter(Expression condition, Pipeline input) {
@@ -311,46 +303,70 @@ record PipelineBuilder(
         });
   }
 
-  private Pipeline join(Join join, ColumnDemand demand) {
-    if (sources.streamsNoPartition(join)) {
-      return Pipeline.empty(demand.outputsOf(join));
+  private RecursiveUnion.Rounds roundsOf(Recursion recursion, MemoryAccount memory) {
+    KeptBuildSides sides = KeptBuildSides.of(recursion, memory);
+    BatchLayout layout = BatchLayout.of(recursion.outputs());
+    return (last, inner) -> {
+      PipelineBuilder round = new PipelineBuilder(sources, inner, profiler, runtimeFilters, sides);
+      return widened(
+          last == null
+              ? round.branch(recursion.union(), 0)
+              : round.sharing(recursion.id(), () -> last).branch(recursion.union(), 1),
+          layout);
+    };
+  }
+
+  private Pipeline join(Join planned, ColumnDemand demand) {
+    if (sources.streamsNoPartition(planned)) {
+      return Pipeline.empty(demand.outputsOf(planned));
     }
-    ExpressionCompiler compiler = sources.compiler();
-    ComputedJoinKeys texts = new ComputedJoinKeys(FailedBuild.withoutGuard(join), compiler);
-    MemoryAccount ofBuild = runner.memory().part();
+    Join swapped = kept.swapped(planned, profiler, sources.snapshot());
+    Join join = swapped == null ? planned : swapped;
+    BuiltJoin built = kept.get(join);
+    if (built != null) {
+      return probe(join, demand, built);
+    }
+    ComputedJoinKeys texts =
+        new ComputedJoinKeys(FailedBuild.withoutGuard(join), sources.compiler());
+    MemoryAccount ofBuild = kept.accountFor(join, runner.memory()).part();
     MaterializedRows build;
     try (MemoryAccount part = runner.memory().part()) {
-      Pipeline rows = texts.build(using(part).open(join.right()));
-      build = MaterializedRows.of(rows, runner, ofBuild, "the build side of a join");
+      Pipeline rows =
+          swapped == null ? using(part).open(join.right()) : using(part).unfilteredProbe(planned);
+      build = MaterializedRows.of(texts.build(rows), runner, ofBuild, "the build side of a join");
     } catch (CoppiceException failure) {
       if (!FailedBuild.canWait(join, failure)) {
         throw failure;
       }
       ofBuild.close();
-      return FailedBuild.join(join, failure, unfilteredProbe(join), compiler, runner.memory());
+      return FailedBuild.join(
+          join, failure, unfilteredProbe(join), sources.compiler(), runner.memory());
     }
-    return probe(join, demand, texts, build, ofBuild, compiler);
+    BuildResources resources = new BuildResources(ofBuild, runner);
+    built = BuiltJoin.of(texts, build, demand.outputsOf(join), sources.compiler(), resources);
+    kept.offer(join, built);
+    return probe(join, demand, built);
   }
 
-  private Pipeline probe(
-      Join join,
-      ColumnDemand demand,
-      ComputedJoinKeys texts,
-      MaterializedRows build,
-      MemoryAccount ofBuild,
-      ExpressionCompiler compiler) {
-    Batch buildRows = build.inMemory().orElse(null);
-    if (buildRows == null) {
-      try (ofBuild;
-          MemoryAccount part = runner.memory().part()) {
-        Supplier<Pipeline> probe = () -> texts.probe(using(part).unfilteredProbe(join));
-        return SpilledJoin.join(texts.join(), build.pipeline(), probe, compiler, runner);
+  private Pipeline probeOnDisk(Join join, BuiltJoin built) {
+    ComputedJoinKeys texts = built.texts();
+    try (MemoryAccount part = runner.memory().part()) {
+      Supplier<Pipeline> probe = () -> texts.probe(using(part).unfilteredProbe(join));
+      return SpilledJoin.join(
+          texts.join(), built.rows().pipeline(), probe, sources.compiler(), runner);
+    } finally {
+      if (!kept.keeps(join)) {
+        built.memory().close();
       }
     }
-    HashJoin hashJoin =
-        new HashJoin(
-                texts.join(), demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild)
-            .withKeySets();
+  }
+
+  private Pipeline probe(Join join, ColumnDemand demand, BuiltJoin built) {
+    HashJoin hashJoin = built.hashed();
+    if (hashJoin == null) {
+      return probeOnDisk(join, built);
+    }
+    ComputedJoinKeys texts = built.texts();
     Set<Variable> summed = Set.of();
     if (hashJoin.isFinishedByScan()) {
       profiler.noteFinishedByScan(join);
@@ -362,7 +378,7 @@ record PipelineBuilder(
       probe = openProbe(join.left(), read, hashJoin.runtimeFilters());
     } catch (CoppiceException failure) {
       // With nothing to join, no row needs what failed.
-      if (buildRows.size() > 0
+      if (built.rows().head().size() > 0
           || !join.kind().discardsUnmatchedLeft()
           || !FailureAnalysis.isOfValue(failure)) {
         throw failure;
@@ -423,6 +439,6 @@ record PipelineBuilder(
 
   /** The operators for nodes that may read these rows. */
   private PipelineBuilder sharing(int id, Supplier<MaterializedRows> rows) {
-    return new PipelineBuilder(sources.sharing(id, rows), runner, profiler, runtimeFilters);
+    return new PipelineBuilder(sources.sharing(id, rows), runner, profiler, runtimeFilters, kept);
   }
 }

@@ -96,7 +96,8 @@ record SourceOperators(
   FileTableScan files(
       FileScan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, FileCounters counters) {
     RestrictionValues sets = new RestrictionValues(compiler());
-    return new FileTableScan(scan, each -> sets.of(each, runtimeFilters), counters);
+    return new FileTableScan(
+        scan, each -> sets.of(each, scan.isPartitionKey(each.column()), runtimeFilters), counters);
   }
 
   /**

@@ -30,8 +30,7 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
-import dev.coppice.planner.plan.join.Inequality;
-import dev.coppice.planner.plan.join.JoinKey;
+import dev.coppice.planner.plan.analysis.JoinLookup;
 import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.MonotonicFunctions;
 import dev.coppice.storage.catalog.Snapshot;
@@ -46,7 +45,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each step of a plan into the operations that EXPLAIN lists for it. */
@@ -306,14 +304,14 @@ final class PlanDescriber {
             case MARK_EXISTS -> "RIGHT MARK";
             case MARK_IN -> "RIGHT MARK NA";
           };
-      Expression access =
-          Logical.and(
-              Stream.<Expression>concat(
-                      join.keys().stream().map(JoinKey::asComparison),
-                      join.searchedBounds().stream().map(Inequality::asComparison))
-                  .toList());
-      return counted(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options, join)
-          .accessing(access.equals(Literal.TRUE) ? null : text.of(access))
+      List<JoinLookup> lookups =
+          join.keys().isEmpty()
+              ? JoinLookup.alternatives(join)
+              : List.of(JoinLookup.byKeys(join.keys()));
+      Expression access = Logical.or(lookups.stream().map(JoinLookup::access).toList());
+      boolean hashes = lookups.stream().anyMatch(lookup -> !lookup.keys().isEmpty());
+      return counted(hashes ? "HASH JOIN" : "NESTED LOOPS", options, join)
+          .accessing(access.isConstant() ? null : text.of(access))
           .filtering(join.residual().equals(Literal.TRUE) ? null : text.of(join.residual()));
     }
 

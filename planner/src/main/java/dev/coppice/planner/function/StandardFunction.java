@@ -36,9 +36,11 @@ public enum StandardFunction implements ResolvedFunction {
   DIVIDE("/", INFIX, STRICT, KEEPS_NOT_NULL, FAILS_ON_OVERFLOW),
   /** A run of multiplications and divisions that rounds only at its end. */
   PRODUCT_CHAIN("*/", STRICT),
+  ABS("ABS"),
   TRUNC("TRUNC"),
   FLOOR("FLOOR"),
   CEIL("CEIL"),
+  DATEDIFF("DATEDIFF"),
   TIMESTAMPDIFF("TIMESTAMPDIFF"),
   RTRIM("RTRIM", NEVER_FAILS),
   LIKE("LIKE", STRICT, FAILS_ON_ESCAPE),

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param residual the rest of the condition, over both inputs
  * @param mark the column that a mark join adds
  * @param outputs those of the inputs' columns, and the mark, that are needed above
- * @param inequalities terms of the residual that spare it pairs, or restrict scans as keys do
+ * @param inequalities terms of the residual that restrict scans, as keys do
  */
 public record Join(
     JoinKind kind,
@@ -43,17 +42,6 @@ public record Join(
 
   public Join withOutputs(List<Variable> outputs) {
     return new Join(kind, left, right, keys, residual, mark, outputs, inequalities);
-  }
-
-  /** The bounds by which a join without keys finds its pairs: the first of each kind. */
-  public List<Inequality> searchedBounds() {
-    return Stream.of(true, false)
-        .flatMap(
-            lower ->
-                inequalities.stream()
-                    .filter(each -> keys.isEmpty() && each.isLowerBound() == lower)
-                    .limit(1))
-        .toList();
   }
 
   @Override

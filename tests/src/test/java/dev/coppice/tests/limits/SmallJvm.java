@@ -84,15 +84,14 @@ final class SmallJvm {
     for (String step :
         new String[] {
           "ALL SELECT r.s FROM r, f",
-          "ALL SELECT s || 'xx' FROM r",
-          "SELECT s || 'xx' FROM r",
+          "SELECT s || RPAD('x', 4000) FROM r",
           "SELECT s || n FROM r, generate_series(0, 2) AS g(n)"
         }) {
       assertThat(
               answer(
                   "WITH RECURSIVE r(s) AS (SELECT 'a' UNION " + step + ") SELECT COUNT(*) FROM r"))
           .as(step)
-          .startsWith("53200 a recursive WITH needs more memory");
+          .startsWith("53200 a recursive WITH has to keep over");
     }
   }
 

@@ -1,33 +1,77 @@
 package dev.coppice.engine.operator.join;
 
+import dev.coppice.engine.operator.join.table.Candidates;
+import dev.coppice.storage.core.vector.RowNumbers;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
 /**
- * Which build rows have found a match. Threads set flags without a lock, as all write the same
- * value, and the flags are read only in a later stage.
+ * Which build rows have found a match. Threads write without a lock: whatever one of them reads was
+ * true, and the flags are final only in a later stage.
  */
 final class BuildMatches {
-  private final JoinTable table;
-  private final boolean byRow;
   private final boolean[] flags;
 
-  /** Unless rows with one key can fare differently ({@code byRow}), a flag stands for a key. */
-  BuildMatches(JoinTable table, boolean byRow) {
-    this.table = table;
-    this.byRow = byRow;
-    this.flags = new boolean[table.rowCount()];
+  /** For each list of rows, by identity: how many from each position on are known to be matched. */
+  private final Map<int[], int[]> skipsOfLists = new IdentityHashMap<>();
+
+  BuildMatches(int rowCount) {
+    flags = new boolean[rowCount];
   }
 
-  void mark(int rowOrKey) {
+  void mark(int row) {
     // Reading first keeps the cache line shared between the threads.
-    if (!flags[rowOrKey]) {
-      flags[rowOrKey] = true;
+    if (!flags[row]) {
+      flags[row] = true;
     }
   }
 
-  void markRow(int row) {
-    mark(byRow ? row : table.keyOf(row));
+  /** Among some consecutive rows, those that have or have not matched. */
+  int[] rowsThatMatched(boolean wanted, int first, int count) {
+    int[] rows = RowNumbers.where(Arrays.copyOfRange(flags, first, first + count), wanted, count);
+    for (int at = 0; at < rows.length; at++) {
+      rows[at] += first;
+    }
+    return rows;
   }
 
-  boolean matched(int row) {
-    return flags[byRow ? row : table.keyOf(row)];
+  /**
+   * Also passes over the rows that have matched, for a join to which a second match means nothing.
+   * As in union-find, each walk shortens the next, so a row is not met by every probe row.
+   */
+  Candidates.Skipper skippingMatched(Candidates.Runs runs) {
+    int[] skips = skipsOf(runs.rows);
+    Candidates.Skipper own = runs.skipper;
+    return (probeRow, from, end) -> {
+      int at = nextUnmatched(runs.rows, skips, from, end);
+      while (own != null && at < end) {
+        int candidate = own.next(probeRow, at, end);
+        if (candidate == at) {
+          break;
+        }
+        at = nextUnmatched(runs.rows, skips, candidate, end);
+      }
+      return at;
+    };
+  }
+
+  private synchronized int[] skipsOf(int[] rows) {
+    return skipsOfLists.computeIfAbsent(rows, unused -> new int[rows.length]);
+  }
+
+  private int nextUnmatched(int[] rows, int[] skips, int from, int end) {
+    int found = from;
+    while (found < end && (skips[found] > 0 || flags[rows[found]])) {
+      found += Math.max(1, skips[found]);
+    }
+    for (int at = from; at < found; ) {
+      int known = skips[at];
+      if (at + known < found) {
+        skips[at] = found - at;
+      }
+      at += Math.max(1, known);
+    }
+    return Math.min(found, end);
   }
 }

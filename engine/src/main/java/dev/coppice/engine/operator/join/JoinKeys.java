@@ -3,6 +3,8 @@ package dev.coppice.engine.operator.join;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.operator.join.table.BuildResources;
+import dev.coppice.engine.operator.join.table.JoinTable;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
@@ -59,23 +61,15 @@ final class JoinKeys {
     return new Batch(columns, rowCount);
   }
 
-  /** Whether a comparison of keys can come out unknown. */
-  boolean isThreeValued() {
-    return keys.stream().anyMatch(key -> !key.nullsMatch());
-  }
-
-  /** The rows whose key has a NULL that equals nothing, or null if there can be none. */
-  boolean @Nullable [] unknownRows(Batch values) {
-    boolean[] unknown = null;
+  /** A table of the build side's keys, without those that have a NULL which equals nothing. */
+  JoinTable tableOf(
+      Batch values, boolean @Nullable [] excluded, boolean keepsAll, BuildResources resources) {
+    boolean[] leftOut = excluded;
     for (int at = 0; at < keys.size(); at++) {
       if (!keys.get(at).nullsMatch()) {
-        unknown = RowNumbers.eitherNull(unknown, values.column(at).nulls(), values.size());
+        leftOut = RowNumbers.eitherNull(leftOut, values.column(at).nulls(), values.size());
       }
     }
-    return unknown;
-  }
-
-  static boolean hasNull(Batch values) {
-    return values.columns().stream().anyMatch(Vector::hasNull);
+    return new JoinTable(values, leftOut, keepsAll, resources);
   }
 }

@@ -3,6 +3,7 @@ package dev.coppice.engine.operator.join;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
@@ -14,21 +15,17 @@ final class JoinOutput {
   private final BatchLayout probeLayout;
   private final BatchLayout buildLayout;
   private final int[] probeColumns;
-  private final Batch buildColumns;
+  private final BuildColumns buildColumns;
 
   /** Where each output is among the probe columns, the build columns and the mark. */
   private final int[] order;
 
-  JoinOutput(
-      List<Variable> outputs,
-      @Nullable Variable mark,
-      BatchLayout probe,
-      BatchLayout build,
-      Batch buildRows) {
+  JoinOutput(List<Variable> outputs, @Nullable Variable mark, BatchLayout probe, BuildSide side) {
+    BatchLayout build = side.layout();
     probeLayout = probe.select(outputs.stream().filter(probe::contains).toList());
     buildLayout = build.select(outputs.stream().filter(build::contains).toList());
     probeColumns = probe.positionsOf(probeLayout.variables());
-    buildColumns = buildRows.select(build.positionsOf(buildLayout.variables()));
+    buildColumns = side.columns(buildLayout.variables());
     BatchLayout all = probeLayout.plus(buildLayout);
     all = mark == null ? all : all.plus(mark);
     layout = all.select(outputs);
@@ -41,25 +38,51 @@ final class JoinOutput {
 
   Batch pairs(Batch probe, int[] probeRows, int[] buildRows, int count) {
     return assemble(
-        probe.select(probeColumns).take(probeRows, count),
-        buildColumns.take(buildRows, count).columns());
+        take(probe.select(probeColumns), probeRows, count), buildColumns.take(buildRows, count));
   }
 
-  /** Every probe row with one build row, so that the probe columns need no copying. */
+  /** Some rows of a probe batch. Often they are all of them, once each, and need no copying. */
+  static Batch take(Batch probe, int[] rows, int count) {
+    int moved = count ^ probe.size();
+    for (int at = 0; count == probe.size() && at < count; at++) {
+      moved |= rows[at] ^ at;
+    }
+    return moved == 0 ? probe : probe.take(rows, count);
+  }
+
+  /** Every probe row with one build row. */
   Batch eachWithOne(Batch probe, int[] buildRows) {
+    return assemble(probe.select(probeColumns), buildColumns.take(buildRows, probe.size()));
+  }
+
+  /** Every probe row with one build row, or with NULLs where that is -1. */
+  Batch eachWithOneOrNone(Batch probe, int[] buildRows) {
+    int count = probe.size();
+    if (buildColumns.size() == 0) {
+      return assemble(probe.select(probeColumns), nulls(buildLayout, count));
+    }
+    boolean[] absent = new boolean[count];
+    int[] rows = new int[count];
+    for (int at = 0; at < count; at++) {
+      absent[at] = buildRows[at] >>> 31 != 0;
+      rows[at] = buildRows[at] & ~(buildRows[at] >> 31);
+    }
     return assemble(
-        probe.select(probeColumns), buildColumns.take(buildRows, probe.size()).columns());
+        probe.select(probeColumns),
+        buildColumns.take(rows, count).stream()
+            .map(each -> each.withNulls(RowNumbers.eitherNull(absent, each.nulls(), count)))
+            .toList());
   }
 
   Batch probeRowsAlone(Batch probe, int[] rows) {
     return assemble(
-        probe.select(probeColumns).take(rows, rows.length), nulls(buildLayout, rows.length));
+        take(probe.select(probeColumns), rows, rows.length), nulls(buildLayout, rows.length));
   }
 
   Batch buildRowsAlone(int[] rows) {
     return assemble(
         new Batch(nulls(probeLayout, rows.length), rows.length),
-        buildColumns.take(rows, rows.length).columns());
+        buildColumns.take(rows, rows.length));
   }
 
   Batch marked(Batch probe, Vector mark) {

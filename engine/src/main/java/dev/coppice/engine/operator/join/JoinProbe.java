@@ -1,6 +1,8 @@
 package dev.coppice.engine.operator.join;
 
-import dev.coppice.engine.operator.hash.KeyTable;
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.operator.join.table.Candidates;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.storage.core.type.DataType;
@@ -8,126 +10,175 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
-import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Joins probe batches with the build side, for one thread. */
 final class JoinProbe implements Function<Batch, BatchStream> {
-  private static final int FIRST_TRY = 16;
-
   private final JoinKind kind;
-  private final Function<Batch, JoinTable.Found> lookup;
-  private final JoinTable table;
-  private final Candidates.Pruner pruner;
-  private final @Nullable PairFilter filter;
-  private final BuildMatches buildMatches;
+  private final Pairs.Finder matches;
+  private final Pairs.@Nullable Finder unknowns;
+  private final @Nullable BuildMatches buildMatches;
   private final OtherBuildRows others;
   private final JoinOutput output;
-  private final boolean hasOneCandidate;
-  private final boolean returnsPairs;
-  private final boolean returnsBuildRowsLater;
-  private final int[] probeRows = new int[2 * Batch.TARGET_SIZE];
-  private final int[] buildRows = new int[probeRows.length];
+  private int[] probeRows = {};
+  private int[] buildRows = {};
 
+  /**
+   * Prepares to probe.
+   *
+   * @param unknowns finds the pairs that make the mark of an IN unknown
+   * @param buildMatches for a join that returns build rows by themselves
+   */
   JoinProbe(
       JoinKind kind,
-      JoinTable table,
-      Candidates.Pruner pruner,
-      @Nullable PairFilter filter,
-      BuildMatches buildMatches,
+      Pairs.Finder matches,
+      Pairs.@Nullable Finder unknowns,
+      @Nullable BuildMatches buildMatches,
       OtherBuildRows others,
       JoinOutput output) {
     this.kind = kind;
-    this.lookup = table.lookup();
-    this.table = table;
-    this.pruner = pruner;
-    this.filter = filter;
+    this.matches = matches;
+    this.unknowns = unknowns;
     this.buildMatches = buildMatches;
     this.others = others;
     this.output = output;
-    this.hasOneCandidate = table.isUnique() && pruner.equals(Candidates.Pruner.NONE);
-    this.returnsPairs = kind.returnsLeft() && kind.returnsRight();
-    this.returnsBuildRowsLater = kind.padsLeft() || !kind.returnsLeft();
   }
 
   @Override
   public BatchStream apply(Batch batch) {
-    JoinTable.Found found = lookup.apply(batch);
-    if (filter == null && returnsBuildRowsLater) {
-      for (int key : found.ids) {
-        if (key != KeyTable.ABSENT) {
-          buildMatches.mark(key);
-        }
+    List<Pairs> found = matches.find(batch);
+    if (kind.returnsPairs()
+        && found.size() == 1
+        && found.get(0).filter() == null
+        && found.get(0).candidates() instanceof Candidates.Single single
+        && !others.shareProbeRows()) {
+      boolean allFound = allFound(single.rows);
+      if (allFound || kind.padsRight()) {
+        markBuildRows(single.rows, batch.size());
+        return BatchStream.of(
+            allFound
+                ? output.eachWithOne(batch, single.rows)
+                : output.eachWithOneOrNone(batch, single.rows));
       }
-    }
-    if (filter == null
-        && returnsPairs
-        && table.isUnique()
-        && !others.shareProbeRows()
-        && allFound(found.ids)) {
-      return BatchStream.of(output.eachWithOne(batch, found.ids));
     }
     return new Matching(batch, found);
   }
 
-  private static boolean allFound(int[] ids) {
+  private static boolean allFound(int[] rows) {
     int signs = 0;
-    for (int id : ids) {
-      signs |= id;
+    for (int row : rows) {
+      signs |= row;
     }
     return signs >= 0;
+  }
+
+  private void markBuildRows(int[] rows, int count) {
+    for (int at = 0; buildMatches != null && at < count; at++) {
+      if (rows[at] >= 0) {
+        buildMatches.mark(rows[at]);
+      }
+    }
   }
 
   /** Returns a batch's matching pairs, a batch at a time, and then any probe rows by themselves. */
   private final class Matching implements BatchStream {
     private final Batch batch;
-    private final JoinTable.Found found;
-    private final Candidates candidates;
     private final boolean[] matched;
-    private final boolean[] unknown;
-    private int row;
 
-    /** How many of the current row's candidates are done. */
-    private int nth;
+    /** The rows that have matched; later, for an IN, also those that are unknown. */
+    private boolean[] settled;
 
+    private Iterator<Pairs> waiting;
+    private @Nullable PairCursor cursor;
+    private @Nullable PairFilter filter;
+    private boolean seeksUnknowns;
     private boolean ended;
 
-    Matching(Batch batch, JoinTable.Found found) {
+    Matching(Batch batch, List<Pairs> found) {
       this.batch = batch;
-      this.found = found;
-      this.candidates = pruner.prune(batch, found);
-      this.matched = new boolean[batch.size()];
-      this.unknown = new boolean[kind == JoinKind.MARK_IN ? batch.size() : 0];
-      if (filter == null) {
-        for (int at = 0; at < matched.length; at++) {
-          matched[at] = found.ids[at] != KeyTable.ABSENT;
-        }
-        row = returnsPairs ? 0 : batch.size();
-      }
+      matched = new boolean[batch.size()];
+      settled = matched;
+      waiting = found.iterator();
     }
 
     @Override
     public @Nullable Batch next() {
-      if (row < batch.size()) {
-        int count = hasOneCandidate ? nextUniquePairs() : nextPairs();
-        if (filter != null && count > 0) {
-          count =
-              filter.keep(
-                  batch, probeRows, buildRows, count, kind == JoinKind.MARK_IN ? unknown : null);
-          noteMatches(count);
+      while (cursor == null || cursor.isDone()) {
+        if (waiting.hasNext()) {
+          start(waiting.next());
+        } else if (unknowns != null && !seeksUnknowns) {
+          seeksUnknowns = true;
+          settled = matched.clone();
+          waiting = unknowns.find(batch).iterator();
+        } else {
+          boolean isLast = !ended;
+          ended = true;
+          return isLast && others.combine(matched, settled) ? probeRowsAlone() : null;
         }
-        return returnsPairs && count > 0
-            ? output.pairs(batch, probeRows, buildRows, count)
-            : Batch.EMPTY;
       }
-      if (ended) {
-        return null;
+      return nextPairs(cursor);
+    }
+
+    private void start(Pairs pairs) {
+      Candidates candidates = pairs.candidates();
+      Candidates.Skipper skipper = null;
+      if (candidates instanceof Candidates.Runs runs) {
+        skipper =
+            kind.returnsLeft() ? runs.skipper : requireNonNull(buildMatches).skippingMatched(runs);
       }
-      ended = true;
-      if (!others.combine(matched, unknown)) {
-        return null;
+      filter = pairs.filter();
+      if (filter != null || kind.returnsPairs()) {
+        cursor =
+            new PairCursor(candidates, skipper, batch.size(), kind.returnsRight() ? null : settled);
+      } else if (candidates instanceof Candidates.Runs runs) {
+        settle(runs, skipper);
+      } else {
+        settle(((Candidates.Single) candidates).rows);
       }
+    }
+
+    /** Notes matches that need neither a test nor a place in the output. */
+    private void settle(int[] rows) {
+      markBuildRows(rows, rows.length);
+      for (int row = 0; row < rows.length; row++) {
+        settled[row] |= rows[row] >>> 31 == 0;
+      }
+    }
+
+    private void settle(Candidates.Runs runs, Candidates.@Nullable Skipper skipper) {
+      for (int row = 0; row < settled.length; row++) {
+        int end = runs.ends[row];
+        int at = skipper == null ? runs.starts[row] : skipper.next(row, runs.starts[row], end);
+        settled[row] |= at < end;
+        for (; buildMatches != null && skipper != null && at < end; ) {
+          buildMatches.mark(runs.rows[at]);
+          at = skipper.next(row, at + 1, end);
+        }
+      }
+    }
+
+    private Batch nextPairs(PairCursor pairs) {
+      if (probeRows.length < batch.size() || probeRows.length == 0) {
+        probeRows = new int[Math.max(batch.size(), Batch.TARGET_SIZE)];
+        buildRows = new int[probeRows.length];
+      }
+      int count = pairs.next(probeRows, buildRows);
+      if (filter != null && count > 0) {
+        count = filter.keep(batch, probeRows, buildRows, count);
+      }
+      markBuildRows(buildRows, count);
+      for (int pair = 0; kind != JoinKind.INNER && pair < count; pair++) {
+        settled[probeRows[pair]] = true;
+      }
+      return kind.returnsPairs() && count > 0
+          ? output.pairs(batch, probeRows, buildRows, count)
+          : Batch.EMPTY;
+    }
+
+    private @Nullable Batch probeRowsAlone() {
       return switch (kind) {
         case LEFT, FULL, LEFT_ANTI ->
             output.probeRowsAlone(batch, RowNumbers.where(matched, false, batch.size()));
@@ -138,61 +189,16 @@ final class JoinProbe implements Function<Batch, BatchStream> {
       };
     }
 
-    private int nextUniquePairs() {
-      int[] ids = found.ids;
-      int end = Math.min(batch.size(), row + probeRows.length);
-      int count = 0;
-      for (int at = row; at < end; at++) {
-        probeRows[count] = at;
-        buildRows[count] = ids[at];
-        count += ~ids[at] >>> 31;
-      }
-      row = end;
-      return count;
-    }
-
-    private int nextPairs() {
-      boolean stopsAtFirstMatch = !returnsPairs && !returnsBuildRowsLater;
-      int count = 0;
-      while (row < batch.size() && count < Batch.TARGET_SIZE) {
-        int end = stopsAtFirstMatch && matched[row] ? 0 : candidates.count(row);
-        // A few candidates first: one of them often settles the row, and spares the rest.
-        int stop = stopsAtFirstMatch && nth == 0 && end > Batch.TARGET_SIZE ? FIRST_TRY : end;
-        for (; nth < stop && count < Batch.TARGET_SIZE; nth++) {
-          probeRows[count] = row;
-          buildRows[count++] = candidates.buildRow(row, nth);
-        }
-        if (stop < end) {
-          return count;
-        } else if (nth >= end) {
-          row++;
-          nth = 0;
-        }
-      }
-      return count;
-    }
-
-    private void noteMatches(int count) {
-      for (int pair = 0; pair < count; pair++) {
-        matched[probeRows[pair]] = true;
-        if (returnsBuildRowsLater) {
-          buildMatches.markRow(buildRows[pair]);
-        }
-      }
-    }
-
     private Vector mark() {
       long[] truths = new long[batch.size()];
-      Arrays.setAll(truths, at -> matched[at] ? 1 : 0);
-      boolean byNullKeys = table.keys().isThreeValued() && (table.rowCount() > 0 || others.exist());
-      boolean hasNullKey = table.hasNullKey() || others.haveNullKey();
-      for (int at = 0; at < unknown.length; at++) {
-        boolean nullKey =
-            byNullKeys && (hasNullKey || (found.unknown != null && found.unknown[at]));
-        unknown[at] = !matched[at] && (unknown[at] || nullKey);
+      boolean[] unknown = new boolean[batch.size()];
+      boolean anyUnknown = false;
+      for (int row = 0; row < truths.length; row++) {
+        truths[row] = matched[row] ? 1 : 0;
+        unknown[row] = settled[row] != matched[row];
+        anyUnknown |= unknown[row];
       }
-      return new LongVector(
-          DataType.BOOLEAN, truths, batch.size(), kind == JoinKind.MARK_IN ? unknown : null);
+      return new LongVector(DataType.BOOLEAN, truths, batch.size(), anyUnknown ? unknown : null);
     }
   }
 }

@@ -4,14 +4,6 @@ package dev.coppice.engine.operator.join;
 interface OtherBuildRows {
   OtherBuildRows NONE = new OtherBuildRows() {};
 
-  default boolean exist() {
-    return false;
-  }
-
-  default boolean haveNullKey() {
-    return false;
-  }
-
   /** Whether they may match the same probe rows, which then pass one table after another. */
   default boolean shareProbeRows() {
     return false;

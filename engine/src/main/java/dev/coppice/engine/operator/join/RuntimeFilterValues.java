@@ -5,6 +5,11 @@ import dev.coppice.storage.core.type.DataType;
 
 /** A runtime filter: the values that a join's build side passes to the scans of its probe side. */
 public interface RuntimeFilterValues {
-  /** The values that a column of this type must have to find a match. */
+  /** A set that has every value with which a column of this type can find a match. */
   ValueSet asValuesOf(DataType column);
+
+  /** The same for a column by which partitions or an index are searched, which repay more work. */
+  default ValueSet asKeysOf(DataType column) {
+    return asValuesOf(column);
+  }
 }

@@ -2,6 +2,7 @@ package dev.coppice.engine.operator.join;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
@@ -9,18 +10,24 @@ import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.analysis.JoinLookup;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
+import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class SpilledJoin {
   private static final String PURPOSE = "a join";
 
-  /** What a build row takes in the hash table. */
+  /** What a build row takes in a hash table. */
   private static final int TABLE_BYTES_PER_ROW = 48;
 
   private final Join join;
@@ -45,7 +52,13 @@ public final class SpilledJoin {
   private final MemoryAccount memory;
   private final List<RowBuckets> build;
   private final List<RowBuckets> probe;
-  private volatile boolean buildHasNullKey;
+  private final long tableBytesPerRow;
+
+  /**
+   * For an IN, a build row that every bucket is given: one whose key is NULL, if there is any. It
+   * matches nothing new, and makes unknown what the rows of the other buckets would.
+   */
+  private final AtomicReference<@Nullable Batch> witness = new AtomicReference<>();
 
   /** Partitions both sides by these keys. */
   private SpilledJoin(
@@ -61,8 +74,29 @@ public final class SpilledJoin {
     this.compiler = compiler;
     this.memory = runner.memory();
     JoinKeys keys = new JoinKeys(by, probeLayout, buildLayout, compiler);
-    build = partition(buildRows, () -> rows -> notingNulls(keys.ofBuild(rows)), runner);
+    tableBytesPerRow = (long) TABLE_BYTES_PER_ROW * tablesOf(join);
+    boolean needsWitness = isSimpleIn(join);
+    build =
+        partition(
+            buildRows,
+            () -> rows -> needsWitness ? withWitness(keys.ofBuild(rows), rows) : keys.ofBuild(rows),
+            runner);
     probe = partition(probeRows, keys::ofProbe, runner);
+  }
+
+  /** Whether rows that fit in memory leave too little for a table for each option of an OR. */
+  public static boolean isNeededFor(Join join, Batch buildRows, MemoryAccount memory) {
+    return (tablesOf(join) - 1L) * TABLE_BYTES_PER_ROW * buildRows.size() > 2 * memory.room();
+  }
+
+  private static int tablesOf(Join join) {
+    return join.residual().equals(Literal.TRUE) ? 1 : JoinLookup.alternatives(join).size();
+  }
+
+  private static boolean isSimpleIn(Join join) {
+    return join.kind() == JoinKind.MARK_IN
+        && join.keys().size() == 1
+        && join.residual().equals(Literal.TRUE);
   }
 
   /** Runtime filters that admit every value: so many keys would hardly narrow a scan. */
@@ -92,7 +126,11 @@ public final class SpilledJoin {
       Supplier<Pipeline> probe,
       ExpressionCompiler compiler,
       PipelineRunner runner) {
-    List<JoinKey> keys = HashJoin.hashedKeys(join);
+    // A row can make an IN unknown although its key is another, or NULL.
+    List<JoinKey> keys =
+        join.kind() == JoinKind.MARK_IN && !isSimpleIn(join)
+            ? join.keys().stream().filter(JoinKey::nullsMatch).toList()
+            : join.keys();
     List<JoinKey> safe = keys.stream().filter(key -> !FailureAnalysis.isLenient(key)).toList();
     try {
       return new SpilledJoin(join, keys, build, probe.get(), compiler, runner).pipeline();
@@ -106,9 +144,10 @@ public final class SpilledJoin {
   }
 
   private Pipeline pipeline() {
-    Batch noRows = Batch.concat(buildLayout.types(), List.of());
+    BuildSide noRows =
+        new BuildSide(buildLayout, Batch.concat(buildLayout.types(), List.of()), compiler, memory);
     return new Pipeline(
-        new JoinOutput(join.outputs(), join.mark(), probeLayout, buildLayout, noRows).layout(),
+        new JoinOutput(join.outputs(), join.mark(), probeLayout, noRows).layout(),
         new Stage(PartitionedBatch.BUCKETS, () -> Bucket::new));
   }
 
@@ -122,11 +161,15 @@ public final class SpilledJoin {
     return buckets;
   }
 
-  private Batch notingNulls(Batch buildKeys) {
-    if (JoinKeys.hasNull(buildKeys)) {
-      buildHasNullKey = true;
+  private Batch withWitness(Batch keys, Batch rows) {
+    boolean[] nulls = keys.column(0).nulls();
+    int[] unknown = nulls == null ? new int[0] : RowNumbers.where(nulls, true, rows.size());
+    if (unknown.length > 0) {
+      witness.set(rows.take(unknown, 1).compacted());
+    } else {
+      witness.compareAndSet(null, rows.slice(0, 1).compacted());
     }
-    return buildKeys;
+    return keys;
   }
 
   private final class Bucket implements BatchStream, OtherBuildRows {
@@ -174,9 +217,10 @@ public final class SpilledJoin {
       isLastPart = batch == null;
       if (batch != null && batch.size() > 0) {
         part.add(batch);
-        partBytes += 2 * batch.bytes() + (long) TABLE_BYTES_PER_ROW * batch.size();
+        partBytes += 2 * batch.bytes() + tableBytesPerRow * batch.size();
       }
       if (isLastPart || partBytes > memory.room()) {
+        Optional.ofNullable(witness.get()).ifPresent(part::add);
         Batch rows = Batch.concat(buildLayout.types(), part);
         part.clear();
         partBytes = 0;
@@ -185,21 +229,12 @@ public final class SpilledJoin {
         partMemory.reserveFor(PURPOSE).resize(Math.min(rows.bytes(), memory.room()));
         Pipeline probeRows =
             new Pipeline(probeLayout, new Stage(1, () -> only -> RowBuckets.read(probe, number)));
+        BuildResources resources = new BuildResources(partMemory, null);
         joined =
-            new HashJoin(join, join.outputs(), buildLayout, rows, compiler, partMemory)
+            new HashJoin(join, join.outputs(), buildLayout, rows, compiler, resources)
                 .probe(probeRows, this)
                 .onOneThread();
       }
-    }
-
-    @Override
-    public boolean exist() {
-      return true;
-    }
-
-    @Override
-    public boolean haveNullKey() {
-      return buildHasNullKey;
     }
 
     @Override

@@ -14,15 +14,25 @@ import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
 import java.util.Map;
 
 /** Turns the restrictions of a scan, of a table or of files, into the sets that they stand for. */
 public record RestrictionValues(ExpressionCompiler compiler) {
-  /** The runtime filters are those of the joins above the scan, by id. */
-  public ValueSet of(Restriction restriction, Map<Integer, RuntimeFilterValues> runtimeFilters) {
+  /**
+   * The runtime filters are those of the joins above the scan, by id.
+   *
+   * @param isPartitionKey whether the restriction's column chooses partitions
+   */
+  public ValueSet of(
+      Restriction restriction,
+      boolean isPartitionKey,
+      Map<Integer, RuntimeFilterValues> runtimeFilters) {
     return restriction.match(
         by -> valuesOf(by.condition(), by.column()),
-        join -> valuesOf(join, requireNonNull(runtimeFilters.get(join.runtimeFilter()))));
+        join ->
+            valuesOf(
+                join, isPartitionKey, requireNonNull(runtimeFilters.get(join.runtimeFilter()))));
   }
 
   ValueSet valuesOf(Expression condition, Variable column) {
@@ -47,8 +57,11 @@ public record RestrictionValues(ExpressionCompiler compiler) {
     }
   }
 
-  private ValueSet valuesOf(Restriction.ByJoin join, RuntimeFilterValues runtimeFilter) {
-    ValueSet keys = runtimeFilter.asValuesOf(join.joined().type());
+  private ValueSet valuesOf(
+      Restriction.ByJoin join, boolean isPartitionKey, RuntimeFilterValues runtimeFilter) {
+    DataType type = join.joined().type();
+    boolean prunes = isPartitionKey || join.index() != null;
+    ValueSet keys = prunes ? runtimeFilter.asKeysOf(type) : runtimeFilter.asValuesOf(type);
     return join.joined().equals(join.column())
         ? keys
         : Preimage.of(join.joined(), keys, compiler::constant);

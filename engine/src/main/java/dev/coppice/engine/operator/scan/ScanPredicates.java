@@ -1,6 +1,5 @@
 package dev.coppice.engine.operator.scan;
 
-
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.planner.expression.Expression;
@@ -35,7 +34,7 @@ final class ScanPredicates {
   List<ScanPredicate> given(Map<Integer, RuntimeFilterValues> runtimeFilters) {
     List<ScanPredicate> predicates = new ArrayList<>();
     for (Restriction each : scan.restrictions()) {
-      ValueSet values = sets.of(each, runtimeFilters);
+      ValueSet values = sets.of(each, scan.isPartitionKey(each.column(), table), runtimeFilters);
       predicates.add(onColumn(each.column(), values, each.index() != null));
     }
     scan.combinations().forEach(each -> predicates.add(combined(each)));

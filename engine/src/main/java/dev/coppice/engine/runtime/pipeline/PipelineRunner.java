@@ -5,9 +5,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -96,24 +94,6 @@ public final class PipelineRunner {
     Stage stage = new Stage(items.size(), () -> worker);
     drain(stage, Collections.<Sink>nCopies(tasksFor(stage), (batch, morsel) -> {}), at -> at);
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
-  }
-
-  /** All of a pipeline's rows, in order, in one batch whose memory is reserved. It never spills. */
-  public Batch collect(Pipeline pipeline, String purpose) {
-    record Piece(Batch batch, int morsel) {}
-    List<Piece> pieces = Collections.synchronizedList(new ArrayList<>());
-    MemoryAccount.Reservation reservation = memory.reserveFor(purpose);
-    Sink collector =
-        (batch, morsel) -> {
-          // Twice, as the pieces are still there while they are copied into one.
-          reservation.grow(2 * batch.bytes());
-          pieces.add(new Piece(batch, morsel));
-        };
-    drain(pipeline, () -> collector);
-    pieces.sort(Comparator.comparingInt(Piece::morsel));
-    Batch all = Batch.concat(pipeline.layout().types(), pieces.stream().map(Piece::batch).toList());
-    reservation.resize(all.bytes());
-    return all;
   }
 
   /**

@@ -8,13 +8,17 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All of a pipeline's rows, in order: in one batch if there is room, or else on disk. */
@@ -65,9 +69,21 @@ public final class MaterializedRows {
       return new MaterializedRows(pipeline.layout(), null, batches);
     }
     Batch all =
-        Batch.concat(pipeline.layout().types(), batches.stream().map(Supplier::get).toList());
+        concat(pipeline.layout().types(), batches.stream().map(Supplier::get).toList(), runner);
     held.resize(all.bytes());
     return of(pipeline.layout(), all);
+  }
+
+  /** The columns of many rows are each copied by a thread of their own. */
+  private static Batch concat(List<DataType> types, List<Batch> batches, PipelineRunner runner) {
+    if (types.size() < 2 || batches.size() < BATCHES_PER_MORSEL) {
+      return Batch.concat(types, batches);
+    }
+    List<Vector> columns =
+        runner.inParallel(
+            IntStream.range(0, types.size()).boxed().toList(),
+            at -> Vectors.concat(types.get(at), Lists.transform(batches, each -> each.column(at))));
+    return new Batch(columns, columns.get(0).size());
   }
 
   public BatchLayout layout() {

@@ -11,6 +11,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.OperatorFixture;
+import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Comparison.Operator;
@@ -92,7 +93,7 @@ class JoinTest {
                       layout,
                       Batch.ofRows(layout.types(), right),
                       compiler,
-                      run.memory)
+                      new BuildResources(run.memory, run.runner))
                   .probe(source(LEFT, left, 17));
           assertSameRows(run.rowsOf(joined), kind, condition, left, right);
         }
@@ -170,7 +171,12 @@ class JoinTest {
             new Condition(List.of(new JoinKey(L_VALUE, R_LOW, false, null)), List.of()));
     BatchLayout layout = BatchLayout.of(List.of(R_ID, R_LOW));
     return new HashJoin(
-        join, join.outputs(), layout, Batch.ofRows(layout.types(), right), compiler, run.memory);
+        join,
+        join.outputs(),
+        layout,
+        Batch.ofRows(layout.types(), right),
+        compiler,
+        new BuildResources(run.memory, run.runner));
   }
 
   private static List<List<Object>> leftRows(Random random, int count) {
@@ -219,8 +225,7 @@ class JoinTest {
         Logical.and(condition.residual.stream().<Expression>map(Inequality::asComparison).toList()),
         outputs.contains(MARK) ? MARK : null,
         outputs,
-        // Bounds would hide the pairs that are unknown, which IN must see.
-        kind == JoinKind.MARK_IN ? List.of() : condition.residual);
+        List.of());
   }
 
   private static void assertSameRows(

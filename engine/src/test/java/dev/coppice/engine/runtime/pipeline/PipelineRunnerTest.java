@@ -77,12 +77,4 @@ class PipelineRunnerTest {
             () -> runner.drain(numbers(Long.MAX_VALUE), () -> (batch, morsel) -> control.cancel()))
         .hasMessageContaining("cancelled");
   }
-
-  @Test
-  void collectingPastTheBudgetFailsAndGivesTheMemoryBack() {
-    assertThatThrownBy(() -> runner.collect(numbers(1_000_000), "a sort"))
-        .hasMessageContainingAll("a sort", "memory_limit");
-    memory.close();
-    assertThat(budget.used()).isZero();
-  }
 }

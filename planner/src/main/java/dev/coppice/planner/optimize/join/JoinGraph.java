@@ -6,6 +6,7 @@ import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.estimate.Selectivity;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
@@ -45,7 +46,7 @@ final class JoinGraph {
   /**
    * One condition, or all the keys between two relations.
    *
-   * @param hashes whether it is an equality
+   * @param hashes whether it is an equality, or an OR of them
    * @param predicates what it says, by number. Equalities among one class of columns all say the
    *     same.
    */
@@ -171,11 +172,17 @@ final class JoinGraph {
     Estimate rows =
         read.stream().mapToObj(this::estimate).reduce(Estimate::crossedWith).orElse(null);
     if (rows != null) {
-      boolean hashes = ExtractJoinKeys.equalityOf(conjunct).isPresent();
+      boolean hashes =
+          Logical.disjuncts(Lenient.conditionOf(conjunct)).stream()
+              .allMatch(option -> Logical.conjuncts(option).stream().anyMatch(this::isEquality));
       edges.add(
           new Edge(
               read, Selectivity.of(conjunct, rows), hashes, predicateIdsOf(List.of(conjunct))));
     }
+  }
+
+  private boolean isEquality(Expression term) {
+    return ExtractJoinKeys.equalityOf(term).isPresent();
   }
 
   private BitSet predicateIdsOf(List<Expression> terms) {

@@ -18,6 +18,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.analysis.JoinLookup;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.plan.join.Inequality;
@@ -96,7 +97,7 @@ public final class ReorderJoins {
   private Join withBuildSideChosen(Join written) {
     Join join = ExtractJoinKeys.apply(written);
     Optional<JoinKind> mirrored = join.kind().mirrored();
-    if (mirrored.isEmpty() || linksOf(join).isEmpty()) {
+    if (mirrored.isEmpty() || (linksOf(join).isEmpty() && !hasLookup(join))) {
       return join;
     }
     Join swapped =
@@ -109,6 +110,11 @@ public final class ReorderJoins {
                 null));
     int byPreference = preferenceOfLeft(join).compareTo(preferenceOfLeft(swapped));
     return byPreference > 0 || (byPreference == 0 && cost(join) <= cost(swapped)) ? join : swapped;
+  }
+
+  private static boolean hasLookup(Join join) {
+    return JoinLookup.alternatives(join).stream()
+        .anyMatch(lookup -> !lookup.keys().isEmpty() || !lookup.bounds().isEmpty());
   }
 
   /** What can carry the build side's values to a scan. */

@@ -249,7 +249,7 @@ public record PushFilters(FoldConstants folder) {
             kind,
             push(join.left(), sides.left),
             push(join.right(), sides.right),
-            Logical.and(Plans.distinct(residual)),
+            Logical.and(Plans.distinct(new RevealJoinKeys(join, folder).apply(residual))),
             join.mark());
     return Plans.filter(pushed, above);
   }

@@ -90,9 +90,8 @@ public final class AddRuntimeFilters {
                           join.keys().isEmpty()
                               ? isWorthwhile(target, join, build)
                               : target.isPartitionKey(snapshot));
-      Integer runtimeFilter =
-          isUseful ? idOfValue.computeIfAbsent(each.left(), unused -> addFilter(route)) : null;
-      if (isUseful || join.keys().isEmpty()) {
+      if (isUseful) {
+        int runtimeFilter = idOfValue.computeIfAbsent(each.left(), unused -> addFilter(route));
         useful.add(new Inequality(each.left(), each.operator(), each.right(), runtimeFilter));
       }
     }

@@ -67,6 +67,11 @@ public enum JoinKind {
     };
   }
 
+  /** Whether it returns each pair that matches, and does not just ask if there is one. */
+  public boolean returnsPairs() {
+    return returnsLeft() && returnsRight();
+  }
+
   /** Whether its rows have the left input's columns. */
   public boolean returnsLeft() {
     return this != RIGHT_SEMI && this != RIGHT_ANTI;

@@ -11,12 +11,17 @@ final class RunList implements LongSet {
   /** Runs of up to this average length are hashed member by member. */
   private static final int SHORT_RUN = 8;
 
+  private static final int MOST_IN_TABLE = 1 << 18;
+
   private final long[] firsts;
   private final long[] lasts;
   private final double[] membersBefore;
 
   /** A bit for the hash of each member, which spares most other values the search; or no words. */
   private final long[] hashes;
+
+  /** A hash table of the members, in which the least marks a free slot; or no slots. */
+  private final long[] table;
 
   RunList(long[] firsts, long[] lasts) {
     this.firsts = firsts;
@@ -30,11 +35,19 @@ final class RunList implements LongSet {
     boolean hashed =
         firsts.length > 2 && members <= Math.min(1 << 28, (double) SHORT_RUN * firsts.length);
     hashes = new long[hashed ? Math.max(64, Integer.highestOneBit((int) members) / 2) : 0];
+    table =
+        new long[hashed && members <= MOST_IN_TABLE ? 8 * Integer.highestOneBit((int) members) : 0];
+    if (table.length > 0) {
+      Arrays.fill(table, firsts[0]);
+    }
     for (int run = 0; hashed && run < firsts.length; run++) {
       YieldPoint.passAt(run);
       for (long step = 0; step <= lasts[run] - firsts[run]; step++) {
         int bit = hash(firsts[run] + step);
         hashes[(bit >>> 6) & (hashes.length - 1)] |= 1L << bit;
+        if (table.length > 0) {
+          table[slotOf(firsts[run] + step)] = firsts[run] + step;
+        }
       }
     }
   }
@@ -43,6 +56,8 @@ final class RunList implements LongSet {
   public boolean contains(long value) {
     if (hashes.length > 0 && hashBit(value) == 0) {
       return false;
+    } else if (table.length > 0) {
+      return table[slotOf(value)] == value;
     }
     int run = firstRunReaching(value);
     return run < firsts.length && firsts[run] <= value;
@@ -120,6 +135,15 @@ final class RunList implements LongSet {
           (values[at] - origin <= limit ? 1 : 0) | (values[at] - otherOrigin <= otherLimit ? 1 : 0);
     }
     return kept;
+  }
+
+  /** The slot that has the value, or else a free one. */
+  private int slotOf(long value) {
+    int at = hash(value) >>> (Integer.numberOfLeadingZeros(table.length) + 1);
+    while (table[at] != value && table[at] != firsts[0]) {
+      at = (at + 1) & (table.length - 1);
+    }
+    return at;
   }
 
   private int firstRunReaching(long value) {

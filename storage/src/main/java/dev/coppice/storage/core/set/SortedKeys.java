@@ -2,20 +2,50 @@ package dev.coppice.storage.core.set;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Ranking;
+import dev.coppice.storage.core.vector.RowSorter;
+import dev.coppice.storage.core.vector.TextInterner;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Keys that are text or doubles, in ascending order. */
 public final class SortedKeys implements KeySet {
+  private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
+
   private final Vector keys;
   private final boolean containsNull;
+
+  /** A hash table of the keys' positions, each plus one. */
+  private final int[] slots;
 
   SortedKeys(Vector unsorted, boolean containsNull) {
     this.keys = Ranking.of(unsorted).distinctValues();
     this.containsNull = containsNull;
+    slots = new int[8 * Integer.highestOneBit(Math.max(1, keys.size()))];
+    for (int key = 0; key < keys.size(); key++) {
+      YieldPoint.passAt(key);
+      slots[slotOf(keys, key)] = key + 1;
+    }
+  }
+
+  /** The slot that has a row's value, or else a free one. */
+  private int slotOf(Vector values, int row) {
+    long hash =
+        values instanceof TextVector text
+            ? TextInterner.hash(text.entries(), text.codes()[row])
+            : RowSorter.orderedBits(((DoubleVector) values).values()[row]);
+    int at =
+        (int)
+            (((hash ^ (hash >>> 32)) * SCRAMBLE) >>> Long.numberOfLeadingZeros(slots.length - 1L));
+    while (slots[at] != 0 && keys.compare(slots[at] - 1, values, row) != 0) {
+      at = (at + 1) & (slots.length - 1);
+    }
+    return at;
   }
 
   @Override
@@ -39,8 +69,7 @@ public final class SortedKeys implements KeySet {
 
   @Override
   public boolean contains(Vector values, int row) {
-    int first = BinarySearch.first(keys.size(), at -> keys.compare(at, values, row) >= 0);
-    return first < keys.size() && keys.compare(first, values, row) == 0;
+    return slots[slotOf(values, row)] != 0;
   }
 
   @Override
