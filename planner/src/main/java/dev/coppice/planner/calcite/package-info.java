@@ -1,7 +1,7 @@
 /**
- * All use of Calcite, which resolves names, checks grouping and orders the clauses. A query goes
- * through {@code build}, {@code validate} and {@code translate}. The rest of the planner uses only
- * {@link dev.coppice.planner.calcite.CalciteBinder}.
+ * All use of Calcite, which resolves names and checks grouping. A query goes through {@code build},
+ * {@code validate} and {@code translate}. The rest of the planner uses only {@link
+ * dev.coppice.planner.calcite.CalciteBinder}.
  */
 @NullMarked
 package dev.coppice.planner.calcite;

@@ -107,7 +107,7 @@ public final class ClausePlanner {
     for (Variable variable : value.variables()) {
       DeferredCall each = deferred.get(variable);
       if (each != null && !resolved.containsKey(variable)) {
-        resolved.put(variable, valueOf(variable, each));
+        resolved.put(variable, each.nonScalar().accept(new Value(variable, each)));
       }
     }
     return Expressions.substitute(value, resolved);
@@ -119,7 +119,9 @@ public final class ClausePlanner {
     boolean negated = term instanceof Not;
     DeferredCall each = deferred.get(test);
     // NOT IN is no anti join: one NULL in the subquery makes every miss unknown.
-    if (each != null && (each.kind() == Kind.EXISTS || (each.kind() == Kind.ANY && !negated))) {
+    if (each != null
+        && (each.nonScalar() instanceof NonScalarCall.Exists
+            || (each.nonScalar() instanceof NonScalarCall.Any && !negated))) {
       each.operands().forEach(operand -> guards.addValues(List.of(operand)));
       joinWith(each, negated ? JoinKind.LEFT_ANTI : JoinKind.LEFT_SEMI, null);
     } else {
@@ -130,29 +132,60 @@ public final class ClausePlanner {
   }
 
   /** Adds the plan nodes that a call needs, and returns its value over their columns. */
-  private Expression valueOf(Variable variable, DeferredCall each) {
-    return switch (each.kind()) {
-      case ROWNUM, RANDOM, SEQUENCE -> {
-        NonScalarCall.Generated next = (NonScalarCall.Generated) each.nonScalar();
-        columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
-        yield variable;
+  private final class Value implements NonScalarCall.Visitor<Expression> {
+    private final Variable variable;
+    private final DeferredCall call;
+
+    Value(Variable variable, DeferredCall call) {
+      this.variable = variable;
+      this.call = call;
+    }
+
+    @Override
+    public Expression visitGenerated(NonScalarCall.Generated next) {
+      columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
+      return variable;
+    }
+
+    @Override
+    public Expression visitScalar(NonScalarCall.Scalar scalar) {
+      if (!subqueryRows.containsKey(call.position())) {
+        subqueryRows.put(call.position(), onlyRow(call));
       }
-      case SCALAR_SUBQUERY -> {
-        if (!subqueryRows.containsKey(each.position())) {
-          subqueryRows.put(each.position(), onlyRow(each));
-        }
-        int column = ((NonScalarCall.Scalar) each.nonScalar()).column();
-        yield requireNonNull(subqueryRows.get(each.position())).get(column);
-      }
-      case EXISTS, ANY -> {
-        joinWith(each, each.kind() == Kind.ANY ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS, variable);
-        yield variable;
-      }
-      case SET_NUMBER -> Literal.of(0L);
-      case OUTER_MARK, OTHER_MARK -> resolve(each.operands().get(0));
-      case AGGREGATE, WINDOW ->
-          throw new IllegalStateException(each.kind() + " is planned earlier");
-    };
+      return requireNonNull(subqueryRows.get(call.position())).get(scalar.column());
+    }
+
+    @Override
+    public Expression visitExists(NonScalarCall.Exists exists) {
+      joinWith(call, JoinKind.MARK_EXISTS, variable);
+      return variable;
+    }
+
+    @Override
+    public Expression visitAny(NonScalarCall.Any any) {
+      joinWith(call, JoinKind.MARK_IN, variable);
+      return variable;
+    }
+
+    @Override
+    public Expression visitMark(NonScalarCall.Mark mark) {
+      return resolve(call.operands().get(0));
+    }
+
+    @Override
+    public Expression visitAggregation(NonScalarCall.Aggregation aggregation) {
+      throw new IllegalStateException("aggregates are planned with GROUP BY");
+    }
+
+    @Override
+    public Expression visitSetNumber(NonScalarCall.SetNumber number) {
+      throw new IllegalStateException("grouping sets are planned with GROUP BY");
+    }
+
+    @Override
+    public Expression visitOver(NonScalarCall.Over over) {
+      throw new IllegalStateException("the windows of a clause are planned together");
+    }
   }
 
   /** A column that is true in the rows that reach a subquery, or null if they all do. */

@@ -21,22 +21,41 @@ import org.jspecify.annotations.Nullable;
  * of these records, a variable stands for an operand: its id is that operand's position.
  */
 public sealed interface NonScalarCall {
-  /** What a call is, for switches that must handle every case. */
+  /** The calls that only some clauses allow, and all the others. */
   enum Kind {
     AGGREGATE,
     WINDOW,
-    SCALAR_SUBQUERY,
-    EXISTS,
-    ANY,
     ROWNUM,
     RANDOM,
     SEQUENCE,
-    SET_NUMBER,
     OUTER_MARK,
-    OTHER_MARK
+    UNRESTRICTED
   }
 
-  Kind kind();
+  /** An operation on each sort of call. A new one does not compile until it is handled. */
+  interface Visitor<R> {
+    R visitAggregation(Aggregation aggregation);
+
+    R visitOver(Over over);
+
+    R visitScalar(Scalar scalar);
+
+    R visitExists(Exists exists);
+
+    R visitAny(Any any);
+
+    R visitGenerated(Generated generated);
+
+    R visitSetNumber(SetNumber number);
+
+    R visitMark(Mark mark);
+  }
+
+  <R> R accept(Visitor<R> visitor);
+
+  default Kind kind() {
+    return Kind.UNRESTRICTED;
+  }
 
   /** The type of the value. Of each operand only its type is known, unless it is a constant. */
   DataType type(TypeChecker typing, List<Expression> operands);
@@ -47,6 +66,11 @@ public sealed interface NonScalarCall {
    * @param keep the order of KEEP: only the rows that come first in it count
    */
   record Aggregation(AggregateCall call, List<Sort.Key> keep) implements NonScalarCall {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitAggregation(this);
+    }
+
     @Override
     public Kind kind() {
       return Kind.AGGREGATE;
@@ -71,6 +95,11 @@ public sealed interface NonScalarCall {
       boolean ignoresNulls)
       implements NonScalarCall {
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitOver(this);
+    }
+
+    @Override
     public Kind kind() {
       return Kind.WINDOW;
     }
@@ -92,8 +121,8 @@ public sealed interface NonScalarCall {
   /** One value of the only row of a subquery that has so many columns. */
   record Scalar(int column, int width) implements Subquery {
     @Override
-    public Kind kind() {
-      return Kind.SCALAR_SUBQUERY;
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitScalar(this);
     }
 
     @Override
@@ -106,8 +135,8 @@ public sealed interface NonScalarCall {
   /** EXISTS. */
   record Exists() implements Subquery {
     @Override
-    public Kind kind() {
-      return Kind.EXISTS;
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitExists(this);
     }
 
     @Override
@@ -119,8 +148,8 @@ public sealed interface NonScalarCall {
   /** Whether a value, or a row of so many, compares true with any row of a subquery. */
   record Any(ScalarSyntax.CompareRows comparison) implements Subquery {
     @Override
-    public Kind kind() {
-      return Kind.ANY;
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitAny(this);
     }
 
     @Override
@@ -137,6 +166,11 @@ public sealed interface NonScalarCall {
    */
   record Generated(Generate.Source source, @Nullable String sequence, int mention)
       implements NonScalarCall {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitGenerated(this);
+    }
+
     @Override
     public Kind kind() {
       return switch (source) {
@@ -159,8 +193,8 @@ public sealed interface NonScalarCall {
    */
   record SetNumber(List<List<Integer>> sets) implements NonScalarCall {
     @Override
-    public Kind kind() {
-      return Kind.SET_NUMBER;
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitSetNumber(this);
     }
 
     @Override
@@ -180,13 +214,16 @@ public sealed interface NonScalarCall {
     /** The condition of a SEMI JOIN. */
     SEMI,
     /** The condition of an ANTI JOIN. */
-    ANTI,
-    /** The condition of a join whose right side reads its left. */
-    LATERAL;
+    ANTI;
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitMark(this);
+    }
 
     @Override
     public Kind kind() {
-      return this == OUTER ? Kind.OUTER_MARK : Kind.OTHER_MARK;
+      return this == OUTER ? Kind.OUTER_MARK : Kind.UNRESTRICTED;
     }
 
     @Override

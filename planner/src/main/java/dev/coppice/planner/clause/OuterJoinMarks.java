@@ -55,7 +55,7 @@ public final class OuterJoinMarks {
     }
   }
 
-  private static boolean isMark(DeferredCall value) {
+  public static boolean isMark(DeferredCall value) {
     return value.kind() == NonScalarCall.Kind.OUTER_MARK;
   }
 

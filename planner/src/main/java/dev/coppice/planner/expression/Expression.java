@@ -92,17 +92,19 @@ public sealed interface Expression
     return operands;
   }
 
-  /** Applies a rewrite to every node, operands first. */
+  /** Applies a rewrite to every node, operands first. What it leaves alone is not copied. */
+  @SuppressWarnings("ReferenceEquality")
   default Expression rewrite(UnaryOperator<Expression> rewrite) {
     List<Expression> operands = operandsToWalk(this);
-    if (operands.isEmpty()) {
-      return rewrite.apply(this);
+    Expression[] rewritten = null;
+    for (int at = 0; at < operands.size(); at++) {
+      Expression operand = operands.get(at).rewrite(rewrite);
+      if (operand != operands.get(at)) {
+        rewritten = rewritten == null ? operands.toArray(new Expression[0]) : rewritten;
+        rewritten[at] = operand;
+      }
     }
-    List<Expression> rewritten = new ArrayList<>(operands.size());
-    for (Expression operand : operands) {
-      rewritten.add(operand.rewrite(rewrite));
-    }
-    return rewrite.apply(withOperands(List.copyOf(rewritten)));
+    return rewrite.apply(rewritten == null ? this : withOperands(List.of(rewritten)));
   }
 
   /** An expression with no operand. */

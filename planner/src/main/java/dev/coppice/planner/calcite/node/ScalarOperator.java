@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
@@ -45,16 +44,12 @@ public final class ScalarOperator extends NumberedOperator {
     return key.syntax().apply(typing, all);
   }
 
-  public RelDataType type(List<RelDataType> operandTypes, SqlParserPos position) {
-    List<Expression> operands = new ArrayList<>();
-    for (RelDataType type : operandTypes) {
-      operands.add(new Variable(operands.size(), "", CalciteTypes.fromCalcite(type)));
-    }
-    return CalciteTypes.toCalcite(Positions.of(position).locate(() -> apply(operands)).type());
-  }
-
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    return type(CalciteTypes.ofOperands(validator, scope, call), call.getParserPosition());
+    List<Expression> operands = new ArrayList<>();
+    for (RelDataType type : CalciteTypes.ofOperands(validator, scope, call)) {
+      operands.add(new Variable(operands.size(), "", CalciteTypes.fromCalcite(type)));
+    }
+    return CalciteTypes.toCalcite(Positions.of(call).locate(() -> apply(operands)).type());
   }
 }

@@ -16,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.calcite.rex.RexDynamicParam;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -91,7 +89,7 @@ public final class SqlNodes {
 
   public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
     List<Optional<Expression>> known = operands.stream().map(SqlNodes::constantOf).toList();
-    NonScalarUse use = new NonScalarUse(nonScalar, known, Positions.of(position), typing());
+    NonScalarUse use = new NonScalarUse(nonScalar, known, typing());
     int number = nonScalars.size();
     SqlOperator operator =
         nonScalars.computeIfAbsent(List.of(nonScalar, known), absent -> use.newOperator(number));
@@ -115,8 +113,8 @@ public final class SqlNodes {
     return new SqlDynamicParam(rowCounts.size() - 1, position);
   }
 
-  public RowCount rowCountOf(RexNode node) {
-    return rowCounts.get(((RexDynamicParam) node).getIndex());
+  public @Nullable RowCount rowCountOf(@Nullable SqlNode node) {
+    return node == null ? null : rowCounts.get(((SqlDynamicParam) node).getIndex());
   }
 
   /** A name of its own for this mention of a source. */
@@ -146,7 +144,7 @@ public final class SqlNodes {
     return withQueries;
   }
 
-  public ConstantOperator operatorOf(Expression constant) {
+  private ConstantOperator operatorOf(Expression constant) {
     int number = constants.size();
     return constants.computeIfAbsent(constant, absent -> new ConstantOperator(number, absent));
   }

@@ -1,10 +1,8 @@
 package dev.coppice.planner.calcite.translate;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
-import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.clause.ClausePlanner;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Case;
@@ -22,140 +20,187 @@ import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.ProjectionBuilder;
 import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.statement.SourcePosition;
-import dev.coppice.planner.typing.BindContext;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.AggregatingSelectScope;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /** Translates one GROUP BY, with its grouping sets if it has any. */
 final class AggregateTranslator {
-  private final LogicalAggregate node;
-  private final List<Variable> inputs;
-  private final BindContext context;
-  private final ClausePlanner below;
+  private final PlanTranslator plans;
+  private final SqlSelect select;
+  private final SqlValidatorScope scope;
+  private final Variables variables;
+  private final List<SqlNode> keys = new ArrayList<>();
 
-  /** The input's field with the {@link NonScalarCall.SetNumber}, or -1. */
-  private final int setField;
-
-  /** For each set, the fields that are its keys. */
+  /** For each set, the positions of its keys. */
   private final List<List<Integer>> sets;
 
-  AggregateTranslator(LogicalAggregate node, BoundRelation input, BindContext context) {
-    this.node = node;
-    this.context = context;
-    inputs = input.fields();
-    below = new ClausePlanner(input.plan(), Map.of(), context);
-    List<RexNode> values =
-        node.getInput() instanceof Project project ? project.getProjects() : List.of();
-    setField =
-        Iterables.indexOf(
-            values, each -> NonScalarUse.nonScalarOf(each) instanceof NonScalarCall.SetNumber);
-    sets =
-        setField < 0
-            ? List.of(node.getGroupSet().asList())
-            : setsOf((RexCall) values.get(setField), values);
-  }
+  /** The number of a row's set, or null for a plain GROUP BY. */
+  private final @Nullable Variable setNumber;
 
-  private static List<List<Integer>> setsOf(RexCall number, List<RexNode> values) {
-    NonScalarUse use = ((NonScalarUse.Operator) number.getOperator()).use();
-    List<Integer> fields = number.getOperands().stream().map(values::indexOf).toList();
-    if (fields.contains(-1)) {
-      throw use.position().unsupported("a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
+  private final List<AggregateCall> calls = new ArrayList<>();
+
+  AggregateTranslator(PlanTranslator plans, SqlSelect select) {
+    this.plans = plans;
+    this.select = select;
+    scope = plans.validator().getWhereScope(select);
+    variables = plans.context().variables();
+    keys.addAll(
+        ((AggregatingSelectScope) plans.validator().getSelectScope(select))
+            .resolved.get().groupExprList);
+    if (!keys.isEmpty()
+        && NonScalarUse.nonScalarOf(Iterables.getLast(keys))
+            instanceof NonScalarCall.SetNumber listed) {
+      SqlCall number = (SqlCall) keys.remove(keys.size() - 1);
+      List<Integer> positions = positionsOfOperands(number);
+      if (positions.contains(-1)) {
+        throw Positions.of(number)
+            .unsupported("a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
+      }
+      sets =
+          listed.sets().stream()
+              .map(set -> set.stream().map(positions::get).distinct().toList())
+              .toList();
+      setNumber = variables.create("GROUPING SET", DataType.INTEGER);
+    } else {
+      sets = List.of(IntStream.range(0, keys.size()).boxed().toList());
+      setNumber = null;
     }
-    return ((NonScalarCall.SetNumber) use.nonScalar())
-        .sets().stream().map(set -> set.stream().map(fields::get).distinct().toList()).toList();
   }
 
-  BoundRelation translate() {
-    List<Integer> keyFields =
-        node.getGroupSet().asList().stream().filter(at -> at != setField).toList();
-    Map<Integer, Variable> keys = new LinkedHashMap<>();
-    for (int field : keyFields) {
-      Variable key = inputs.get(field);
+  /** Where each operand is among the keys, or -1. */
+  private List<Integer> positionsOfOperands(SqlCall call) {
+    return call.getOperandList().stream()
+        .map(each -> SqlUtil.indexOfDeep(keys, each, Litmus.IGNORE))
+        .toList();
+  }
+
+  /** Groups the rows, with the aggregates that these values call. The query then reads groups. */
+  Plan translate(Plan input, List<SqlNode> values) {
+    Set<SqlCall> written = new LinkedHashSet<>();
+    values.forEach(value -> addAggregates(value, written));
+    List<SqlNode> inputs = new ArrayList<>();
+    keys.forEach(key -> inputs.add(withAlias(key)));
+    for (SqlCall call : written) {
+      inputs.addAll(isGrouping(call) ? List.of() : call.getOperandList());
+    }
+    BoundRelation rows = new ExpressionTranslator(plans, scope).project(input, inputs);
+    ClausePlanner below = new ClausePlanner(rows.plan(), Map.of(), plans.context());
+    List<Variable> keyColumns = new ArrayList<>();
+    for (Variable key : rows.fields().subList(0, keys.size())) {
       // Two names for one column are still two keys, which a set may list apart.
-      boolean isTaken = setField >= 0 && keys.containsValue(key);
-      keys.put(
-          field,
+      boolean isTaken = setNumber != null && keyColumns.contains(key);
+      keyColumns.add(
           isTaken ? below.columns().another(new Cast(key, key.type(), null), key.name()) : key);
     }
-    List<Variable> keyList = keys.values().stream().distinct().toList();
-    Expression setNumber =
-        setField < 0
-            ? Literal.of(0L)
-            : context.variables().create("GROUPING SET", DataType.INTEGER);
-    List<AggregateCall> calls = new ArrayList<>();
-    List<Expression> results = new ArrayList<>();
-    for (var call : node.getAggCallList()) {
-      NonScalarUse use = ((NonScalarUse.Operator) call.getAggregation()).use();
-      NonScalarCall.Aggregation aggregation = (NonScalarCall.Aggregation) use.nonScalar();
-      if (CallTypes.isGrouping(aggregation.call().function())) {
-        results.add(flags(call.getArgList(), setNumber, use.position()));
-      } else if (setField >= 0 && !aggregation.keep().isEmpty()) {
-        throw use.position().unsupported("KEEP with ROLLUP, CUBE or GROUPING SETS");
-      } else {
-        DataType type = CalciteTypes.fromCalcite(call.getType());
-        calls.add(callOf(aggregation, call.getArgList(), type, keyList));
-        results.add(calls.get(calls.size() - 1).output());
+
+    Map<SqlNode, Variable> results = new HashMap<>();
+    Map<List<Object>, Variable> computed = new HashMap<>();
+    int next = keys.size();
+    for (SqlCall call : written) {
+      if (!isGrouping(call)) {
+        List<Variable> operands = rows.fields().subList(next, next + call.operandCount());
+        next += operands.size();
+        results.put(
+            call,
+            computed.computeIfAbsent(
+                List.of(call.getOperator(), operands),
+                absent -> addCall(call, operands, keyColumns, below)));
       }
     }
-    Plan input = below.columns().plan();
-    List<Variable> keyOutputs = setField < 0 ? keyList : context.variables().copiesOf(keyList);
-    Plan grouped =
-        setNumber instanceof Variable number
-            ? new GroupingSets(
-                input,
-                keyList,
-                keyOutputs,
-                sets.stream()
-                    .map(set -> set.stream().map(at -> requireNonNull(keys.get(at))).toList())
-                    .toList(),
-                number,
-                calls)
-            : Aggregate.of(input, keyList, calls);
-    List<Expression> keyValues =
-        node.getGroupSet().asList().stream()
-            .map(at -> at == setField ? setNumber : keyOutputs.get(keyList.indexOf(keys.get(at))))
-            .toList();
-    ProjectionBuilder above = new ProjectionBuilder(grouped, context.variables());
-    List<Variable> fields =
-        Plans.<Expression>concat(keyValues, results).stream()
-            .map(each -> above.of(each, StandardFunction.GROUPING.sqlName()))
-            .toList();
-    return new BoundRelation(above.plan(), fields);
+
+    List<Variable> keyOutputs = setNumber == null ? keyColumns : variables.copiesOf(keyColumns);
+    ProjectionBuilder above =
+        new ProjectionBuilder(grouped(below.columns().plan(), keyColumns, keyOutputs), variables);
+    for (SqlCall call : written) {
+      results.computeIfAbsent(
+          call, absent -> above.of(flags(call), StandardFunction.GROUPING.sqlName()));
+    }
+    plans.columns().group(scope, new ColumnScopes.Groups(keys, keyOutputs, results, false));
+    return above.plan();
   }
 
-  private AggregateCall callOf(
-      NonScalarCall.Aggregation aggregation,
-      List<Integer> operandFields,
-      DataType type,
-      List<Variable> keys) {
+  private static void addAggregates(SqlNode value, Set<SqlCall> found) {
+    if (value instanceof SqlCall call && call.getKind() != SqlKind.SCALAR_QUERY) {
+      if (call.getOperator().isAggregator()) {
+        found.add(call);
+      } else {
+        for (SqlNode operand : call.getOperandList()) {
+          addAggregates(operand, found);
+        }
+      }
+    }
+  }
+
+  /** Plans show a computed key by the name that the select list gives it. */
+  private SqlNode withAlias(SqlNode key) {
+    return key instanceof SqlIdentifier
+        ? key
+        : Iterables.find(
+            select.getSelectList(),
+            item -> key.equalsDeep(SqlUtil.stripAs(item), Litmus.IGNORE),
+            key);
+  }
+
+  private static boolean isGrouping(SqlCall call) {
+    return CallTypes.isGrouping(NonScalarUse.aggregationOf(call).call().function());
+  }
+
+  private Variable addCall(
+      SqlCall call, List<Variable> operands, List<Variable> keyColumns, ClausePlanner below) {
+    NonScalarCall.Aggregation aggregation = NonScalarUse.aggregationOf(call);
+    if (setNumber != null && !aggregation.keep().isEmpty()) {
+      throw Positions.of(call).unsupported("KEEP with ROLLUP, CUBE or GROUPING SETS");
+    }
     AggregateCall template = aggregation.call();
-    List<Variable> operands = operandFields.stream().map(inputs::get).toList();
-    String arguments =
-        template.arguments().stream()
-            .map(each -> operands.get(each.id()).name())
-            .collect(Collectors.joining(", "));
-    String name = template.function() + "(" + (arguments.isEmpty() ? "*" : arguments) + ")";
-    Variable output = context.variables().create(name, type);
+    StringJoiner arguments = new StringJoiner(", ").setEmptyValue("*");
+    template.arguments().forEach(each -> arguments.add(operands.get(each.id()).name()));
+    Variable output =
+        variables.create(template.function() + "(" + arguments + ")", plans.typeOf(call, scope));
     Renaming toInputs = ClausePlanner.toColumns(template, output, operands);
-    return below.withKeep(toInputs.of(template), toInputs.keys(aggregation.keep()), keys);
+    calls.add(
+        below.withKeep(
+            toInputs.of(template), toInputs.keys(aggregation.keep()), Plans.distinct(keyColumns)));
+    return output;
+  }
+
+  private Plan grouped(Plan input, List<Variable> keyColumns, List<Variable> keyOutputs) {
+    if (setNumber == null) {
+      return Aggregate.of(input, Plans.distinct(keyColumns), calls);
+    }
+    List<List<Variable>> columns =
+        sets.stream().map(set -> set.stream().map(keyColumns::get).toList()).toList();
+    return new GroupingSets(input, keyColumns, keyOutputs, columns, setNumber, calls);
   }
 
   /** GROUPING: a bit for each argument that the row's set leaves out, the first the highest. */
-  private Expression flags(List<Integer> arguments, Expression setNumber, SourcePosition position) {
-    if (!node.getGroupSet().asList().containsAll(arguments)) {
-      throw position.error(
-          ErrorCode.NOT_GROUPED, "each argument of GROUPING must be a key of GROUP BY");
+  private Expression flags(SqlCall call) {
+    List<Integer> arguments = positionsOfOperands(call);
+    if (arguments.contains(-1)) {
+      throw Positions.of(call)
+          .error(ErrorCode.NOT_GROUPED, "each argument of GROUPING must be a key of GROUP BY");
+    } else if (setNumber == null) {
+      return Literal.bigint(0);
     }
     Map<Long, List<Expression>> setsByFlags = new LinkedHashMap<>();
     for (int set = 0; set < sets.size(); set++) {

@@ -1,39 +1,52 @@
 package dev.coppice.planner.calcite.translate;
 
-import dev.coppice.planner.calcite.node.CalciteTypes;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.calcite.node.ConstantOperator;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.ScalarOperator;
-import dev.coppice.planner.calcite.translate.RelConverter.CorrelatedOperator;
+import dev.coppice.planner.calcite.validate.OuterColumns;
+import dev.coppice.planner.clause.ClausePlanner;
 import dev.coppice.planner.clause.DeferredCall;
+import dev.coppice.planner.clause.JoinPlanner;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.Variables;
-import dev.coppice.storage.core.type.DataType;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
-/** Turns the row expressions of one of Calcite's nodes back into our expressions. */
+/** Turns the expressions of one clause into ours, and adds the clause to a plan. */
 final class ExpressionTranslator {
   private final PlanTranslator plans;
-  private final Variables variables;
-  private final List<Variable> fields;
-  private final Map<RexNode, Variable> placeholders = new HashMap<>();
+  private final SqlValidatorScope scope;
+  private final ColumnScopes.@Nullable Groups groups;
+
+  /** By operator and operands, as a call that is written twice is computed once. */
+  private final Map<List<Object>, Variable> placeholders = new HashMap<>();
+
   private final Map<Variable, DeferredCall> deferred = new LinkedHashMap<>();
 
-  ExpressionTranslator(PlanTranslator plans, Variables variables, List<Variable> fields) {
+  ExpressionTranslator(PlanTranslator plans, SqlValidatorScope scope) {
     this.plans = plans;
-    this.variables = variables;
-    this.fields = fields;
+    this.scope = scope;
+    groups = plans.columns().groupsOf(scope);
   }
 
   /** What the variables stand for that are no columns yet. */
@@ -41,57 +54,78 @@ final class ExpressionTranslator {
     return deferred;
   }
 
-  Expression translate(RexNode node) {
-    if (node instanceof RexInputRef column) {
-      return fields.get(column.getIndex());
-    } else if (node instanceof RexLiteral literal) {
-      DataType type = CalciteTypes.fromCalcite(literal.getType());
-      return new Literal(
-          type.isInteger() ? literal.getValueAs(Long.class) : literal.getValue(), type);
+  /** The rows with a field for each value, which may have an alias. */
+  BoundRelation project(Plan input, List<SqlNode> items) {
+    List<Expression> values = new ArrayList<>();
+    for (SqlNode item : items) {
+      values.add(translate(SqlUtil.stripAs(item)));
     }
-    RexCall call = (RexCall) node;
-    if (call.getOperator() instanceof ConstantOperator constant) {
-      return constant.value() instanceof Variable outer
-          ? plans.outerColumn(outer)
-          : constant.value();
+    ClausePlanner clause = new ClausePlanner(input, deferred, plans.context());
+    List<Variable> fields = new ArrayList<>();
+    for (Expression value : deferred.isEmpty() ? values : clause.resolve(values)) {
+      String name = SqlValidatorUtil.alias(items.get(fields.size()), fields.size());
+      fields.add(clause.columns().of(value, name));
     }
-    Variable known = call.getOperator() instanceof ScalarOperator ? null : placeholders.get(call);
-    if (known != null) {
-      return known;
-    }
-    List<Expression> operands = new ArrayList<>();
-    for (RexNode operand : call.getOperands()) {
-      operands.add(translate(operand));
-    }
-    return call.getOperator() instanceof ScalarOperator scalar
-        ? scalar.apply(operands)
-        : defer(call, operands);
+    return new BoundRelation(clause.columns().plan(), fields);
   }
 
-  private Variable defer(RexCall call, List<Expression> operands) {
-    DeferredCall value;
-    if (call.getOperator() instanceof CorrelatedOperator subquery) {
-      List<Expression> values = plans.bindOuterColumns(subquery, operands);
-      NonScalarUse use = subquery.use;
-      value =
-          new DeferredCall(use.nonScalar(), values, plans.subquery(subquery.query), use.position());
-    } else {
-      NonScalarUse use = ((NonScalarUse.Operator) call.getOperator()).use();
-      value = new DeferredCall(use.nonScalar(), operands, null, use.position());
+  List<Expression> conjuncts(SqlNode condition) {
+    return Logical.conjuncts(translate(condition));
+  }
+
+  Plan filter(Plan input, List<Expression> terms) {
+    return deferred.isEmpty()
+        ? Plans.filter(input, terms)
+        : new JoinPlanner(deferred, plans.context()).filter(input, terms);
+  }
+
+  Expression translate(SqlNode node) {
+    YieldPoint.pass();
+    Variable grouped = groups == null ? null : groups.find(node);
+    if (grouped != null) {
+      return grouped;
+    } else if (node instanceof SqlIdentifier name) {
+      return plans.columns().columnOf(name, scope);
     }
+    SqlCall call = (SqlCall) node;
+    if (call.getOperator() instanceof ConstantOperator constant) {
+      return constant.value();
+    } else if (call.getOperator() instanceof OuterColumns.Hidden hidden) {
+      return plans.columns().columnOf(hidden.column(), scope);
+    }
+    List<Expression> operands = new ArrayList<>();
+    BoundRelation subquery = null;
+    for (SqlNode operand : call.getOperandList()) {
+      if (operand.getKind() == SqlKind.SCALAR_QUERY) {
+        subquery = plans.subquery(((SqlCall) operand).operand(0));
+      } else {
+        operands.add(translate(operand));
+      }
+    }
+    if (call.getOperator() instanceof ScalarOperator scalar) {
+      return scalar.apply(operands);
+    }
+    return subquery == null
+        ? placeholders.computeIfAbsent(
+            List.of(call.getOperator(), operands), absent -> defer(call, operands, null))
+        : defer(call, operands, subquery);
+  }
+
+  private Variable defer(
+      SqlCall call, List<Expression> operands, @Nullable BoundRelation subquery) {
+    NonScalarCall nonScalar = requireNonNull(NonScalarUse.nonScalarOf(call));
     Variable placeholder =
-        variables.create(nameOf(value.nonScalar()), CalciteTypes.fromCalcite(call.getType()));
-    placeholders.put(call, placeholder);
-    deferred.put(placeholder, value);
+        plans.context().variables().create(nameOf(nonScalar), plans.typeOf(call, scope));
+    deferred.put(placeholder, new DeferredCall(nonScalar, operands, subquery, Positions.of(call)));
     return placeholder;
   }
 
   private static String nameOf(NonScalarCall call) {
-    return switch (call.kind()) {
-      case WINDOW -> ((NonScalarCall.Over) call).function().call().function().sqlName();
-      case ROWNUM, RANDOM -> call.kind().name();
-      case SEQUENCE -> "NEXTVAL";
-      case AGGREGATE, SCALAR_SUBQUERY, EXISTS, ANY, SET_NUMBER, OUTER_MARK, OTHER_MARK -> "MARK";
-    };
+    if (call instanceof NonScalarCall.Generated generated) {
+      return generated.sequence() == null ? generated.source().name() : "NEXTVAL";
+    }
+    return call instanceof NonScalarCall.Over over
+        ? over.function().call().function().sqlName()
+        : "MARK";
   }
 }

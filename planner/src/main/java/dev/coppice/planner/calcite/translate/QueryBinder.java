@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -91,17 +91,14 @@ public final class QueryBinder {
   }
 
   private BoundRelation relationOf(SqlNode query) {
+    Validator validator = Validator.over(query, nodes);
     try {
-      Validator validator = Validator.over(query, nodes);
-      SqlNode validated = validator.check(query);
-      BoundRelation relation =
-          new PlanTranslator(nodes)
-              .translate(new RelConverter(validator, nodes).convert(validated));
-      return new BoundRelation(
-          relation.plan(), relation.fields(), validator.columnNames(validated));
-    } finally {
-      // Calcite leaves this on the caller's thread, where it would keep the driver loaded.
-      RelMetadataQueryBase.THREAD_PROVIDERS.remove();
+      SqlNode validated = validator.validate(query);
+      BoundRelation rows =
+          new PlanTranslator(validator, nodes, new ColumnScopes(validator)).translate(validated);
+      return new BoundRelation(rows.plan(), rows.fields(), validator.columnNames(validated));
+    } catch (CalciteContextException failure) {
+      throw validator.describe(failure);
     }
   }
 

@@ -1,6 +1,6 @@
 /**
- * Has Calcite validate a query and convert it to relational algebra, and turns that into a plan.
- * Start with {@link dev.coppice.planner.calcite.translate.QueryBinder}.
+ * Has Calcite validate a query, and turns the validated tree into a plan. Start with {@link
+ * dev.coppice.planner.calcite.translate.QueryBinder}.
  */
 @NullMarked
 package dev.coppice.planner.calcite.translate;

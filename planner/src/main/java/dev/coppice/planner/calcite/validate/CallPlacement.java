@@ -103,7 +103,7 @@ record CallPlacement(SqlSelect select, List<SqlNode> items) {
       case RANDOM -> "a random number";
       case SEQUENCE -> "NEXTVAL";
       case OUTER_MARK -> "(+)";
-      case SCALAR_SUBQUERY, EXISTS, ANY, SET_NUMBER, OTHER_MARK -> null;
+      case UNRESTRICTED -> null;
     };
   }
 }

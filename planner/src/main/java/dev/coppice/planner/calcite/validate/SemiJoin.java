@@ -7,9 +7,6 @@ import dev.coppice.planner.plan.join.JoinKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.calcite.rel.SingleRel;
-import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
@@ -21,24 +18,14 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SEMI JOIN or ANTI JOIN, which Calcite can parse but not convert. It is shown an inner join with a
- * marked condition. Outside that condition the right side has no names, and this node hides its
- * columns to match.
+ * SEMI JOIN or ANTI JOIN. Calcite is shown an inner join with a marked condition, outside which the
+ * right side has no names.
  */
-public final class SemiJoin extends SingleRel {
+public final class SemiJoin {
   private static final int TYPE_OPERAND = 2;
   private static final int CONDITION_OPERAND = 5;
 
-  private final LogicalJoin pairs;
-
-  public SemiJoin(LogicalJoin pairs) {
-    super(pairs.getCluster(), pairs.getTraitSet(), pairs.getLeft());
-    this.pairs = pairs;
-  }
-
-  public LogicalJoin pairs() {
-    return pairs;
-  }
+  private SemiJoin() {}
 
   static boolean isWritten(SqlJoin join) {
     return join.getJoinType() == JoinType.LEFT_SEMI_JOIN
@@ -81,7 +68,7 @@ public final class SemiJoin extends SingleRel {
         nodes.nonScalar(mark, position, List.of(Objects.requireNonNull(join.getCondition()))));
   }
 
-  public static Optional<JoinKind> kindOf(RexNode on) {
+  public static Optional<JoinKind> kindOf(SqlNode on) {
     NonScalarCall mark = NonScalarUse.nonScalarOf(on);
     return mark == NonScalarCall.Mark.SEMI
         ? Optional.of(JoinKind.LEFT_SEMI)

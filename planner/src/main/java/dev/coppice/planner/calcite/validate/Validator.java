@@ -27,6 +27,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -68,7 +69,6 @@ public final class Validator extends SqlValidatorImpl {
                 }
               });
 
-  private final CalciteCatalogReader catalog;
   private final UsingColumns usingColumns;
   private int openSubqueries;
 
@@ -80,7 +80,6 @@ public final class Validator extends SqlValidatorImpl {
 
   private Validator(CalciteCatalogReader catalog, SqlNodes nodes) {
     super(SqlStdOperatorTable.instance(), catalog, CalciteTypes.FACTORY, CONFIG);
-    this.catalog = catalog;
     usingColumns = new UsingColumns(this, nodes);
   }
 
@@ -103,18 +102,6 @@ public final class Validator extends SqlValidatorImpl {
       call.getOperandList().forEach(each -> addSources(each, nodes, schema));
     } else if (node instanceof SqlNodeList list) {
       list.forEach(each -> addSources(each, nodes, schema));
-    }
-  }
-
-  public CalciteCatalogReader catalog() {
-    return catalog;
-  }
-
-  public SqlNode check(SqlNode query) {
-    try {
-      return validate(query);
-    } catch (CalciteContextException failure) {
-      throw describe(failure);
     }
   }
 
@@ -238,7 +225,7 @@ public final class Validator extends SqlValidatorImpl {
   public Optional<SqlValidatorScope.Resolve> tableOf(
       SqlIdentifier column, SqlValidatorScope scope) {
     SqlValidatorScope.ResolvedImpl tables = new SqlValidatorScope.ResolvedImpl();
-    scope.resolve(column.names.subList(0, 1), catalog.nameMatcher(), false, tables);
+    scope.resolve(column.names.subList(0, 1), getCatalogReader().nameMatcher(), false, tables);
     return tables.count() == 1 ? Optional.of(tables.only()) : Optional.empty();
   }
 
@@ -249,6 +236,24 @@ public final class Validator extends SqlValidatorImpl {
       keys.replaceAll(new ColumnsBeforeAliases(this, select)::inSortKey);
     }
     super.validateOrderList(select);
+  }
+
+  /** Nothing needs the row type of a join, which would list all its columns at each level. */
+  @Override
+  protected void validateFrom(SqlNode from, RelDataType targetRowType, SqlValidatorScope scope) {
+    if (from instanceof SqlJoin join) {
+      validateJoin(join, scope);
+    } else {
+      super.validateFrom(from, targetRowType, scope);
+    }
+  }
+
+  /** Calcite would expand the whole list again for each key of ORDER BY that names an item. */
+  @Override
+  public SqlNodeList expandStar(SqlNodeList items, SqlSelect select, boolean includeSystemVars) {
+    return requireNonNull(getRawSelectScope(select)).getExpandedSelectList() == null
+        ? super.expandStar(items, select, includeSystemVars)
+        : items;
   }
 
   /** A name such as PI is a column, never one of Calcite's functions. */

@@ -8,7 +8,7 @@ import dev.coppice.planner.plan.analysis.PlanSize;
 import java.util.List;
 
 /**
- * A plan, and the columns that Calcite sees in it.
+ * A plan, and the columns that its query returns.
  *
  * @param fields by position; one variable may stand in several, and the plan may have others
  */

@@ -28,20 +28,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and rewrites plan nodes, for the binder and the optimizer. */
 public final class Plans {
   private Plans() {}
 
+  /** The same node over rewritten inputs. If none has changed, it is the very same object. */
+  @SuppressWarnings("ReferenceEquality")
   public static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
-    YieldPoint.pass();
-    List<Plan> inputs = new ArrayList<>();
-    for (Plan input : plan.inputs()) {
-      inputs.add(rewrite.apply(input));
+    List<Plan> inputs = plan.inputs();
+    Plan[] rewritten = null;
+    for (int at = 0; at < inputs.size(); at++) {
+      YieldPoint.pass();
+      Plan input = rewrite.apply(inputs.get(at));
+      if (input != inputs.get(at)) {
+        rewritten = rewritten == null ? inputs.toArray(new Plan[0]) : rewritten;
+        rewritten[at] = input;
+      }
     }
-    return plan.withInputs(List.copyOf(inputs));
+    return rewritten == null ? plan : plan.withInputs(List.of(rewritten));
   }
 
   public static Plan replace(Plan plan, Plan old, Plan next) {
@@ -49,7 +55,8 @@ public final class Plans {
   }
 
   public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> then) {
-    List<T> both = new ArrayList<>(first);
+    List<T> both = new ArrayList<>(first.size() + then.size());
+    both.addAll(first);
     both.addAll(then);
     return Collections.unmodifiableList(both);
   }
@@ -69,7 +76,7 @@ public final class Plans {
     List<Variable> outputs =
         concat(
             kind.returnsLeft() ? left.outputs() : List.of(),
-            kind.returnsRight() ? right.outputs() : Stream.ofNullable(mark).toList());
+            kind.returnsRight() ? right.outputs() : mark == null ? List.of() : List.of(mark));
     return new Join(kind, left, right, List.of(), condition, mark, outputs, List.of());
   }
 
