@@ -1,5 +1,8 @@
 package dev.coppice.planner;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
@@ -114,14 +117,14 @@ final class PlanCache {
 
     Entry(PlannedQuery planned, Set<BoundQuery.Lookup> lookups, Snapshot snapshot) {
       this.planned = planned;
-      assumptions = lookups.stream().map(lookup -> Assumption.of(lookup, snapshot)).toList();
+      assumptions = mapList(lookups, lookup -> Assumption.of(lookup, snapshot));
       dependencies = ViewDependency.of(planned.names(), snapshot);
       checked = new WeakReference<>(snapshot);
     }
 
     boolean isValidIn(Snapshot snapshot) {
       if (!checked.refersTo(snapshot)) {
-        if (!assumptions.stream().allMatch(assumption -> assumption.holdsIn(snapshot))
+        if (!allMatch(assumptions, assumption -> assumption.holdsIn(snapshot))
             || !dependencies.equals(ViewDependency.of(planned.names(), snapshot))) {
           return false;
         }

@@ -1,6 +1,7 @@
 package dev.coppice.planner;
 
 import static dev.coppice.planner.budget.PlanningBudget.guarded;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
@@ -154,7 +155,7 @@ public final class Planner {
 
   /** The value of an INTERVAL clause on a table with these columns. */
   public PartitionInterval intervalOf(Query width, List<Column> columns, PartitionScheme scheme) {
-    List<Column> key = scheme.columns().stream().map(columns::get).toList();
+    List<Column> key = mapList(scheme.columns(), columns::get);
     return guarded(() -> binder.partitions().intervalOf(width, key));
   }
 

@@ -1,8 +1,10 @@
 package dev.coppice.planner.bind;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Streams;
 import dev.coppice.planner.calcite.CalciteBinder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -29,6 +31,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -110,9 +113,9 @@ public final class Binder {
       BoundRelation rows = calcite.query(query);
       ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), context.variables());
       List<Variable> fields =
-          rows.fields().stream()
-              .map(field -> columns.of(typing.coerce(field.type().asColumn(), field), field.name()))
-              .toList();
+          mapList(
+              rows.fields(),
+              field -> columns.of(typing.coerce(field.type().asColumn(), field), field.name()));
       return new BoundRelation(columns.plan(), fields, rows.names());
     }
 
@@ -139,7 +142,7 @@ public final class Binder {
     }
 
     private void prepareToStore(Table table) {
-      if (table.columns().stream().anyMatch(column -> column.type().isFloating())) {
+      if (anyMatch(table.columns(), column -> column.type().isFloating())) {
         context.typing().noteStoresNumbers();
       }
     }
@@ -214,7 +217,10 @@ public final class Binder {
   }
 
   private static List<QueryPlan.ResultColumn> columnsOf(BoundRelation rows) {
-    return Streams.zip(rows.names().stream(), rows.fields().stream(), QueryPlan.ResultColumn::new)
-        .toList();
+    List<QueryPlan.ResultColumn> columns = new ArrayList<>();
+    for (Variable field : rows.fields()) {
+      columns.add(new QueryPlan.ResultColumn(rows.names().get(columns.size()), field));
+    }
+    return List.copyOf(columns);
   }
 }

@@ -1,5 +1,7 @@
 package dev.coppice.planner.bind;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
@@ -7,7 +9,6 @@ import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +23,12 @@ public record BoundQuery(
     Set<Lookup> lookups) {
   /** The keys of the tables and views that it names, also through views. */
   public Set<String> names() {
-    return lookups.stream().map(Lookup::table).collect(Collectors.toUnmodifiableSet());
+    return Set.copyOf(mapList(lookups, Lookup::table));
   }
 
   /** The variable of each column. */
   public List<Variable> results() {
-    return columns.stream().map(QueryPlan.ResultColumn::variable).toList();
+    return mapList(columns, QueryPlan.ResultColumn::variable);
   }
 
   /** A name that was looked for among the user's tables, whether or not it was found there. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.bind;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Cast;
@@ -48,7 +50,7 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
       String name, PartitionBoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
     requireMethod(name, bound, scheme);
     String subject = "the bound of partition " + name;
-    List<Column> key = scheme.columns().stream().map(columns::get).toList();
+    List<Column> key = mapList(scheme.columns(), columns::get);
     return switch (scheme.method()) {
       case HASH -> PartitionBound.BUCKET;
       case RANGE -> {
@@ -64,11 +66,10 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
         boolean bare =
             key.size() > 1
                 && bound.keys().size() == key.size()
-                && bound.keys().stream().allMatch(each -> each.size() == 1);
+                && allMatch(bound.keys(), each -> each.size() == 1);
         List<List<Query>> keys =
             bare ? List.of(bound.keys().stream().flatMap(List::stream).toList()) : bound.keys();
-        yield new PartitionBound.Among(
-            keys.stream().map(each -> keyOf(subject, each, key)).toList());
+        yield new PartitionBound.Among(mapList(keys, each -> keyOf(subject, each, key)));
       }
     };
   }
@@ -101,9 +102,7 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
             ? table.partitionColumns()
             : table.map().partitioner().scheme().columns();
     return new PartitionRef(
-        name.subpartition(),
-        null,
-        keyOf(subject, name.key(), key.stream().map(table.columns()::get).toList()));
+        name.subpartition(), null, keyOf(subject, name.key(), mapList(key, table.columns()::get)));
   }
 
   /** The width of the partitions of INTERVAL. */

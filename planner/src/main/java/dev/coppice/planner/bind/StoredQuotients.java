@@ -1,5 +1,7 @@
 package dev.coppice.planner.bind;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.ProductChain;
@@ -32,13 +34,12 @@ final class StoredQuotients extends CompanionColumns {
   BoundRelation keptIn(BoundRelation rows) {
     Widened widened = carry(rows.plan());
     List<Variable> fields =
-        rows.fields().stream()
-            .map(
-                each ->
-                    each.type().asColumn().isFloating()
-                        ? widened.companions().getOrDefault(each, each)
-                        : each)
-            .toList();
+        mapList(
+            rows.fields(),
+            each ->
+                each.type().asColumn().isFloating()
+                    ? widened.companions().getOrDefault(each, each)
+                    : each);
     return fields.equals(rows.fields())
         ? rows
         : new BoundRelation(widened.plan(), fields, rows.names());

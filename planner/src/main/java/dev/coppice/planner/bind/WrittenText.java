@@ -1,5 +1,7 @@
 package dev.coppice.planner.bind;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Call;
@@ -81,9 +83,7 @@ final class WrittenText extends CompanionColumns {
   @Nullable Expression companionOf(Expression value, Map<Variable, Variable> texts) {
     if (value instanceof Call call && call.function().is(FunctionTrait.RETURNS_ARGUMENT)) {
       List<Case.When> branches =
-          call.operands().stream()
-              .map(each -> new Case.When(Comparison.equal(call, each), each))
-              .toList();
+          mapList(call.operands(), each -> new Case.When(Comparison.equal(call, each), each));
       return companionOf(new Case(branches, new Literal(null, call.type()), call.type()), texts);
     }
     if (!(value instanceof Case choice)) {
@@ -92,13 +92,14 @@ final class WrittenText extends CompanionColumns {
     UnaryOperator<Expression> toText =
         result -> Objects.requireNonNullElse(companionOf(result, texts), standIn(result));
     boolean hasText =
-        choice.results().stream()
-            .anyMatch(result -> result instanceof Variable column && texts.containsKey(column));
+        anyMatch(
+            choice.results(),
+            result -> result instanceof Variable column && texts.containsKey(column));
     return hasText
         ? new Case(
-            choice.branches().stream()
-                .map(when -> new Case.When(when.condition(), toText.apply(when.result())))
-                .toList(),
+            mapList(
+                choice.branches(),
+                when -> new Case.When(when.condition(), toText.apply(when.result()))),
             toText.apply(choice.otherwise()),
             DataType.TEXT)
         : null;

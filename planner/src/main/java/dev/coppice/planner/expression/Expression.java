@@ -1,5 +1,7 @@
 package dev.coppice.planner.expression;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
@@ -31,7 +33,7 @@ public sealed interface Expression
 
   /** The same expression with each direct operand rewritten. */
   default Expression mapOperands(UnaryOperator<Expression> rewrite) {
-    return withOperands(operands().stream().map(rewrite).toList());
+    return withOperands(mapList(operands(), rewrite));
   }
 
   /** This expression and all those inside it. */

@@ -52,15 +52,24 @@ public record Logical(Connective connective, List<Expression> operands)
 
   private static List<Expression> flat(
       Connective connective, List<Expression> terms, Literal identity) {
+    if (terms.size() == 1
+        && !(terms.get(0) instanceof Logical || terms.get(0) instanceof Literal)) {
+      return List.of(terms.get(0));
+    }
     List<Expression> flat = new ArrayList<>();
+    addFlat(connective, terms, identity, flat);
+    return List.copyOf(flat);
+  }
+
+  private static void addFlat(
+      Connective connective, List<Expression> terms, Literal identity, List<Expression> flat) {
     for (Expression term : terms) {
       if (term instanceof Logical logical && logical.connective == connective) {
-        flat.addAll(flat(connective, logical.operands, identity));
+        addFlat(connective, logical.operands, identity, flat);
       } else if (!(term instanceof Literal && term.equals(identity))) {
         flat.add(term);
       }
     }
-    return List.copyOf(flat);
   }
 
   @Override

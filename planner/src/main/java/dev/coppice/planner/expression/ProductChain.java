@@ -1,5 +1,7 @@
 package dev.coppice.planner.expression;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.noneMatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.function.ResolvedFunction;
@@ -27,7 +29,7 @@ public final class ProductChain {
 
   /** The call as a chain, if it multiplies or divides something that has been rounded. */
   public static Call of(Call call) {
-    if (!isStep(call) || call.operands().stream().noneMatch(ProductChain::rounds)) {
+    if (!isStep(call) || noneMatch(call.operands(), ProductChain::rounds)) {
       return call;
     }
     ProductChain chain = new ProductChain();
@@ -66,7 +68,7 @@ public final class ProductChain {
     return kind != TypeKind.DAYS
         && (rounds(call)
             || (kind == TypeKind.NUMBER
-                && call.operands().stream().noneMatch(each -> each.type().dropsZeros())));
+                && noneMatch(call.operands(), each -> each.type().dropsZeros())));
   }
 
   private static boolean isQuotient(Expression value) {
@@ -99,7 +101,7 @@ public final class ProductChain {
   private static boolean isStep(Call call) {
     return (call.function() == StandardFunction.MULTIPLY
             || call.function() == StandardFunction.DIVIDE)
-        && call.operands().stream().allMatch(each -> each.type().isNumber());
+        && allMatch(call.operands(), each -> each.type().isNumber());
   }
 
   private static boolean isNegation(Call call) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.parse.ddl.DefinitionBuilder;
 import dev.coppice.planner.parse.ddl.OptionBuilder;
 import dev.coppice.planner.parse.ddl.PartitionBuilder;
@@ -145,9 +147,9 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   @Override
   public Statement visitCalls(CallsContext context) {
     return new Statement.Calls(
-        ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class).stream()
-            .map(call -> ProcedureBuilder.callOf(text, call))
-            .toList());
+        mapList(
+            ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class),
+            call -> ProcedureBuilder.callOf(text, call)));
   }
 
   @Override

@@ -24,7 +24,10 @@ public record QueryPlan(
 
   public QueryPlan withNotes(List<String> more) {
     return new QueryPlan(
-        root, columns, maxThreads, Stream.concat(notes.stream(), more.stream()).toList());
+        root,
+        columns,
+        maxThreads,
+        more.isEmpty() ? notes : Stream.concat(notes.stream(), more.stream()).toList());
   }
 
   public List<Origin> origins() {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.typing;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Expression;
@@ -32,7 +34,7 @@ public final class CallTypes {
 
   /** The functions that are typed here, and not by the library. */
   public static List<FunctionDescription> descriptions() {
-    return BY_NAME.values().stream().map(CallTypes::describe).toList();
+    return mapList(BY_NAME.values(), CallTypes::describe);
   }
 
   private static FunctionDescription describe(ResolvedFunction function) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.typing;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -27,7 +29,7 @@ public final class ColumnNames {
   }
 
   public static int positionIn(String table, List<Column> columns, String name) {
-    List<String> names = columns.stream().map(Column::name).toList();
+    List<String> names = mapList(columns, Column::name);
     if (!names.contains(name)) {
       throw new CoppiceException(
           ErrorCode.NO_SUCH_COLUMN,

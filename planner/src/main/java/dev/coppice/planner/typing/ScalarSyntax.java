@@ -1,5 +1,8 @@
 package dev.coppice.planner.typing;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Lists;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Case;
@@ -78,9 +81,9 @@ public sealed interface ScalarSyntax {
     private Expression withAny(
         TypeChecker typing, List<Expression> row, List<Expression> operands) {
       return Logical.or(
-          Lists.partition(operands.subList(width, operands.size()), width).stream()
-              .map(other -> compare(typing, row, other))
-              .toList());
+          mapList(
+              Lists.partition(operands.subList(width, operands.size()), width),
+              other -> compare(typing, row, other)));
     }
 
     private Expression compare(TypeChecker typing, List<Expression> row, List<Expression> other) {
@@ -174,7 +177,7 @@ public sealed interface ScalarSyntax {
       boolean repeatsFirst =
           switch (this) {
             case BETWEEN, SIMPLE_CASE, DECODE, NULLIF -> true;
-            case IN_LIST -> !rest.stream().allMatch(item -> item.isConstant() && !isChar(item));
+            case IN_LIST -> !allMatch(rest, item -> item.isConstant() && !isChar(item));
             default -> false;
           };
       return repeatsFirst && OperandSharing.isLarge(first)
@@ -207,8 +210,8 @@ public sealed interface ScalarSyntax {
       Expression first = operands.get(0);
       return switch (this) {
         case CONDITION -> typing.condition(first);
-        case AND -> Logical.and(operands.stream().map(typing::condition).toList());
-        case OR -> Logical.or(operands.stream().map(typing::condition).toList());
+        case AND -> Logical.and(mapList(operands, typing::condition));
+        case OR -> Logical.or(mapList(operands, typing::condition));
         case NOT -> new Not(typing.condition(first));
         case IS_NULL -> new IsNull(first);
         case BETWEEN ->
@@ -254,7 +257,7 @@ public sealed interface ScalarSyntax {
     }
 
     private static Expression elapsed(TypeChecker typing, List<Expression> operands) {
-      if (!operands.stream().allMatch(each -> each.type().isDatetime())) {
+      if (!allMatch(operands, each -> each.type().isDatetime())) {
         return typing.call(StandardFunction.MINUS, operands);
       }
       Expression count =

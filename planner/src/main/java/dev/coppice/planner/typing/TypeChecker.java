@@ -1,5 +1,11 @@
 package dev.coppice.planner.typing;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.filterList;
+import static dev.coppice.planner.list.ShortLists.mapList;
+import static dev.coppice.planner.list.ShortLists.noneMatch;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -91,8 +97,7 @@ public final class TypeChecker {
       return value;
     }
     // Conditions are no decimals, and so come back unchanged.
-    List<Expression> operands =
-        value.operands().stream().map(each -> withAllDigits(each, precise)).toList();
+    List<Expression> operands = mapList(value.operands(), each -> withAllDigits(each, precise));
     if (!rounds && operands.equals(value.operands())) {
       return value;
     } else if (value instanceof Call call) {
@@ -101,8 +106,7 @@ public final class TypeChecker {
           : call(call.function(), operands);
     } else if (value instanceof Case choice) {
       return new Case(choice.branches(), choice.otherwise(), DataType.NUMBER)
-          .withOperands(
-              operands.stream().map(each -> withPrecisionOf(DataType.NUMBER, each)).toList());
+          .withOperands(mapList(operands, each -> withPrecisionOf(DataType.NUMBER, each)));
     }
     return type.isFloating() ? value.withOperands(operands) : value;
   }
@@ -110,8 +114,8 @@ public final class TypeChecker {
   /** Operands to be compared. */
   List<Expression> comparable(List<Expression> operands) {
     List<Expression> unified = unify(operands).operands();
-    return unified.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
-        ? unified.stream().map(each -> coerce(CHAR, each)).toList()
+    return anyMatch(unified, each -> each.type().kind() == TypeKind.CHAR)
+        ? mapList(unified, each -> coerce(CHAR, each))
         : unified;
   }
 
@@ -165,9 +169,7 @@ public final class TypeChecker {
     for (Expression operand : operands) {
       DataType type = operand.type();
       if (type.isDatetime()) {
-        return operands.stream()
-            .map(each -> each.type().isNumber() ? asDate(each, type) : each)
-            .toList();
+        return mapList(operands, each -> each.type().isNumber() ? asDate(each, type) : each);
       }
     }
     return operands;
@@ -175,15 +177,14 @@ public final class TypeChecker {
 
   /** Beside an interval, a difference of timestamps is one. */
   private static List<Expression> withIntervals(List<Expression> operands) {
-    return operands.stream().noneMatch(each -> each.type().isInterval())
+    return noneMatch(operands, each -> each.type().isInterval())
         ? operands
-        : operands.stream()
-            .map(
-                each ->
-                    each.type().kind() == TypeKind.DAYS
-                        ? new Cast(each, DataType.TIME_INTERVAL, null)
-                        : each)
-            .toList();
+        : mapList(
+            operands,
+            each ->
+                each.type().kind() == TypeKind.DAYS
+                    ? new Cast(each, DataType.TIME_INTERVAL, null)
+                    : each);
   }
 
   private Expression asDate(Expression value, DataType type) {
@@ -240,22 +241,21 @@ public final class TypeChecker {
     List<Expression> typed =
         function.is(FunctionTrait.RETURNS_ARGUMENT)
                 && !function.is(FunctionTrait.AGGREGATE)
-                && operands.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
+                && anyMatch(operands, each -> each.type().kind() == TypeKind.CHAR)
             ? unify(operands).operands()
             : operands;
-    if (typed.stream().anyMatch(parameters::lacksType)) {
+    if (anyMatch(typed, parameters::lacksType)) {
       DataType guess =
           GUESSES.stream()
               .filter(type -> accepts(function, operands, type))
               .findFirst()
               .orElse(DataType.NULL);
-      typed = operands.stream().map(operand -> parameters.suggest(operand, guess)).toList();
+      typed = mapList(operands, operand -> parameters.suggest(operand, guess));
     }
-    List<FunctionLibrary.Argument> arguments =
-        typed.stream().map(FunctionLibrary.Argument::of).toList();
+    List<FunctionLibrary.Argument> arguments = mapList(typed, FunctionLibrary.Argument::of);
     DataType type = library.resultType(function, arguments);
     if (addsOrSubtracts(function)) {
-      typed = typed.stream().map(operand -> withPrecisionOf(type, operand)).toList();
+      typed = mapList(typed, operand -> withPrecisionOf(type, operand));
     }
     return ProductChain.of(new Call(function, typed, type));
   }
@@ -265,9 +265,9 @@ public final class TypeChecker {
     try {
       library.resultType(
           function,
-          operands.stream()
-              .map(each -> parameters.lacksType(each) ? guessed : FunctionLibrary.Argument.of(each))
-              .toList());
+          mapList(
+              operands,
+              each -> parameters.lacksType(each) ? guessed : FunctionLibrary.Argument.of(each)));
       return true;
     } catch (CoppiceException refused) {
       return false;
@@ -318,11 +318,10 @@ public final class TypeChecker {
     List<Expression> sources =
         value instanceof Variable ? origins.getOrDefault(value, List.of()) : value.operands();
     List<Expression> times =
-        sources.stream()
-            .filter(
-                each -> each.type().kind() == TypeKind.TIMESTAMP && !(each instanceof Let.Value))
-            .toList();
-    return !times.isEmpty() && times.stream().allMatch(each -> isClock(each, origins));
+        filterList(
+            sources,
+            each -> each.type().kind() == TypeKind.TIMESTAMP && !(each instanceof Let.Value));
+    return !times.isEmpty() && allMatch(times, each -> isClock(each, origins));
   }
 
   /** Whether this very node reads the clock or the session. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.view;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.budget.PlanningBudget;
@@ -60,7 +62,7 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
 
   /** The rows of a view that is kept whole. */
   public QueryPlan wholeRows(Snapshot snapshot) {
-    List<Variable> order = view.layout().orderedBy().stream().map(view.columns()::get).toList();
+    List<Variable> order = mapList(view.layout().orderedBy(), view.columns()::get);
     return optimized(sorted(view.plan(), order), view.columns(), snapshot);
   }
 
@@ -75,7 +77,7 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
             rows, Plans.concat(List.of(lastColumnOf(leaves)), rollup.keys()), rollup.measures());
     List<Variable> stored = groups.fields().subList(1, groups.fields().size());
     List<Variable> position = groups.fields().subList(0, 1);
-    List<Variable> order = keyOrder(scratch).stream().map(stored::get).toList();
+    List<Variable> order = mapList(keyOrder(scratch), stored::get);
     return optimized(
         sorted(groups.plan(), Plans.concat(position, order)),
         Plans.concat(stored, position),
@@ -97,9 +99,8 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
     ToDoubleFunction<Variable> valuesOf =
         column -> estimator.of(rollup().tables().get(Rollup.placeOf(column))).distinct(column);
     List<Double> distinct =
-        keys.stream()
-            .map(key -> key.variables().stream().mapToDouble(valuesOf).reduce(1, (a, b) -> a * b))
-            .toList();
+        mapList(
+            keys, key -> key.variables().stream().mapToDouble(valuesOf).reduce(1, (a, b) -> a * b));
     return Stream.concat(
             view.layout().orderedBy().stream(),
             IntStream.range(0, keys.size()).boxed().sorted(Comparator.comparing(distinct::get)))
@@ -125,9 +126,10 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
   }
 
   private boolean hasEnforcedKey(int place, DimensionJoin join, Snapshot snapshot) {
-    List<Integer> joinedOn = join.columns().stream().map(Rollup::positionOf).toList();
-    return rollup().tables().get(place).tableIn(snapshot).keys().stream()
-        .anyMatch(key -> key.enforced() && joinedOn.containsAll(key.columns()));
+    List<Integer> joinedOn = mapList(join.columns(), Rollup::positionOf);
+    return anyMatch(
+        rollup().tables().get(place).tableIn(snapshot).keys(),
+        key -> key.enforced() && joinedOn.containsAll(key.columns()));
   }
 
   private QueryPlan duplicateKeys(int place, DimensionJoin join, Snapshot snapshot) {
@@ -176,7 +178,7 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
   private Plan changesAt(int place, RewriteContext context) {
     Scan changed = scratchScan(CHANGED, rollup().tables().get(place), context);
     List<Variable> read = rollup().columnsReadOf(place);
-    if (read.stream().anyMatch(column -> column.type().kind() == TypeKind.DOUBLE)) {
+    if (anyMatch(read, column -> column.type().kind() == TypeKind.DOUBLE)) {
       // 0 and -0 would cancel.
       return changed;
     }
@@ -226,7 +228,7 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
           Renaming copy = newContext(snapshot).newCopy();
           Plan root = copy.deep(plan);
           List<ResultColumn> results =
-              copy.of(columns).stream().map(each -> new ResultColumn(each.name(), each)).toList();
+              mapList(copy.of(columns), each -> new ResultColumn(each.name(), each));
           return new Optimizer(snapshot, PlanOptions.DEFAULT, functions)
               .optimize(root, results, Optimizer.UNTRACED);
         });

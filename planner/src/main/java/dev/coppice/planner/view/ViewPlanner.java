@@ -1,5 +1,7 @@
 package dev.coppice.planner.view;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.bind.Binder;
@@ -100,9 +102,9 @@ public final class ViewPlanner {
                 "a view cannot have a bind variable; write the value out");
           }
           List<String> columns =
-              bind(unnamed(query, schema, List.of()), snapshot).columns().stream()
-                  .map(QueryPlan.ResultColumn::name)
-                  .toList();
+              mapList(
+                  bind(unnamed(query, schema, List.of()), snapshot).columns(),
+                  QueryPlan.ResultColumn::name);
           View view = unnamed(query, schema, columns);
           ViewDefinition definition =
               define(view, layoutOf(view, List.of(), snapshot), snapshot).orElseThrow();
@@ -137,9 +139,7 @@ public final class ViewPlanner {
   /** Empty if the view is outdated. */
   private Optional<ViewDefinition> definitionOf(MaterializedView view, Snapshot snapshot) {
     Key key =
-        new Key(
-            view.id(),
-            view.layout().tables().stream().map(name -> snapshot.table(name).columns()).toList());
+        new Key(view.id(), mapList(view.layout().tables(), name -> snapshot.table(name).columns()));
     Optional<ViewDefinition> known = Optional.ofNullable(definitions.getIfPresent(key));
     if (known.isEmpty()) {
       known = define(snapshot.view(view.name()), view.layout(), snapshot);
@@ -158,7 +158,7 @@ public final class ViewPlanner {
         layout.fact() == null ? null : rollupOf(query, layout.fact(), snapshot).orElseThrow();
     List<DataType> types =
         rollup == null
-            ? columns.stream().map(Variable::type).toList()
+            ? mapList(columns, Variable::type)
             : typesOf(rollup.storedColumns(functions));
     if (!types.equals(typesOf(layout.columns()))) {
       if (layout.revision() != ViewLayout.REVISION) {
@@ -173,7 +173,7 @@ public final class ViewPlanner {
   }
 
   private static List<DataType> typesOf(List<Column> columns) {
-    return columns.stream().map(Column::type).toList();
+    return mapList(columns, Column::type);
   }
 
   private Optional<Rollup> rollupOf(BoundQuery query, @Nullable String fact, Snapshot snapshot) {

@@ -1,6 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.base.Joiner;
 import dev.coppice.planner.calcite.node.SqlNodes;
@@ -133,9 +135,9 @@ final class AggregateBuilder {
   private SqlNode build(ResolvedFunction function) {
     Supplier<SqlNode> filter = filter();
     List<Variable> arguments =
-        expressions.list(call.expressions()).stream()
-            .map(each -> operand(filter == null ? each : nodes.onlyWhere(filter, each)))
-            .toList();
+        mapList(
+            expressions.list(call.expressions()),
+            each -> operand(filter == null ? each : nodes.onlyWhere(filter, each)));
     Variable condition = filter == null ? null : operand(filter.get());
     OrderByContext order =
         call.withinGroup() == null ? call.orderBy() : call.withinGroup().orderBy();
@@ -187,10 +189,10 @@ final class AggregateBuilder {
         "the window of KEEP can only have a PARTITION BY");
     return new NonScalarCall.Over(
         function,
-        expressions.list(window.partitionBy()).stream().map(this::operand).toList(),
+        mapList(expressions.list(window.partitionBy()), this::operand),
         sortKeys(window.order(), false),
         window.frame() == null ? WindowFrame.DEFAULT : frame(window.frame(), window.order()),
-        call.nulls().stream().anyMatch(each -> each.ignore != null));
+        anyMatch(call.nulls(), each -> each.ignore != null));
   }
 
   private static Clauses clausesOf(WindowContext window) {

@@ -1,6 +1,7 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.noneMatch;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
@@ -65,7 +66,7 @@ record CallBuilder(
                 call.over())
             .anyMatch(Objects::nonNull);
     if (isModified) {
-      if (Lexicon.OWN_FUNCTIONS.stream().noneMatch(own -> own.name().equals(function))) {
+      if (noneMatch(Lexicon.OWN_FUNCTIONS, own -> own.name().equals(function))) {
         resolve(function, start, nodes);
       }
       throw SyntaxErrors.error(

@@ -1,6 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.calcite.build.DmlTree.Action;
@@ -80,9 +82,7 @@ public final class DmlTreeBuilder {
       return Optional.empty();
     }
     return Optional.of(
-        values.row().stream()
-            .map(row -> new SqlNodeList(values(row.expressions()), positionOf(row)))
-            .toList());
+        mapList(values.row(), row -> new SqlNodeList(values(row.expressions()), positionOf(row))));
   }
 
   /**
@@ -105,7 +105,7 @@ public final class DmlTreeBuilder {
     MergeContext merge = (MergeContext) tree;
     SqlNode source = queries.from().visit(merge.joinedTable());
     String sourceAlias = source instanceof SqlJoin ? null : SqlValidatorUtil.alias(source);
-    boolean inserts = merge.mergeClause().stream().anyMatch(clause -> clause.not != null);
+    boolean inserts = anyMatch(merge.mergeClause(), clause -> clause.not != null);
     JoinType type = inserts ? JoinType.LEFT : JoinType.INNER;
     return new DmlTree(
         alias,
@@ -138,7 +138,7 @@ public final class DmlTreeBuilder {
   }
 
   private List<SqlNode> values(ExpressionsContext values) {
-    return values.expression().stream().map(this::value).toList();
+    return mapList(values.expression(), this::value);
   }
 
   private SqlNode value(ExpressionContext value) {
@@ -194,7 +194,7 @@ public final class DmlTreeBuilder {
             "only the columns of %s can be set, not %s".formatted(alias(), Tokens.words(column)));
       }
     }
-    return columns.stream().map(column -> Tokens.name(column.last)).toList();
+    return mapList(columns, column -> Tokens.name(column.last));
   }
 
   /** The source has no alias if it is a join. */
@@ -234,9 +234,7 @@ public final class DmlTreeBuilder {
         clause.changedColumns() == null
             ? List.of()
             : names(clause.changedColumns().changedColumn()),
-        clause.expressions() == null
-            ? List.of()
-            : values(clause.expressions()).stream().map(scope).toList(),
+        clause.expressions() == null ? List.of() : mapList(values(clause.expressions()), scope),
         positionOf(clause));
   }
 

@@ -1,6 +1,9 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
@@ -73,7 +76,10 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Nullable SqlNode tables(List<JoinedTableContext> tables) {
     if (!tables.isEmpty()) {
-      int count = tables.stream().mapToInt(FromBuilder::countTables).sum();
+      int count = 0;
+      for (JoinedTableContext each : tables) {
+        count += countTables(each);
+      }
       TextLimits.checkDepth(ProductLimit.JOINED_TABLES, count, tables.get(0).getStart());
     }
     SqlNode all = null;
@@ -106,14 +112,15 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
    * c}.
    */
   private static boolean continuesList(JoinedTableContext table) {
-    return table.join().stream()
-            .anyMatch(join -> join.table() instanceof DerivedTableContext query && isLateral(query))
-        && table.join().stream()
-            .allMatch(
-                join ->
-                    join.apply != null
-                        || join.cross != null
-                        || (join.expression() != null && !typeOf(join).generatesNullsOnLeft()));
+    return anyMatch(
+            table.join(),
+            join -> join.table() instanceof DerivedTableContext query && isLateral(query))
+        && allMatch(
+            table.join(),
+            join ->
+                join.apply != null
+                    || join.cross != null
+                    || (join.expression() != null && !typeOf(join).generatesNullsOnLeft()));
   }
 
   private static boolean isLateral(DerivedTableContext table) {
@@ -127,7 +134,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
         || !(select.joinedTable(0).table() instanceof NamedTableContext table)
         || !select.joinedTable(0).join().isEmpty()
         || !Tokens.name(table.objectName().last).equals("DUAL")
-        || select.selectItem().stream().anyMatch(item -> item.star != null)
+        || anyMatch(select.selectItem(), item -> item.star != null)
         || !(ParseTrees.unwrapped(select.connectBy) instanceof PredicateContext predicate)
         || predicate.getChildCount() != 2
         || !(predicate.test(0) instanceof ComparisonContext test)
@@ -253,7 +260,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     List<ExpressionContext> given =
         function.expressions() == null ? List.of() : function.expressions().expression();
     List<Expression> arguments =
-        given.stream().map(each -> expressions.constant(each, "an argument of " + name)).toList();
+        mapList(given, each -> expressions.constant(each, "an argument of " + name));
     SqlNode rows =
         nodes.source(positionOf(function), () -> catalog.function(name, arguments, alias));
     return aliased(rows, alias, function.alias());

@@ -1,6 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -39,13 +41,17 @@ final class GroupByBuilder {
 
   SqlNodeList build() {
     SqlParserPos position = positionOf(select.groupKey(0));
-    List<List<Integer>> sets = product(Lists.transform(select.groupKey(), this::setsOf));
+    List<List<Integer>> sets = List.of(List.of());
+    if (allMatch(select.groupKey(), key -> key.word == null)) {
+      select.groupKey().forEach(key -> key.keyList().forEach(this::addKeys));
+    } else {
+      sets = product(Lists.transform(select.groupKey(), this::setsOf));
+    }
     SqlNodeList built = new SqlNodeList(position);
     if (sets.size() == 1) {
       keys.forEach(key -> built.add(selects.keyOrOrdinal(key)));
     } else {
-      Supplier<List<SqlNode>> values =
-          () -> keys.stream().map(key -> selects.keyOrItem(key, select)).toList();
+      Supplier<List<SqlNode>> values = () -> mapList(keys, key -> selects.keyOrItem(key, select));
       built.addAll(values.get());
       built.add(nodes.nonScalar(new NonScalarCall.SetNumber(sets), position, values.get()));
     }
@@ -53,11 +59,10 @@ final class GroupByBuilder {
   }
 
   private List<List<Integer>> setsOf(GroupKeyContext key) {
-    List<List<Integer>> parts = key.keyList().stream().map(this::keysOf).toList();
+    List<List<Integer>> parts = mapList(key.keyList(), this::keysOf);
     return switch (key.word == null ? "" : Tokens.word(key.word)) {
       case "SETS" -> listed(key.groupKey());
-      case "CUBE" ->
-          product(parts.stream().map(part -> List.of(part, List.<Integer>of())).toList());
+      case "CUBE" -> product(mapList(parts, part -> List.of(part, List.<Integer>of())));
       case "ROLLUP" -> {
         checkCount(parts.size() + 1);
         List<Integer> all = all(parts);
@@ -86,10 +91,14 @@ final class GroupByBuilder {
 
   private List<Integer> keysOf(KeyListContext list) {
     int first = keys.size();
+    addKeys(list);
+    return IntStream.range(first, keys.size()).boxed().toList();
+  }
+
+  private void addKeys(KeyListContext list) {
     if (list.expression() != null) {
       keys.addAll(ParseTrees.rowOf(list.expression()));
     }
-    return IntStream.range(first, keys.size()).boxed().toList();
   }
 
   /** Every way to take one set from each factor. */

@@ -1,6 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -128,7 +130,7 @@ final class PivotBuilder {
     List<SqlNode> items = new ArrayList<>(otherColumns());
     for (int at = 0; at < labels.size(); at++) {
       int label = at;
-      SqlNode value = choice(labelRows.stream().map(row -> row.get(label)).toList());
+      SqlNode value = choice(mapList(labelRows, row -> row.get(label)));
       items.add(QueryNodes.as(value, Tokens.name(labels.get(at))));
     }
     List<SqlNode> areNull = new ArrayList<>();
@@ -154,9 +156,7 @@ final class PivotBuilder {
 
   private SqlNode measure(UnpivotContext unpivot, int at) {
     return choice(
-        unpivot.unpivoted().stream()
-            .<SqlNode>map(entry -> TokenNodes.identifier(entry.nameOrNames().name(at)))
-            .toList());
+        mapList(unpivot.unpivoted(), entry -> TokenNodes.identifier(entry.nameOrNames().name(at))));
   }
 
   /** The value that belongs to the row's entry. */
@@ -175,7 +175,7 @@ final class PivotBuilder {
 
   private List<SqlNode> constants(ParserRuleContext row, int width) {
     List<SqlNode> values = expressions.row(row, width, positionOf(row));
-    if (values.stream().anyMatch(each -> SqlNodes.constantOf(each).isEmpty())) {
+    if (anyMatch(values, each -> SqlNodes.constantOf(each).isEmpty())) {
       throw SyntaxErrors.unsupported(
           row.getStart(), "a column or a subquery as a heading of PIVOT or UNPIVOT");
     }
@@ -183,10 +183,10 @@ final class PivotBuilder {
   }
 
   private void mention(List<NameContext> columns) {
-    others.removeAll(columns.stream().map(Tokens::name).toList());
+    others.removeAll(mapList(columns, Tokens::name));
   }
 
   private List<SqlNode> otherColumns() {
-    return others.stream().<SqlNode>map(name -> new SqlIdentifier(name, position)).toList();
+    return mapList(others, name -> new SqlIdentifier(name, position));
   }
 }

@@ -1,6 +1,7 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.primitives.Booleans;
 import dev.coppice.planner.budget.PlanningBudget;
@@ -191,9 +192,8 @@ public final class QueryBuilder {
   }
 
   private List<SqlNodeList> rows(ValuesContext values) {
-    return values.row().stream()
-        .map(row -> new SqlNodeList(expressions.list(row.expressions()), positionOf(row)))
-        .toList();
+    return mapList(
+        values.row(), row -> new SqlNodeList(expressions.list(row.expressions()), positionOf(row)));
   }
 
   private SqlNode sortKey(SortKeyContext context) {

@@ -1,6 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
@@ -24,7 +26,7 @@ import org.apache.calcite.sql.SqlNode;
 /** Builds what a dotted name stands for: a column, perhaps with {@code (+)}, or a next value. */
 record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
   SqlNode reference(ReferenceContext context) {
-    List<String> names = context.name().stream().map(Tokens::name).toList();
+    List<String> names = mapList(context.name(), Tokens::name);
     int last = names.size() - 1;
     String word = names.get(last);
     if (last > 2) {
@@ -32,7 +34,7 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
           context.getStart(),
           ErrorCode.NO_SUCH_COLUMN,
           "there is no column " + String.join(".", names));
-    } else if (String.join(".", names).equals(Lexicon.RANDOM_VALUE)) {
+    } else if (last > 0 && String.join(".", names).equals(Lexicon.RANDOM_VALUE)) {
       return calls.random(context.getStart(), List.of());
     } else if (last > 0 && word.equals("NEXTVAL")) {
       return calls.nextValue(
@@ -77,7 +79,7 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
             .anyMatch(
                 table ->
                     table.table() instanceof NestedJoinContext
-                        || table.join().stream().anyMatch(join -> join.table() != null));
+                        || anyMatch(table.join(), join -> join.table() != null));
     if (hasJoin) {
       throw SyntaxErrors.error(
           context.outerMark,

@@ -1,6 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
@@ -45,7 +47,7 @@ record SelectBuilder(SqlNodes nodes, ExpressionBuilder expressions, FromBuilder 
     SqlParserPos position = positionOf(context);
     TextLimits.check(ProductLimit.COLUMNS, context.selectItem().size(), context.getStart());
     PlanningBudget.add(1, 0);
-    List<SqlNode> items = context.selectItem().stream().map(this::selectItem).toList();
+    List<SqlNode> items = mapList(context.selectItem(), this::selectItem);
     SqlNode tables =
         context.connectBy == null ? from.tables(context.joinedTable()) : from.levels(context);
     SqlSelect select = QueryNodes.select(position, items, tables);
@@ -119,7 +121,7 @@ record SelectBuilder(SqlNodes nodes, ExpressionBuilder expressions, FromBuilder 
         || nonScalar instanceof NonScalarCall.Over
         || (value instanceof SqlCall call
             && call.getKind() != SqlKind.SCALAR_QUERY
-            && call.getOperandList().stream().anyMatch(SelectBuilder::readsOtherRows));
+            && anyMatch(call.getOperandList(), SelectBuilder::readsOtherRows));
   }
 
   /** The keys of DISTINCT ON, marked to stand among those of ORDER BY. */
@@ -164,7 +166,7 @@ record SelectBuilder(SqlNodes nodes, ExpressionBuilder expressions, FromBuilder 
       int at = ordinal.getAsInt();
       if (at < 1
           || at > items.size()
-          || items.subList(0, at).stream().anyMatch(item -> item.star != null)) {
+          || anyMatch(items.subList(0, at), item -> item.star != null)) {
         throw SyntaxErrors.error(
             ((ParserRuleContext) context).getStart(),
             ErrorCode.INVALID_QUERY,

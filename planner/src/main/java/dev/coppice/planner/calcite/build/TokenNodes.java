@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamesContext;
@@ -27,7 +29,6 @@ final class TokenNodes {
   }
 
   static SqlNodeList identifiers(NamesContext names) {
-    return new SqlNodeList(
-        names.name().stream().map(TokenNodes::identifier).toList(), positionOf(names));
+    return new SqlNodeList(mapList(names.name(), TokenNodes::identifier), positionOf(names));
   }
 }

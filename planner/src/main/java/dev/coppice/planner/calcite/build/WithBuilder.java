@@ -1,6 +1,7 @@
 package dev.coppice.planner.calcite.build;
 
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
 
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.calcite.translate.QueryBinder;
@@ -151,7 +152,7 @@ final class WithBuilder {
     List<SetOperatorContext> operators =
         query.setOperator().subList(Math.max(0, firstStep - 1), end - 1);
     if (firstStep == 0
-        || operators.stream().anyMatch(each -> !Tokens.word(each.word).equals("UNION"))
+        || anyMatch(operators, each -> !Tokens.word(each.word).equals("UNION"))
         || operators.stream().map(each -> each.all == null).distinct().count() > 1) {
       throw SyntaxErrors.error(
           item.getStart(),

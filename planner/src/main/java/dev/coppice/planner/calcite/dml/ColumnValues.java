@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.dml;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Case;
@@ -43,7 +45,7 @@ final class ColumnValues {
   static List<Column> resolve(Table table, List<String> names) {
     return names.isEmpty()
         ? table.columns()
-        : ColumnNames.positionsIn(table, names).stream().map(table.columns()::get).toList();
+        : mapList(ColumnNames.positionsIn(table, names), table.columns()::get);
   }
 
   static void requireOneEach(Table table, List<Column> columns, int valueCount) {

@@ -1,15 +1,17 @@
 package dev.coppice.planner.calcite.node;
 
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
+import static dev.coppice.planner.list.ShortLists.mapList;
+import static dev.coppice.planner.list.ShortLists.noneMatch;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.sql.SqlCall;
@@ -27,8 +29,9 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
   public static final CalciteTypes FACTORY = new CalciteTypes();
 
   /** There are few types, but text has one for each length. */
-  private static final LoadingCache<DataType, RelDataType> LABELS =
-      CacheBuilder.newBuilder().maximumSize(4096).build(CacheLoader.from(CalciteTypes::label));
+  private static final int MOST_LABELS = 4096;
+
+  private static final Map<DataType, RelDataType> LABELS = new ConcurrentHashMap<>();
 
   /** A text literal is a VARCHAR, but a CHAR when it shares a column with CHARs only. */
   private static final RelDataType TEXT_LITERAL =
@@ -58,7 +61,11 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
   }
 
   public static RelDataType toCalcite(DataType type) {
-    return LABELS.getUnchecked(type);
+    RelDataType known = LABELS.get(type);
+    if (known == null && LABELS.size() >= MOST_LABELS) {
+      LABELS.clear();
+    }
+    return known != null ? known : LABELS.computeIfAbsent(type, CalciteTypes::label);
   }
 
   public static RelDataType typeOf(Expression value) {
@@ -76,7 +83,7 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
   }
 
   public static List<DataType> columnTypes(RelDataType row) {
-    return row.getFieldList().stream().map(field -> fromCalcite(field.getType())).toList();
+    return mapList(row.getFieldList(), field -> fromCalcite(field.getType()));
   }
 
   /** Calcite's own types come from conditions, counts and the literals that its rules add. */
@@ -92,7 +99,7 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
 
   @Override
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
-    if (types.stream().noneMatch(Label.class::isInstance)) {
+    if (noneMatch(types, Label.class::isInstance)) {
       return super.leastRestrictive(types, rule);
     }
     Optional<DataType> common = Optional.of(DataType.NULL);

@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.node;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.resolve.TableSource;
@@ -121,9 +123,8 @@ public final class QueryNodes {
   /** The rows of VALUES, if they are all constants. */
   public static Optional<List<List<Expression>>> constantRows(List<SqlNodeList> rows) {
     List<List<Expression>> constants =
-        rows.stream()
-            .map(row -> row.stream().map(SqlNodes::constantOf).flatMap(Optional::stream).toList())
-            .toList();
+        mapList(
+            rows, row -> row.stream().map(SqlNodes::constantOf).flatMap(Optional::stream).toList());
     boolean complete =
         IntStream.range(0, rows.size())
             .allMatch(row -> constants.get(row).size() == rows.get(row).size());
@@ -146,7 +147,7 @@ public final class QueryNodes {
     Optional<List<List<Expression>>> constants = constantRows(rows);
     if (constants.isEmpty()) {
       ProductLimit.SET_BRANCHES.check(rows.size());
-      return unionAll(rows.stream().map(QueryNodes::selectRow).toList());
+      return unionAll(mapList(rows, QueryNodes::selectRow));
     }
     SqlNode source = nodes.source(position, () -> sourceOf(constants.get(), nodes.typing()));
     return selectAll(position, as(source, "VALUES"));
@@ -161,7 +162,7 @@ public final class QueryNodes {
   private static TableSource sourceOf(List<List<Expression>> rows, TypeChecker typing) {
     List<TypeChecker.Unified> unified =
         IntStream.range(0, rows.get(0).size())
-            .mapToObj(column -> typing.unify(rows.stream().map(row -> row.get(column)).toList()))
+            .mapToObj(column -> typing.unify(mapList(rows, row -> row.get(column))))
             .toList();
     List<Column> columns =
         IntStream.range(0, unified.size())
@@ -169,7 +170,7 @@ public final class QueryNodes {
             .toList();
     List<List<Expression>> unifiedRows =
         IntStream.range(0, rows.size())
-            .mapToObj(row -> unified.stream().map(column -> column.operands().get(row)).toList())
+            .mapToObj(row -> mapList(unified, column -> column.operands().get(row)))
             .toList();
     return new TableSource(columns, outputs -> new ValueRows(outputs, unifiedRows));
   }

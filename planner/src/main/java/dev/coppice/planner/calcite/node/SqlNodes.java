@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.node;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.clause.RowLimits.RowCount;
@@ -72,7 +74,7 @@ public final class SqlNodes {
       }
     }
     if (others.isEmpty()) {
-      List<Expression> values = constants.stream().map(Optional::orElseThrow).toList();
+      List<Expression> values = mapList(constants, Optional::orElseThrow);
       return constant(
           Positions.of(position).locate(() -> syntax.apply(typing(), values)), position);
     }
@@ -88,7 +90,7 @@ public final class SqlNodes {
   }
 
   public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
-    List<Optional<Expression>> known = operands.stream().map(SqlNodes::constantOf).toList();
+    List<Optional<Expression>> known = mapList(operands, SqlNodes::constantOf);
     NonScalarUse use = new NonScalarUse(nonScalar, known, typing());
     int number = nonScalars.size();
     SqlOperator operator =

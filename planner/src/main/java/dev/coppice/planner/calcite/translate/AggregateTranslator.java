@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.translate;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.Positions;
@@ -77,10 +79,7 @@ final class AggregateTranslator {
         throw Positions.of(number)
             .unsupported("a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
       }
-      sets =
-          listed.sets().stream()
-              .map(set -> set.stream().map(positions::get).distinct().toList())
-              .toList();
+      sets = mapList(listed.sets(), set -> set.stream().map(positions::get).distinct().toList());
       setNumber = variables.create("GROUPING SET", DataType.INTEGER);
     } else {
       sets = List.of(IntStream.range(0, keys.size()).boxed().toList());
@@ -90,9 +89,7 @@ final class AggregateTranslator {
 
   /** Where each operand is among the keys, or -1. */
   private List<Integer> positionsOfOperands(SqlCall call) {
-    return call.getOperandList().stream()
-        .map(each -> SqlUtil.indexOfDeep(keys, each, Litmus.IGNORE))
-        .toList();
+    return mapList(call.getOperandList(), each -> SqlUtil.indexOfDeep(keys, each, Litmus.IGNORE));
   }
 
   /** Groups the rows, with the aggregates that these values call. The query then reads groups. */
@@ -188,8 +185,7 @@ final class AggregateTranslator {
     if (setNumber == null) {
       return Aggregate.of(input, Plans.distinct(keyColumns), calls);
     }
-    List<List<Variable>> columns =
-        sets.stream().map(set -> set.stream().map(keyColumns::get).toList()).toList();
+    List<List<Variable>> columns = mapList(sets, set -> mapList(set, keyColumns::get));
     return new GroupingSets(input, keyColumns, keyOutputs, columns, setNumber, calls);
   }
 

@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.translate;
 
+import static dev.coppice.planner.list.ShortLists.noneMatch;
+
 import dev.coppice.planner.calcite.validate.SemiJoin;
 import dev.coppice.planner.clause.JoinPlanner;
 import dev.coppice.planner.clause.OuterJoinMarks;
@@ -32,7 +34,7 @@ record FromTranslator(PlanTranslator plans) {
     ExpressionTranslator clause =
         new ExpressionTranslator(plans, plans.validator().getWhereScope(select));
     List<Expression> terms = clause.conjuncts(where);
-    if (clause.deferred().values().stream().noneMatch(OuterJoinMarks::isMark)) {
+    if (noneMatch(clause.deferred().values(), OuterJoinMarks::isMark)) {
       return clause.filter(product(tables), terms);
     }
     OuterJoinMarks marks = new OuterJoinMarks(tables, terms, clause.deferred());

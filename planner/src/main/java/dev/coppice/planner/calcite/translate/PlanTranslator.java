@@ -1,5 +1,6 @@
 package dev.coppice.planner.calcite.translate;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.calcite.node.CalciteTypes;
@@ -103,8 +104,8 @@ record PlanTranslator(Validator validator, SqlNodes nodes, ColumnScopes columns)
 
   private List<Variable> newColumns(SqlNode query) {
     Variables variables = context().variables();
-    return validator.getValidatedNodeType(query).getFieldList().stream()
-        .map(field -> variables.create(field.getName(), CalciteTypes.fromCalcite(field.getType())))
-        .toList();
+    return mapList(
+        validator.getValidatedNodeType(query).getFieldList(),
+        field -> variables.create(field.getName(), CalciteTypes.fromCalcite(field.getType())));
   }
 }

@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.translate;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
@@ -166,8 +168,7 @@ public final class QueryBinder {
   public TableSource recursive(
       String name, TableSource anchor, Function<TableSource, SqlNode> step, boolean distinct) {
     int id = variables.newSharedId();
-    List<Column> columns =
-        anchor.columns().stream().map(each -> widest(each.name(), each.type())).toList();
+    List<Column> columns = mapList(anchor.columns(), each -> widest(each.name(), each.type()));
     openRecursions++;
     try {
       for (int round = 0; round < MAX_WIDENINGS; round++) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.validate;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+
 import com.google.common.collect.Sets;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.Positions;
@@ -91,7 +93,7 @@ record CallPlacement(SqlSelect select, List<SqlNode> items) {
 
   private boolean isGroupKey(SqlNode value) {
     SqlNodeList keys = select.getGroup();
-    return keys != null && keys.stream().anyMatch(key -> key.equalsDeep(value, Litmus.IGNORE));
+    return keys != null && anyMatch(keys, key -> key.equalsDeep(value, Litmus.IGNORE));
   }
 
   /** The name of a kind for error messages, or null if every clause can have it. */

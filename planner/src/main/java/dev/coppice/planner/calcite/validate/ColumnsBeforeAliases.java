@@ -1,5 +1,6 @@
 package dev.coppice.planner.calcite.validate;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Set;
@@ -76,6 +77,6 @@ final class ColumnsBeforeAliases extends SqlShuttle {
     SqlNodeList keys = select.getGroup();
     return openAggregates > 0
         || !validator.isAggregate(select)
-        || (keys != null && keys.stream().anyMatch(key -> key.equalsDeep(column, Litmus.IGNORE)));
+        || (keys != null && anyMatch(keys, key -> key.equalsDeep(column, Litmus.IGNORE)));
   }
 }

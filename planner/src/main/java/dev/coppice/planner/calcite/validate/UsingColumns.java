@@ -1,5 +1,8 @@
 package dev.coppice.planner.calcite.validate;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.filterList;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.calcite.node.Positions;
@@ -121,7 +124,7 @@ final class UsingColumns {
     }
     return sortKey instanceof SqlIdentifier name
         && name.isSimple()
-        && items.stream().anyMatch(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
+        && anyMatch(items, item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
   }
 
   private static Stream<SqlNode> selected(SqlNode item, List<Visible> own, List<Visible> columns) {
@@ -146,12 +149,11 @@ final class UsingColumns {
       return left;
     }
     String table = SqlValidatorUtil.alias(from, 0);
-    return requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames().stream()
-        .map(
-            name ->
-                new Visible(
-                    name, new SqlIdentifier(List.of(table, name), from.getParserPosition()), false))
-        .toList();
+    return mapList(
+        requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames(),
+        name ->
+            new Visible(
+                name, new SqlIdentifier(List.of(table, name), from.getParserPosition()), false));
   }
 
   private List<Visible> columnsOf(SqlJoin join, List<Visible> left, List<Visible> right) {
@@ -192,7 +194,7 @@ final class UsingColumns {
   }
 
   private static List<Visible> named(String name, List<Visible> columns) {
-    return columns.stream().filter(column -> column.name().equals(name)).toList();
+    return filterList(columns, column -> column.name().equals(name));
   }
 
   private static SqlNode only(String name, List<Visible> side, SqlParserPos position) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.calcite.validate;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.budget.PlanningBudget;
@@ -112,12 +114,12 @@ public final class Validator extends SqlValidatorImpl {
   /** Whether the select list of the query that failed gives this name to another expression. */
   boolean isAlias(String name) {
     return !open.isEmpty()
-        && open.element().getSelectList().stream()
-            .anyMatch(
-                item ->
-                    item.getKind() == SqlKind.AS
-                        && name.equals(SqlValidatorUtil.alias(item))
-                        && !name.equals(SqlValidatorUtil.alias(SqlUtil.stripAs(item))));
+        && anyMatch(
+            open.element().getSelectList(),
+            item ->
+                item.getKind() == SqlKind.AS
+                    && name.equals(SqlValidatorUtil.alias(item))
+                    && !name.equals(SqlValidatorUtil.alias(SqlUtil.stripAs(item))));
   }
 
   /** The columns of each table of the query that failed. */
@@ -143,9 +145,9 @@ public final class Validator extends SqlValidatorImpl {
       first = first instanceof SqlWith with ? with.body : ((SqlCall) first).operand(0);
     }
     Map<String, String> originalNames = renamed.getOrDefault(first, Map.of());
-    return getValidatedNodeType(validated).getFieldNames().stream()
-        .map(name -> QueryNodes.originalName(originalNames.getOrDefault(name, name)))
-        .toList();
+    return mapList(
+        getValidatedNodeType(validated).getFieldNames(),
+        name -> QueryNodes.originalName(originalNames.getOrDefault(name, name)));
   }
 
   @Override
@@ -256,6 +258,14 @@ public final class Validator extends SqlValidatorImpl {
         : items;
   }
 
+  /** A qualified name was looked up when its clause was expanded. */
+  @Override
+  public void validateIdentifier(SqlIdentifier name, SqlValidatorScope scope) {
+    if (name.isSimple()) {
+      super.validateIdentifier(name, scope);
+    }
+  }
+
   /** A name such as PI is a column, never one of Calcite's functions. */
   @Override
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier identifier) {
@@ -270,7 +280,9 @@ public final class Validator extends SqlValidatorImpl {
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     YieldPoint.pass();
-    if (node.getKind() != SqlKind.SCALAR_QUERY) {
+    if (node.getKind() == SqlKind.AS) {
+      return deriveType(scope, SqlUtil.stripAs(node));
+    } else if (node.getKind() != SqlKind.SCALAR_QUERY) {
       return super.deriveType(scope, node);
     }
     openSubqueries++;

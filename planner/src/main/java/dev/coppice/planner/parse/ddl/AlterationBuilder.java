@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddElementsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddPartitionsContext;
@@ -50,17 +52,17 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
 
   @Override
   public List<? extends Alteration> visitAddPartitions(AddPartitionsContext add) {
-    return add.partition().stream()
-        .map(each -> new PartitionMaintenance.AddPartition(partitions.partition(each), null))
-        .toList();
+    return mapList(
+        add.partition(),
+        each -> new PartitionMaintenance.AddPartition(partitions.partition(each), null));
   }
 
   @Override
   public List<? extends Alteration> visitAddSubpartitions(AddSubpartitionsContext add) {
     PartitionName into = partitions.name(false, add.name(), add.partitionFor());
-    return add.subpartition().stream()
-        .map(each -> new PartitionMaintenance.AddPartition(partitions.subpartition(each), into))
-        .toList();
+    return mapList(
+        add.subpartition(),
+        each -> new PartitionMaintenance.AddPartition(partitions.subpartition(each), into));
   }
 
   @Override

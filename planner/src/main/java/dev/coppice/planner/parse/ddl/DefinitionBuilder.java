@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterTableContext;
@@ -121,7 +123,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         create.ifNotExists() != null,
         create.unique != null,
         table,
-        create.indexColumn().stream().map(each -> Tokens.name(each.name())).toList());
+        mapList(create.indexColumn(), each -> Tokens.name(each.name())));
   }
 
   @Override

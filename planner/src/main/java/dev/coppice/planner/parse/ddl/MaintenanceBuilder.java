@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BoundedPartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangeValuesContext;
@@ -106,7 +108,7 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   public PartitionMaintenance visitMoveRows(MoveRowsContext move) {
     return new PartitionMaintenance.Move(
         move.partitionRef() == null ? null : partitions.name(move.partitionRef()),
-        move.moveKey().stream().map(MaintenanceBuilder::sortKey).toList());
+        mapList(move.moveKey(), MaintenanceBuilder::sortKey));
   }
 
   private static PartitionMaintenance.SortKey sortKey(MoveKeyContext key) {
@@ -116,7 +118,7 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   }
 
   private List<PartitionName> namesOf(List<PartitionChoiceContext> choices, boolean subpartitions) {
-    return choices.stream().map(each -> nameOf(each, subpartitions)).toList();
+    return mapList(choices, each -> nameOf(each, subpartitions));
   }
 
   private PartitionName nameOf(PartitionChoiceContext choice, boolean subpartition) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.FileColumnContext;
@@ -59,13 +61,12 @@ public final class OptionBuilder {
   }
 
   private static List<FileOptions.Listed> listed(List<FileColumnContext> columns) {
-    return columns.stream()
-        .map(
-            each ->
-                new FileOptions.Listed(
-                    Tokens.name(each.name()),
-                    each.dataType() == null ? null : TypeNames.resolve(each.dataType())))
-        .toList();
+    return mapList(
+        columns,
+        each ->
+            new FileOptions.Listed(
+                Tokens.name(each.name()),
+                each.dataType() == null ? null : TypeNames.resolve(each.dataType())));
   }
 
   private static Set<String> columnNamesIn(ParseTree statement) {

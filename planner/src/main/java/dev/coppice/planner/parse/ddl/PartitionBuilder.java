@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitionBoundContext;
@@ -44,7 +46,7 @@ public record PartitionBuilder(StatementText text) {
         sub == null ? null : key(sub.partitionKey()),
         sub == null ? List.of() : subpartitions(sub.subpartitions(), sub.INTEGER()),
         clause.INTEGER() == null
-            ? clause.partition().stream().map(this::partition).toList()
+            ? mapList(clause.partition(), this::partition)
             : counted(clause.INTEGER()));
   }
 
@@ -68,7 +70,7 @@ public record PartitionBuilder(StatementText text) {
   private List<PartitionDefinition> subpartitions(
       @Nullable SubpartitionsContext listed, @Nullable TerminalNode count) {
     if (listed != null) {
-      return listed.subpartition().stream().map(this::subpartition).toList();
+      return mapList(listed.subpartition(), this::subpartition);
     }
     return count == null ? List.of() : counted(count);
   }
@@ -92,9 +94,7 @@ public record PartitionBuilder(StatementText text) {
       return PartitionBoundDefinition.NONE;
     } else if (bound.less == null) {
       return new PartitionBoundDefinition(
-          PartitionMethod.LIST,
-          bound.listedKey().stream().map(key -> constants(key.expression())).toList(),
-          0);
+          PartitionMethod.LIST, mapList(bound.listedKey(), key -> constants(key.expression())), 0);
     }
     List<ExpressionContext> limit =
         bound.rangeLimit().stream()
@@ -122,6 +122,6 @@ public record PartitionBuilder(StatementText text) {
   }
 
   List<Query> constants(List<ExpressionContext> expressions) {
-    return expressions.stream().<Query>map(each -> new ParsedQuery(text, each)).toList();
+    return mapList(expressions, each -> new ParsedQuery(text, each));
   }
 }

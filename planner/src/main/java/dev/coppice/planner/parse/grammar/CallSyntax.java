@@ -38,11 +38,11 @@ public final class CallSyntax {
   /** Whether what looks like a column is a unit, as DAY is in {@code DATEADD(DAY, 1, d)}. */
   public static boolean isUnit(ReferenceContext word) {
     return word.name().size() == 1
-        && UNIT.matcher(Tokens.name(word.name(0))).matches()
         && ParseTrees.around(word, CallContext.class)
             .filter(call -> TAKE_A_UNIT.contains(functionOf(call)) && call.expressions() != null)
             .filter(call -> ParseTrees.bare(call.expressions().expression(0)).equals(word))
-            .isPresent();
+            .isPresent()
+        && UNIT.matcher(Tokens.name(word.name(0))).matches();
   }
 
   /** Whether what looks like a column is the type of CONVERT, or a unit such as SQL_TSI_DAY. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.grammar;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamesContext;
 import dev.coppice.planner.statement.SourcePosition;
@@ -94,6 +96,6 @@ public final class Tokens {
   }
 
   public static List<String> names(@Nullable NamesContext names) {
-    return names == null ? List.of() : names.name().stream().map(Tokens::name).toList();
+    return names == null ? List.of() : mapList(names.name(), Tokens::name);
   }
 }

@@ -5,7 +5,6 @@ import static dev.coppice.planner.plan.Origin.Nullability.NULLABLE;
 import static dev.coppice.planner.plan.Origin.Nullability.UNKNOWN;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -89,9 +88,15 @@ public final class Lineage implements PlanVisitor.LeavesAlike<Map<Variable, Orig
       return Map.of();
     }
     List<Column> columns = scan.tableIn(snapshot).columns();
-    return Maps.transformValues(
-        Maps.filterValues(scan.positions(), at -> at != Scan.ROW_ID),
-        at -> Origin.of(scan.table(), columns.get(at)));
+    // Most columns are never asked about, so they are not worth a map of their own.
+    scan.positions()
+        .forEach(
+            (column, at) -> {
+              if (at != Scan.ROW_ID) {
+                origins.put(column, Origin.of(scan.table(), columns.get(at)));
+              }
+            });
+    return Map.of();
   }
 
   /** A recursive step reads rows of unknown origin, so what comes of it holds for every round. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan.build;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
@@ -14,7 +16,7 @@ import java.util.List;
  */
 public record BoundRelation(Plan plan, List<Variable> fields, List<String> names) {
   public BoundRelation(Plan plan, List<Variable> fields) {
-    this(plan, fields, fields.stream().map(Variable::name).toList());
+    this(plan, fields, mapList(fields, Variable::name));
   }
 
   /** The same query again. It defines new variables, and reads the same ones from outside. */
@@ -29,8 +31,6 @@ public record BoundRelation(Plan plan, List<Variable> fields, List<String> names
   /** UNION ALL. */
   public static Union union(List<BoundRelation> inputs, List<Variable> outputs) {
     return new Union(
-        inputs.stream().map(BoundRelation::plan).toList(),
-        inputs.stream().map(BoundRelation::fields).toList(),
-        outputs);
+        mapList(inputs, BoundRelation::plan), mapList(inputs, BoundRelation::fields), outputs);
   }
 }

@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan.build;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -109,9 +111,7 @@ public final class Plans {
     return values.isEmpty()
         ? input
         : new Project(
-            input,
-            outputs,
-            outputs.stream().map(each -> Expressions.substitute(each, values)).toList());
+            input, outputs, mapList(outputs, each -> Expressions.substitute(each, values)));
   }
 
   /** The input's columns, and these. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan.build;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
@@ -40,7 +42,7 @@ public final class Variables {
   }
 
   public List<Variable> forColumns(List<Column> columns) {
-    return columns.stream().map(column -> create(column.name(), column.type())).toList();
+    return mapList(columns, column -> create(column.name(), column.type()));
   }
 
   public Variable copyOf(Variable variable) {
@@ -48,7 +50,7 @@ public final class Variables {
   }
 
   public List<Variable> copiesOf(List<Variable> variables) {
-    return variables.stream().map(this::copyOf).toList();
+    return mapList(variables, this::copyOf);
   }
 
   public int newSharedId() {
@@ -66,6 +68,6 @@ public final class Variables {
         step instanceof SharedScan scan ? definitions.get(scan.id()) : null;
     return definition != null
         ? definition.apply(step.outputs())
-        : step.withInputs(step.inputs().stream().map(this::spelledOut).toList());
+        : step.withInputs(mapList(step.inputs(), this::spelledOut));
   }
 }

@@ -1,5 +1,8 @@
 package dev.coppice.planner.view.definition;
 
+import static dev.coppice.planner.list.ShortLists.filterList;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -54,7 +57,7 @@ public record Rollup(
     if (scans.size() < block.inputs().size() + block.attachments().size()) {
       return Optional.empty();
     }
-    List<Expression> keys = new ArrayList<>(grouped.keys().stream().map(block::valueOf).toList());
+    List<Expression> keys = new ArrayList<>(mapList(grouped.keys(), block::valueOf));
     List<PartialAggregate> measures = new ArrayList<>(List.of(PartialAggregate.ROWS));
     for (AggregateCall call : grouped.calls()) {
       List<PartialAggregate> parts = PartialAggregate.partsOf(call, block::valueOf);
@@ -108,11 +111,10 @@ public record Rollup(
     Map<Variable, Expression> computed = new HashMap<>(own);
     block.computed().forEach((column, value) -> computed.put(column, renaming.of(value)));
     return new Rollup(
-        tables.stream().map(scan -> (Scan) renaming.deep(scan)).toList(),
+        mapList(tables, scan -> (Scan) renaming.deep(scan)),
         new JoinBlock(flat.inputs(), flat.attachments(), flat.conjuncts(), computed),
-        Plans.distinct(keys.stream().map(renaming::of).toList()),
-        Plans.distinct(
-            measures.stream().map(each -> each.over(renaming.of(each.argument()))).toList()));
+        Plans.distinct(mapList(keys, renaming::of)),
+        Plans.distinct(mapList(measures, each -> each.over(renaming.of(each.argument())))));
   }
 
   /** For each column of a scan, its variable if the scan were the table at this place. */
@@ -157,9 +159,9 @@ public record Rollup(
 
   /** Those of them that read no other table, and can be tested on any row. */
   public List<Expression> filtersOf(int place) {
-    return conditionsOf(place).stream()
-        .filter(each -> placesOf(each).equals(Set.of(place)) && !FailureAnalysis.canFail(each))
-        .toList();
+    return filterList(
+        conditionsOf(place),
+        each -> placesOf(each).equals(Set.of(place)) && !FailureAnalysis.canFail(each));
   }
 
   /** The columns of a table on which anything that is stored depends. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.view.definition;
 
+import static dev.coppice.planner.list.ShortLists.filterList;
+
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
@@ -50,7 +52,7 @@ public record ViewLayouts(
     List<Integer> leading = partitionedBy.stream().map(this::positionOf).distinct().toList();
     if (rollup == null) {
       List<String> tables =
-          needs.keySet().stream().filter(name -> snapshot.findTable(name).isPresent()).toList();
+          filterList(needs.keySet(), name -> snapshot.findTable(name).isPresent());
       return new ViewLayout(
           wholeColumns(), null, Map.of(), tables, needs, leading, ViewLayout.REVISION);
     }
@@ -173,7 +175,7 @@ public record ViewLayouts(
     if (!binds.test(hiding(unread, table))) {
       unread.removeIf(position -> !binds.test(hiding(Set.of(position), table)));
     }
-    return table.columnNames(all.stream().filter(at -> !unread.contains(at)).toList());
+    return table.columnNames(filterList(all, at -> !unread.contains(at)));
   }
 
   private Snapshot hiding(Set<Integer> positions, Table table) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.view.rewrite;
 
+import static dev.coppice.planner.list.ShortLists.filterList;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
@@ -72,8 +74,7 @@ record DateRollups(FunctionLibrary functions) {
   }
 
   private Optional<TimeFunction> timeFunctionOf(Expression node) {
-    List<Expression> times =
-        node.operands().stream().filter(each -> !(each instanceof Literal)).toList();
+    List<Expression> times = filterList(node.operands(), each -> !(each instanceof Literal));
     if (times.size() != 1 || !times.get(0).type().isDatetime()) {
       return Optional.empty();
     }

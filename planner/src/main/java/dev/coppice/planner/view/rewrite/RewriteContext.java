@@ -1,5 +1,7 @@
 package dev.coppice.planner.view.rewrite;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -29,7 +31,7 @@ public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Varia
     Map<Expression, Variable> inputs = new LinkedHashMap<>();
     Function<Expression, Variable> column =
         value -> inputs.computeIfAbsent(value, this::variableFor);
-    List<Variable> columns = new ArrayList<>(keys.stream().map(column).toList());
+    List<Variable> columns = new ArrayList<>(mapList(keys, column));
     List<Variable> groupedBy = Plans.distinct(columns);
     AggregateCalls calls = newCalls();
     for (PartialAggregate measure : measures) {

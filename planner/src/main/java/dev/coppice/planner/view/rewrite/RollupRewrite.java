@@ -1,5 +1,6 @@
 package dev.coppice.planner.view.rewrite;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
@@ -142,9 +143,9 @@ final class RollupRewrite {
   Plan toPlan() {
     Variables variables = context.variables();
     List<Variable> partials =
-        measures.stream()
-            .map(each -> variables.create(ColumnLabels.of(each), each.type(context.functions())))
-            .toList();
+        mapList(
+            measures,
+            each -> variables.create(ColumnLabels.of(each), each.type(context.functions())));
     List<Variable> columns = Plans.concat(carried, partials);
     BoundRelation stored = fromView();
     Plan rows =
@@ -172,9 +173,9 @@ final class RollupRewrite {
   /** Both sides are copies, so that the query's own variables are defined once, above them. */
   private BoundRelation fromView() {
     Renaming copy = context.newCopy();
-    List<Variable> columns = match.values().stream().map(context::variableFor).toList();
+    List<Variable> columns = mapList(match.values(), context::variableFor);
     Plan rows = copy.deep(match.rest().toPlan());
-    List<Expression> values = match.values().stream().map(copy::of).toList();
+    List<Expression> values = mapList(match.values(), copy::of);
     return new BoundRelation(new Project(rows, columns, values), columns);
   }
 
@@ -185,6 +186,6 @@ final class RollupRewrite {
     return context.group(
         copy.deep(Plans.replace(block.toPlan(), match.fact(), unserved)),
         carried.stream().map(block::valueOf).map(copy::of).toList(),
-        measures.stream().map(each -> each.over(copy.of(each.argument()))).toList());
+        mapList(measures, each -> each.over(copy.of(each.argument()))));
   }
 }

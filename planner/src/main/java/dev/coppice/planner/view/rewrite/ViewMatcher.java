@@ -1,5 +1,8 @@
 package dev.coppice.planner.view.rewrite;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
@@ -73,8 +76,9 @@ final class ViewMatcher {
     List<Expression> conjuncts = restated(query.conjuncts());
     boolean needsLossless =
         mapping.scans().size() < rollup.tables().size()
-            || mapping.scans().keySet().stream()
-                .anyMatch(place -> rollup.isOptional(place) != outerJoinOf(place).isPresent());
+            || anyMatch(
+                mapping.scans().keySet(),
+                place -> rollup.isOptional(place) != outerJoinOf(place).isPresent());
     if (needsLossless) {
       requireSameRowsMet(new PredicateImplication(conjuncts));
     } else {
@@ -97,7 +101,7 @@ final class ViewMatcher {
             new JoinBlock.Attachment(each.kind(), each.input(), valuesOf(each.on()), each.mark()));
       }
     }
-    List<Expression> values = valuesOf(columns.stream().map(query::valueOf).toList());
+    List<Expression> values = valuesOf(mapList(columns, query::valueOf));
     for (PartialAggregate measure : measures) {
       PartialAggregate wanted = measure.over(toRollup.of(measure.argument()));
       values.add(
@@ -160,9 +164,9 @@ final class ViewMatcher {
       List<Expression> asked = outerJoinOf(place).orElse(null);
       List<Expression> own = rollup.conditionsOf(place);
       if (asked != null
-          && !(asked.stream().allMatch(new PredicateImplication(own)::implies)
+          && !(allMatch(asked, new PredicateImplication(own)::implies)
               && (!rollup.isOptional(place)
-                  || own.stream().allMatch(new PredicateImplication(asked)::implies)))) {
+                  || allMatch(own, new PredicateImplication(asked)::implies)))) {
         throw new RewriteRefusal(
             "joins %s on another condition than the query's outer join",
             rollup.tables().get(place).table());
@@ -176,7 +180,7 @@ final class ViewMatcher {
   }
 
   private boolean isGiven(Expression conjunct) {
-    return conjunct.variables().stream().allMatch(Rollup::owns) && ofView.implies(conjunct);
+    return allMatch(conjunct.variables(), Rollup::owns) && ofView.implies(conjunct);
   }
 
   /**
@@ -201,7 +205,7 @@ final class ViewMatcher {
   }
 
   private List<Expression> restated(List<Expression> expressions) {
-    return expressions.stream().map(toRollup::of).toList();
+    return mapList(expressions, toRollup::of);
   }
 
   private List<Expression> valuesOf(List<Expression> expressions) throws RewriteRefusal {

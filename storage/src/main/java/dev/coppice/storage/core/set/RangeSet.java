@@ -37,7 +37,9 @@ public final class RangeSet implements ValueSet {
 
   /** The values in any of the ranges, without NULL. */
   public static RangeSet of(DataType type, List<Range> ranges) {
-    return new RangeSet(type, ranges.stream().map(range -> canonical(range, type)).toList(), false);
+    List<Range> inUnits = new ArrayList<>(ranges);
+    inUnits.replaceAll(range -> canonical(range, type));
+    return new RangeSet(type, inUnits, false);
   }
 
   public static RangeSet of(DataType type, Range range) {
@@ -58,14 +60,19 @@ public final class RangeSet implements ValueSet {
   }
 
   public static RangeSet union(DataType type, List<RangeSet> sets) {
-    return new RangeSet(
-        type,
-        sets.stream().flatMap(set -> set.ranges.stream()).toList(),
-        sets.stream().anyMatch(RangeSet::containsNull));
+    List<Range> ranges = new ArrayList<>();
+    boolean containsNull = false;
+    for (RangeSet set : sets) {
+      ranges.addAll(set.ranges);
+      containsNull |= set.containsNull;
+    }
+    return new RangeSet(type, ranges, containsNull);
   }
 
   public static RangeSet intersection(DataType type, List<RangeSet> sets) {
-    return union(type, sets.stream().map(RangeSet::complement).toList()).complement();
+    List<RangeSet> complements = new ArrayList<>(sets);
+    complements.replaceAll(RangeSet::complement);
+    return union(type, complements).complement();
   }
 
   /** Everything else, NULL included if this set lacks it. SQL's NOT is not the complement. */
@@ -193,9 +200,11 @@ public final class RangeSet implements ValueSet {
   }
 
   private static List<Range> merged(List<Range> ranges, boolean discrete) {
+    List<Range> sorted = new ArrayList<>(ranges);
+    sorted.removeIf(Range::isEmpty);
+    sorted.sort(Range::compareLows);
     List<Range> merged = new ArrayList<>();
-    for (Range range :
-        ranges.stream().filter(each -> !each.isEmpty()).sorted(Range::compareLows).toList()) {
+    for (Range range : sorted) {
       Range last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
       if (last == null || !(discrete ? upToNextUnit(last) : last).reaches(range)) {
         merged.add(range);

@@ -6,6 +6,7 @@ import dev.coppice.storage.core.type.TypeKind.Family;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL type. Every type admits NULL.
@@ -234,5 +235,21 @@ public record DataType(TypeKind kind, int precision, int scale) {
       case TIME_INTERVAL -> "INTERVAL DAY TO SECOND";
       default -> kind.name();
     };
+  }
+
+  /**
+   * Written out, as types are compared all the time and a record's own methods are slow to warm up.
+   */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DataType type
+        && kind == type.kind
+        && precision == type.precision
+        && scale == type.scale;
+  }
+
+  @Override
+  public int hashCode() {
+    return (kind.name().hashCode() * 31 + precision) * 31 + scale;
   }
 }

@@ -1,0 +1,5 @@
+/** Cheap operations on short lists. */
+@NullMarked
+package dev.coppice.planner.list;
+
+import org.jspecify.annotations.NullMarked;
