@@ -51,10 +51,10 @@ class BinderTest {
           SELECT * FROM f JOIN d USING (k) WHERE k = 5 => Filter[K0 = 5](INNER[K0 = K4](F, D))
           SELECT k FROM f NATURAL FULL JOIN d => Project[Case(Not(IsNull(K0)), K0, K4)](FULL[K0 = K4](F, D))
           SELECT v FROM f WHERE k IN (SELECT a FROM d) => LEFT_SEMI[K0 = A5](F, D)
-          SELECT v FROM f WHERE NOT EXISTS (SELECT 1 FROM d WHERE a > v) => LEFT_ANTI[V2 < A6](F, D)
+          SELECT v FROM f WHERE NOT EXISTS (SELECT 1 FROM d WHERE a > v) => LEFT_ANTI[V1 < A5](F, D)
           SELECT v FROM f WHERE 1 NOT IN (SELECT a FROM d) => Filter[Not(MARK7)](MARK_IN[1 = A5](F, D))
           SELECT EXISTS (SELECT 1 FROM d) FROM f => MARK_EXISTS[TRUE](F, Project[1](D))
-          SELECT COUNT(*) FROM f HAVING 1 = 0 => Filter[1 = 0](Group[][COUNT[]](Project[0](F)))
+          SELECT COUNT(*) FROM f HAVING 1 = 0 => Filter[1 = 0](Group[][COUNT[]](F))
           SELECT -k AS k FROM f ORDER BY k + 1 DESC => Sort[#5 DESC NULLS FIRST](Project[-(K0), +(K0, 1)](F))
           SELECT SUM(v) AS v FROM f GROUP BY s ORDER BY SUM(v) => Sort[#4](Group[S2][SUM[V1]](F))
           SELECT * FROM (SELECT k FROM f LIMIT 3) WHERE k > 1 => Filter[K0 > 1](Limit[0, 3](F))
@@ -74,19 +74,19 @@ class BinderTest {
   @Test
   void keepsBothEqualitiesWithOneOuterColumn() {
     assertThat(planOf("SELECT (SELECT MAX(a) FROM d WHERE d.k = f.k AND a = f.k) FROM f"))
-        .contains("LEFT[AND(K6 = K2, A7 = K2)](F, Group[K6, A7][MAX[A7]](D))");
+        .contains("LEFT[AND(K4 = K0, A5 = K0)](F, Group[K4, A5][MAX[A5]](D))");
   }
 
   @Test
   void evaluatesAScalarSubqueryOnlyForKeysThatAreAskedAbout() {
     assertThat(planOf("SELECT (SELECT name FROM d WHERE d.k = f.k) FROM f"))
-        .contains("SINGLE_VALUE[NAME7]](Filter[K10 = K5](INNER[TRUE](D, Group[K10][](F))))");
+        .contains("SINGLE_VALUE[NAME6]](Filter[K9 = K4](INNER[TRUE](D, Group[K9][](F))))");
   }
 
   @Test
   void countsZeroForAKeyWithNoRows() {
     assertThat(planOf("SELECT (SELECT COUNT(*) FROM d WHERE d.k = f.k) FROM f"))
-        .startsWith("Project[Case(Not(IsNull(#9)), #9, 0)](LEFT[");
+        .startsWith("Project[Case(Not(IsNull(#7)), #7, 0)](LEFT[");
   }
 
   @Test
