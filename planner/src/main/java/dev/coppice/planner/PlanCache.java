@@ -1,6 +1,7 @@
 package dev.coppice.planner;
 
 import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.cache.Cache;
@@ -8,6 +9,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.context.SessionContext;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.view.ViewDependency;
 import dev.coppice.storage.catalog.Snapshot;
@@ -111,6 +113,7 @@ final class PlanCache {
     final PlannedQuery planned;
     final List<Assumption> assumptions;
     final List<ViewDependency> dependencies;
+    final List<Generate> generators;
 
     /** Between commits every statement sees the same snapshot, which needs checking only once. */
     private volatile WeakReference<Snapshot> checked;
@@ -119,12 +122,16 @@ final class PlanCache {
       this.planned = planned;
       assumptions = mapList(lookups, lookup -> Assumption.of(lookup, snapshot));
       dependencies = ViewDependency.of(planned.names(), snapshot);
+      generators = planned.plan().root().nodesOf(Generate.class);
       checked = new WeakReference<>(snapshot);
     }
 
     boolean isValidIn(Snapshot snapshot) {
       if (!checked.refersTo(snapshot)) {
         if (!allMatch(assumptions, assumption -> assumption.holdsIn(snapshot))
+            || anyMatch(
+                generators,
+                each -> each.sequence() != null && snapshot.findSequence(each.sequence()).isEmpty())
             || !dependencies.equals(ViewDependency.of(planned.names(), snapshot))) {
           return false;
         }

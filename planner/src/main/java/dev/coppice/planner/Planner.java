@@ -3,6 +3,7 @@ package dev.coppice.planner;
 import static dev.coppice.planner.budget.PlanningBudget.guarded;
 import static dev.coppice.planner.list.ShortLists.mapList;
 
+import com.google.common.base.Throwables;
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.budget.DeepStack;
@@ -32,6 +33,8 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.partition.PartitionBound;
@@ -91,19 +94,26 @@ public final class Planner {
     return planned;
   }
 
-  /** Plans a statement anew, and returns the lines of EXPLAIN PASSES. */
+  /**
+   * Plans a statement anew, and returns the lines of EXPLAIN PASSES, also if a pass has a fault.
+   */
   public List<String> tracePasses(
       Statement.RowSource source,
       Snapshot snapshot,
       SessionContext session,
       @Nullable List<DataType> parameterTypes,
       FileCatalog files) {
-    return guarded(
-        () -> {
-          PassTrace trace = new PassTrace(snapshot, functions);
-          planAnew(source, snapshot, keyOf(source, session, parameterTypes), files, trace::add);
-          return trace.lines();
-        });
+    PassTrace trace = new PassTrace(snapshot, functions);
+    PlanCache.Key key = keyOf(source, session, parameterTypes);
+    try {
+      guarded(() -> planAnew(source, snapshot, key, files, trace.restart()::add));
+    } catch (CoppiceException failure) {
+      if (failure.code() != ErrorCode.INTERNAL || trace.lines().isEmpty()) {
+        throw failure;
+      }
+      trace.addFailure(Throwables.getRootCause(failure));
+    }
+    return trace.lines();
   }
 
   private static PlanCache.Key keyOf(

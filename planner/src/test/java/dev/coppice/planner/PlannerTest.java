@@ -3,8 +3,10 @@ package dev.coppice.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import dev.coppice.planner.bind.SampleSchema;
 import dev.coppice.planner.context.SessionContext;
+import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.Definition;
@@ -69,6 +71,26 @@ class PlannerTest {
     assertThat(planner.parse(QUERY, SESSION)).isSameAs(planner.parse(QUERY, SESSION));
     assertThat(plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER))
         .isSameAs(plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER));
+  }
+
+  @Test
+  void keepsTheTraceUpToAPassThatFails() {
+    FunctionLibrary faulty =
+        Reflection.newProxy(
+            FunctionLibrary.class,
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("fold")) {
+                throw new IllegalStateException("a faulty kernel");
+              }
+              return method.invoke(SampleSchema.FUNCTIONS, arguments);
+            });
+    Statement.RowSource query =
+        (Statement.RowSource) planner.parse("SELECT k FROM f WHERE k > 1 + 1", SESSION).statement();
+    assertThat(
+            new Planner(faulty, SampleSchema.SYSTEM)
+                .tracePasses(query, facts(1, 1, "P1"), SESSION, List.of(), FileCatalog.NONE))
+        .startsWith("== Binder")
+        .endsWith("== the next pass failed: java.lang.IllegalStateException: a faulty kernel");
   }
 
   @Test

@@ -7,7 +7,6 @@ import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -58,30 +57,18 @@ public record AggregateOverload(
   }
 
   /** Describes an overload step by step; {@link #as} gives the accumulator and registers it. */
-  static final class Builder {
-    private final Consumer<Overload> registry;
-    private Signature signature;
-    private final Set<FunctionTrait> traits = EnumSet.of(FunctionTrait.AGGREGATE);
+  static final class Builder extends BaseBuilder<Builder> {
+
     private int nullsKeptAt = -1;
     private Function<List<DataType>, DataType> resultType = operands -> operands.get(0);
 
     Builder(Consumer<Overload> registry, Signature signature) {
-      this.registry = registry;
-      this.signature = signature;
+      super(registry, signature);
+      traits.add(FunctionTrait.AGGREGATE);
     }
 
-    Builder optional(ParameterType... more) {
-      signature = signature.withOptional(more);
-      return this;
-    }
-
-    Builder repeatingLast() {
-      signature = signature.repeatingLast();
-      return this;
-    }
-
-    Builder with(FunctionTrait... more) {
-      traits.addAll(List.of(more));
+    @Override
+    Builder self() {
       return this;
     }
 

@@ -9,7 +9,6 @@ import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,13 +56,11 @@ public record ScalarOverload(
   }
 
   /** Describes an overload step by step; {@link #as} gives the kernel and registers it. */
-  static final class Builder {
-    private final Consumer<Overload> registry;
-    private Signature signature;
+  static final class Builder extends BaseBuilder<Builder> {
 
     private BiFunction<List<Argument>, Integer, Monotonicity> monotonicity =
         (any, at) -> Monotonicity.NEITHER;
-    private final Set<FunctionTrait> traits = EnumSet.noneOf(FunctionTrait.class);
+
     private Function<List<Argument>, Optional<Granularity>> granularity = any -> Optional.empty();
     private boolean printsArgument;
 
@@ -73,28 +70,17 @@ public record ScalarOverload(
     private ToIntFunction<List<Argument>> workingScale = operands -> DataType.MAX_PRECISION;
 
     Builder(Consumer<Overload> registry, Signature signature) {
-      this.registry = registry;
-      this.signature = signature;
+      super(registry, signature);
     }
 
-    Builder optional(ParameterType... more) {
-      signature = signature.withOptional(more);
-      return this;
-    }
-
-    Builder repeatingLast() {
-      signature = signature.repeatingLast();
+    @Override
+    Builder self() {
       return this;
     }
 
     /** The two arguments may come in the other order too. The result type must be a fixed one. */
     Builder inEitherOrder() {
       commutes = true;
-      return this;
-    }
-
-    Builder with(FunctionTrait... more) {
-      traits.addAll(List.of(more));
       return this;
     }
 

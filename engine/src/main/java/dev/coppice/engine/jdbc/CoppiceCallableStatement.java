@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Primitives;
 import dev.coppice.engine.jdbc.base.NamedParameters;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
-import dev.coppice.engine.jdbc.value.Binds;
-import dev.coppice.engine.jdbc.value.Coercions;
 import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -23,13 +21,14 @@ public final class CoppiceCallableStatement extends CoppicePreparedStatement
     implements NamedParameters {
 
   private final List<String> names;
-  private Function<Object, Literal> asRegistered = Binds::of;
+  private Function<Object, Literal> asRegistered;
   private boolean hasResult;
   private @Nullable Object result;
 
   CoppiceCallableStatement(CoppiceConnection connection, ParsedStatement parsed) {
     super(connection, parsed, null);
     names = parsed.parameters();
+    asRegistered = connection.binds()::of;
   }
 
   @Override
@@ -47,13 +46,13 @@ public final class CoppiceCallableStatement extends CoppicePreparedStatement
   @Override
   public void registerOutParameter(int parameter, int sqlType) throws SQLException {
     requireResult(parameter);
-    asRegistered = value -> Binds.of(value, sqlType);
+    asRegistered = value -> connection().binds().of(value, sqlType);
   }
 
   @Override
   public void registerOutParameter(int parameter, int sqlType, int scale) throws SQLException {
     requireResult(parameter);
-    asRegistered = value -> Binds.of(value, sqlType, scale);
+    asRegistered = value -> connection().binds().of(value, sqlType, scale);
   }
 
   private void requireResult(int parameter) throws SQLException {
@@ -79,8 +78,9 @@ public final class CoppiceCallableStatement extends CoppicePreparedStatement
     return getMoreResults();
   }
 
-  private static Object toJava(Literal value) {
-    return Coercions.to(JdbcType.of(value.type()).javaClass(), requireNonNull(value.value()));
+  private Object toJava(Literal value) {
+    return connection()
+        .coerce(JdbcType.of(value.type()).javaClass(), requireNonNull(value.value()));
   }
 
   @Override
@@ -116,7 +116,8 @@ public final class CoppiceCallableStatement extends CoppicePreparedStatement
     if (value == null || boxed.isInstance(value)) {
       return boxed.cast(value);
     }
-    return SqlExceptions.call(() -> Coercions.to(boxed, requireNonNull(Binds.of(value).value())));
+    return SqlExceptions.call(
+        () -> connection().coerce(boxed, requireNonNull(connection().binds().of(value).value())));
   }
 
   @Override

@@ -5,6 +5,8 @@ import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.BasicConnection;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.metadata.CoppiceDatabaseMetaData;
+import dev.coppice.engine.jdbc.value.Binds;
+import dev.coppice.engine.jdbc.value.Coercions;
 import dev.coppice.engine.session.Savepoints;
 import dev.coppice.engine.session.Session;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -30,12 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class CoppiceConnection extends BasicConnection implements LocatedConnection {
   private final String url;
   private final Session session;
+  private final Binds binds;
   private final List<String> databaseWarnings = new CopyOnWriteArrayList<>();
   private final AtomicInteger lastSavepointId = new AtomicInteger();
 
   CoppiceConnection(String url, Session session) {
     this.url = url;
     this.session = session;
+    binds = new Binds(session::zone);
     session.handles().add(this, session::close);
   }
 
@@ -94,6 +98,14 @@ public final class CoppiceConnection extends BasicConnection implements LocatedC
   @Override
   public Path directory() {
     return session.directory();
+  }
+
+  Binds binds() {
+    return binds;
+  }
+
+  <T> T coerce(Class<T> target, Object value) {
+    return Coercions.to(target, value, binds.zone());
   }
 
   ParsedStatement parse(@Nullable String sql) throws SQLException {

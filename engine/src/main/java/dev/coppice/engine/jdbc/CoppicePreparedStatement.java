@@ -5,7 +5,6 @@ import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.base.TypedSetters;
-import dev.coppice.engine.jdbc.value.Binds;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -58,13 +57,13 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
     if (value instanceof Reader text) {
       setCharacterStream(parameter, text);
     } else {
-      bind(parameter, () -> Binds.of(value));
+      bind(parameter, () -> connection().binds().of(value));
     }
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, int sqlType) throws SQLException {
-    bind(parameter, () -> Binds.of(value, sqlType));
+    bind(parameter, () -> connection().binds().of(value, sqlType));
   }
 
   @Override
@@ -73,7 +72,7 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
     if (value instanceof Reader text) {
       setCharacterStream(parameter, text, /* length= */ scale);
     } else {
-      bind(parameter, () -> Binds.of(value, sqlType, scale));
+      bind(parameter, () -> connection().binds().of(value, sqlType, scale));
     }
   }
 
@@ -206,7 +205,9 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
   private static Invocation untyped(Invocation typed) {
     return new Invocation(
         typed.parsed(),
-        typed.binds().stream().map(bind -> bind.value() == null ? Binds.of(null) : bind).toList());
+        typed.binds().stream()
+            .map(bind -> bind.value() == null ? Literal.of(null) : bind)
+            .toList());
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.BasicStatement;
 import dev.coppice.engine.jdbc.base.LabelledGetters;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
-import dev.coppice.engine.jdbc.value.Coercions;
 import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.engine.session.OpenHandles;
 import dev.coppice.storage.catalog.table.Column;
@@ -190,7 +189,7 @@ public final class CoppiceResultSet extends LabelledGetters {
     SqlExceptions.requireGiven(type, "the class");
     if (type == Object.class || type == Number.class) {
       Object value = getObject(column);
-      return value == null ? null : SqlExceptions.call(() -> Coercions.to(type, value));
+      return value == null ? null : SqlExceptions.call(() -> connection.coerce(type, value));
     }
     Vector vector = read(column);
     return wasNull ? null : convert(vector, column, Primitives.wrap(type));
@@ -200,7 +199,7 @@ public final class CoppiceResultSet extends LabelledGetters {
     Column declared = columns.get(column - 1);
     try {
       Object value = Values.asDeclared(requireNonNull(vector.get(row)), declared.type());
-      return Coercions.to(
+      return connection.coerce(
           type, maxTextBytes > 0 && value instanceof String text ? cut(text) : value);
     } catch (CoppiceException e) {
       throw SqlExceptions.translate(e.at("column " + declared.name()));

@@ -15,6 +15,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.ScratchFile;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -106,6 +107,11 @@ public final class Session implements AutoCloseable {
   /** The schema of unqualified names. */
   public String schema() {
     return state.context().schema();
+  }
+
+  /** The zone in which instants and local times are converted. */
+  public ZoneId zone() {
+    return state.context().zone();
   }
 
   /** Takes the name as it is or, if no schema has that, in upper case. No rollback undoes it. */

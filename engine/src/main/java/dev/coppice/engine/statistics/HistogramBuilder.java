@@ -5,6 +5,7 @@ import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -72,17 +73,12 @@ final class HistogramBuilder implements AutoCloseable {
   private record SegmentSample(
       OpenSegment open, StoredColumn column, RowSample sample, @Nullable CodeCounts codes) {}
 
-  HistogramBuilder(Job job, DataType declared, DataFiles files, MemoryAccount.Reservation memory) {
+  HistogramBuilder(Job job, Table table, DataFiles files, MemoryAccount.Reservation memory) {
     this.job = job;
     this.files = files;
     this.memory = memory;
     List<Segment> segments = job.leaf().segments();
-    type =
-        declared.narrowedToScale(
-            segments.stream()
-                .mapToInt(each -> each.column(job.column()).statistics().scale())
-                .max()
-                .orElse(0));
+    type = table.workingType(job.column(), segments);
     distinct = ColumnSummary.of(segments, job.column()).distinct();
     fraction = fraction();
   }

@@ -164,9 +164,7 @@ public final class StatisticsCollector {
                   @Override
                   public BatchStream read(int morsel) {
                     HistogramBuilder.Job job = jobs.get(morsel);
-                    HistogramBuilder own =
-                        new HistogramBuilder(
-                            job, table.columns().get(job.column()).type(), files, memory);
+                    HistogramBuilder own = new HistogramBuilder(job, table, files, memory);
                     current = own;
                     return () -> {
                       if (own.step()) {

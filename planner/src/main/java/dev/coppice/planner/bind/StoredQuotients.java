@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static dev.coppice.planner.list.ShortLists.mapList;
 
 import dev.coppice.planner.expression.Call;
@@ -7,9 +8,12 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.CallTypes;
+import dev.coppice.planner.typing.NumberDigits;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
@@ -32,6 +36,9 @@ final class StoredQuotients extends CompanionColumns {
 
   /** The same rows, for storing in columns of the fields' types. */
   BoundRelation keptIn(BoundRelation rows) {
+    if (rows.plan().flatten().noneMatch(StoredQuotients::mayRound)) {
+      return rows;
+    }
     Widened widened = carry(rows.plan());
     List<Variable> fields =
         mapList(
@@ -45,9 +52,21 @@ final class StoredQuotients extends CompanionColumns {
         : new BoundRelation(widened.plan(), fields, rows.names());
   }
 
+  private static boolean mayRound(Plan node) {
+    if (node instanceof Plan.Grouping || node instanceof Window) {
+      return anyMatch(
+          node.outputs(), each -> !each.type().isFloating() && each.type().asColumn().isFloating());
+    }
+    return anyMatch(
+        node.expressions(),
+        value ->
+            value.contains(
+                each -> each instanceof Call call && ProductChain.roundsAtFixedPlaces(call)));
+  }
+
   @Override
   @Nullable Expression companionOf(Expression value, Map<Variable, Variable> companions) {
-    Expression precise = typing.withAllDigits(value, companions);
+    Expression precise = new NumberDigits(typing).withAllDigits(value, companions);
     return precise.equals(value) ? null : precise.type().isFloating() ? precise : standIn(precise);
   }
 

@@ -24,6 +24,18 @@ public final class PassTrace {
     this.functions = functions;
   }
 
+  /** Forgets everything, as a deep statement is planned again on a larger stack. */
+  public PassTrace restart() {
+    lines.clear();
+    lastPlan = null;
+    lastText = List.of();
+    return this;
+  }
+
+  public void addFailure(Throwable cause) {
+    lines.add("== the next pass failed: " + cause);
+  }
+
   public void add(String pass, Plan plan) {
     if (plan.equals(lastPlan)) {
       lines.add("== " + pass + ": no change");

@@ -42,16 +42,6 @@ public final class ProductChain {
     return chain.operators.indexOf(":") < 0 ? chain.inDoubles() : call;
   }
 
-  /** A quotient or product with the digits that a NUMBER keeps; any other value as it is. */
-  public static Expression floating(Expression value) {
-    if (!(value instanceof Call call) || call.type().kind() == TypeKind.DAYS || !rounds(call)) {
-      return value;
-    }
-    List<Expression> operands =
-        isNegation(call) ? List.of(floating(call.operands().get(0))) : call.operands();
-    return new Call(call.function(), operands, DataType.NUMBER);
-  }
-
   /** Days as the quotient of their time and a day's, unless they are no whole nanoseconds. */
   public static Expression floatingDays(Expression days) {
     Call time =
@@ -104,11 +94,12 @@ public final class ProductChain {
         && allMatch(call.operands(), each -> each.type().isNumber());
   }
 
-  private static boolean isNegation(Call call) {
+  public static boolean isNegation(Call call) {
     return call.function() == StandardFunction.MINUS && call.operands().size() == 1;
   }
 
-  private static boolean rounds(Expression value) {
+  /** Whether it is a quotient, a product with too many places, or a number of days. */
+  public static boolean rounds(Expression value) {
     if (value.type().kind() == TypeKind.DAYS || isQuotient(value)) {
       return true;
     }

@@ -7,7 +7,6 @@ import static dev.coppice.planner.list.ShortLists.mapList;
 import static dev.coppice.planner.list.ShortLists.noneMatch;
 
 import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -74,43 +73,6 @@ public final class TypeChecker {
     return storesNumbers;
   }
 
-  /**
-   * A value for a NUMBER column, in which whatever would round at fixed places keeps the digits of
-   * a NUMBER. Its conditions stay as they are, so that it takes the branch that a query would.
-   *
-   * @param precise the columns that have such a form
-   */
-  public Expression withAllDigits(Expression value, Map<Variable, Variable> precise) {
-    DataType type = value.type();
-    if (value instanceof Variable column) {
-      return precise.getOrDefault(column, column);
-    } else if (!type.isDecimal() || type.scale() == 0 || type.kind() == TypeKind.DAYS) {
-      return value;
-    } else if (value instanceof Let let) {
-      Expression body = let.bodyOver(let.value());
-      Expression widened = withAllDigits(body, precise);
-      return widened.equals(body) ? value : widened;
-    }
-    boolean rounds =
-        value instanceof Call call && !type.isFloating() && ProductChain.roundsAtFixedPlaces(call);
-    if (!rounds && !type.asColumn().isFloating()) {
-      return value;
-    }
-    // Conditions are no decimals, and so come back unchanged.
-    List<Expression> operands = mapList(value.operands(), each -> withAllDigits(each, precise));
-    if (!rounds && operands.equals(value.operands())) {
-      return value;
-    } else if (value instanceof Call call) {
-      return rounds || type.isFloating()
-          ? new Call(call.function(), operands, DataType.NUMBER)
-          : call(call.function(), operands);
-    } else if (value instanceof Case choice) {
-      return new Case(choice.branches(), choice.otherwise(), DataType.NUMBER)
-          .withOperands(mapList(operands, each -> withPrecisionOf(DataType.NUMBER, each)));
-    }
-    return type.isFloating() ? value.withOperands(operands) : value;
-  }
-
   /** Operands to be compared. */
   List<Expression> comparable(List<Expression> operands) {
     List<Expression> unified = unify(operands).operands();
@@ -122,23 +84,13 @@ public final class TypeChecker {
   /** A value, adjusted for use beside others with which it has this common type. */
   public Expression coerce(DataType type, Expression value) {
     if (type.kind() != TypeKind.CHAR) {
-      return withPrecisionOf(type, value);
+      return NumberDigits.withPrecisionOf(type, value);
     } else if (value instanceof Literal literal && literal.value() instanceof String text) {
       return new Literal(Values.withoutPadding(text), value.type());
     }
     return value.type().kind() == TypeKind.VARCHAR
         ? call(StandardFunction.RTRIM, List.of(value))
         : value;
-  }
-
-  /** Gives a value the precision of a NUMBER, so that in n = 2 / 30 it rounds as n would. */
-  private static Expression withPrecisionOf(DataType type, Expression value) {
-    if (!type.isFloating()) {
-      return value;
-    }
-    return value.type().kind() == TypeKind.DAYS
-        ? OperandSharing.of(value, ProductChain::floatingDays)
-        : ProductChain.floating(value);
   }
 
   /**
@@ -255,7 +207,7 @@ public final class TypeChecker {
     List<FunctionLibrary.Argument> arguments = mapList(typed, FunctionLibrary.Argument::of);
     DataType type = library.resultType(function, arguments);
     if (addsOrSubtracts(function)) {
-      typed = mapList(typed, operand -> withPrecisionOf(type, operand));
+      typed = mapList(typed, operand -> NumberDigits.withPrecisionOf(type, operand));
     }
     return ProductChain.of(new Call(function, typed, type));
   }
@@ -283,7 +235,7 @@ public final class TypeChecker {
     if (!library.canCast(typed.type(), type)) {
       throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
     }
-    return new Cast(withPrecisionOf(type, typed), type, null);
+    return new Cast(NumberDigits.withPrecisionOf(type, typed), type, null);
   }
 
   /**
@@ -296,8 +248,11 @@ public final class TypeChecker {
     String target = table + "." + column.name();
     Expression typed =
         parameters.suggest(
-            withPrecisionOf(
-                column.type(), column.type().isFloating() ? withAllDigits(value, Map.of()) : value),
+            NumberDigits.withPrecisionOf(
+                column.type(),
+                column.type().isFloating()
+                    ? new NumberDigits(this).withAllDigits(value, Map.of())
+                    : value),
             column.type());
     if (!library.canCast(typed.type(), column.type())) {
       throw mismatch(

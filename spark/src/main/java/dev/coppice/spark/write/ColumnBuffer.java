@@ -88,7 +88,10 @@ final class ColumnBuffer {
       case INTEGER -> row.getInt(position);
       case DATE -> inCalendar(row.getInt(position));
       case TIMESTAMP -> inCalendar(rounded(row.getLong(position)));
-      default -> type.isDecimal() ? decimalOf(row).toUnscaledLong() : row.getLong(position);
+      case BIGINT -> row.getLong(position);
+      case DECIMAL, NUMBER, DAYS -> decimalOf(row).toUnscaledLong();
+      case NULL, DOUBLE, CHAR, VARCHAR, MONTH_INTERVAL, DAY_INTERVAL, TIME_INTERVAL ->
+          throw new IllegalArgumentException("no column of longs is " + type);
     };
   }
 

@@ -40,7 +40,19 @@ final class ArrowSchemas {
     return switch (type.kind()) {
       case SMALLINT -> Short.BYTES;
       case INTEGER, DATE -> Integer.BYTES;
-      default -> Long.BYTES;
+      case BIGINT, TIMESTAMP -> Long.BYTES;
+      case NULL,
+          BOOLEAN,
+          DECIMAL,
+          DAYS,
+          NUMBER,
+          DOUBLE,
+          CHAR,
+          VARCHAR,
+          MONTH_INTERVAL,
+          DAY_INTERVAL,
+          TIME_INTERVAL ->
+          throw new IllegalArgumentException(type + " is not written as an integer");
     };
   }
 

@@ -85,9 +85,11 @@ abstract class DerivedGetters extends ForwardOnlyResultSet {
   }
 
   @Override
-  public @Nullable Date getDate(int column, Calendar cal) throws SQLException {
+  public @Nullable Date getDate(int column, @Nullable Calendar cal) throws SQLException {
     LocalDate day = getObject(column, LocalDate.class);
-    return day == null ? null : SqlExceptions.call(() -> LegacyTime.toDate(day, cal));
+    return day == null || cal == null
+        ? getDate(column)
+        : SqlExceptions.call(() -> LegacyTime.toDate(day, cal.getTimeZone()));
   }
 
   @Override
@@ -96,9 +98,11 @@ abstract class DerivedGetters extends ForwardOnlyResultSet {
   }
 
   @Override
-  public @Nullable Timestamp getTimestamp(int column, Calendar cal) throws SQLException {
+  public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar cal) throws SQLException {
     LocalDateTime time = getObject(column, LocalDateTime.class);
-    return time == null ? null : SqlExceptions.call(() -> LegacyTime.toTimestamp(time, cal));
+    return time == null || cal == null
+        ? getTimestamp(column)
+        : SqlExceptions.call(() -> LegacyTime.toTimestamp(time, cal.getTimeZone()));
   }
 
   @Override
@@ -171,9 +175,11 @@ abstract class DerivedGetters extends ForwardOnlyResultSet {
   }
 
   @Override
-  public @Nullable Time getTime(int column, Calendar cal) throws SQLException {
+  public @Nullable Time getTime(int column, @Nullable Calendar cal) throws SQLException {
     LocalTime time = getObject(column, LocalTime.class);
-    return time == null ? null : SqlExceptions.call(() -> LegacyTime.toTime(time, cal));
+    return time == null || cal == null
+        ? getTime(column)
+        : SqlExceptions.call(() -> LegacyTime.toTime(time, cal.getTimeZone()));
   }
 
   @Override

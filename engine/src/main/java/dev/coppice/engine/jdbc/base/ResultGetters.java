@@ -134,21 +134,28 @@ public interface ResultGetters extends CallableStatement {
   }
 
   @Override
-  default @Nullable Date getDate(int parameter, Calendar cal) throws SQLException {
+  default @Nullable Date getDate(int parameter, @Nullable Calendar cal) throws SQLException {
     LocalDate value = getObject(parameter, LocalDate.class);
-    return value == null ? null : SqlExceptions.call(() -> LegacyTime.toDate(value, cal));
+    return value == null || cal == null
+        ? getDate(parameter)
+        : SqlExceptions.call(() -> LegacyTime.toDate(value, cal.getTimeZone()));
   }
 
   @Override
-  default @Nullable Time getTime(int parameter, Calendar cal) throws SQLException {
+  default @Nullable Time getTime(int parameter, @Nullable Calendar cal) throws SQLException {
     LocalTime value = getObject(parameter, LocalTime.class);
-    return value == null ? null : SqlExceptions.call(() -> LegacyTime.toTime(value, cal));
+    return value == null || cal == null
+        ? getTime(parameter)
+        : SqlExceptions.call(() -> LegacyTime.toTime(value, cal.getTimeZone()));
   }
 
   @Override
-  default @Nullable Timestamp getTimestamp(int parameter, Calendar cal) throws SQLException {
+  default @Nullable Timestamp getTimestamp(int parameter, @Nullable Calendar cal)
+      throws SQLException {
     LocalDateTime value = getObject(parameter, LocalDateTime.class);
-    return value == null ? null : SqlExceptions.call(() -> LegacyTime.toTimestamp(value, cal));
+    return value == null || cal == null
+        ? getTimestamp(parameter)
+        : SqlExceptions.call(() -> LegacyTime.toTimestamp(value, cal.getTimeZone()));
   }
 
   @Override

@@ -114,7 +114,8 @@ public interface TypedSetters extends PreparedStatement {
         parameter,
         value == null || calendar == null
             ? value
-            : SqlExceptions.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalDate()),
+            : SqlExceptions.call(
+                () -> LegacyTime.fieldsOf(value, calendar.getTimeZone()).toLocalDate()),
         Types.DATE);
   }
 
@@ -123,7 +124,9 @@ public interface TypedSetters extends PreparedStatement {
       throws SQLException {
     setOrNull(
         parameter,
-        value == null ? null : SqlExceptions.call(() -> LegacyTime.timeOf(value, calendar)),
+        value == null || calendar == null
+            ? value
+            : SqlExceptions.call(() -> LegacyTime.timeOf(value, calendar.getTimeZone())),
         Types.TIMESTAMP);
   }
 
@@ -148,9 +151,10 @@ public interface TypedSetters extends PreparedStatement {
       throws SQLException {
     setOrNull(
         parameter,
-        value == null
-            ? null
-            : SqlExceptions.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalTime()),
+        value == null || calendar == null
+            ? value
+            : SqlExceptions.call(
+                () -> LegacyTime.fieldsOf(value, calendar.getTimeZone()).toLocalTime()),
         Types.TIME);
   }
 

@@ -126,14 +126,7 @@ abstract class RoutineMetaData extends AbsentObjects {
       @Nullable String namePattern,
       @Nullable String columnPattern)
       throws SQLException {
-    MetaDataRows listing =
-        new MetaDataRows(
-            """
-            FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME COLUMN_NAME COLUMN_TYPE:SMALLINT
-            DATA_TYPE:INTEGER TYPE_NAME PRECISION:INTEGER LENGTH:INTEGER SCALE:SMALLINT
-            RADIX:SMALLINT NULLABLE:SMALLINT REMARKS CHAR_OCTET_LENGTH:INTEGER
-            ORDINAL_POSITION:INTEGER IS_NULLABLE SPECIFIC_NAME
-            """);
+    MetaDataRows listing = parameterListing("FUNCTION", "");
     Predicate<String> wanted = MetaDataSearch.like(columnPattern);
     for (Entry entry : matching(functions(), catalog, schemaPattern, namePattern)) {
       if (wanted.test("RESULT")) {
@@ -171,18 +164,21 @@ abstract class RoutineMetaData extends AbsentObjects {
       @Nullable String columnPattern)
       throws SQLException {
     MetaDataRows listing =
-        new MetaDataRows(
-            """
-            PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME COLUMN_NAME COLUMN_TYPE:SMALLINT
-            DATA_TYPE:INTEGER TYPE_NAME PRECISION:INTEGER LENGTH:INTEGER SCALE:SMALLINT
-            RADIX:SMALLINT NULLABLE:SMALLINT REMARKS COLUMN_DEF SQL_DATA_TYPE:INTEGER
-            SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER ORDINAL_POSITION:INTEGER
-            IS_NULLABLE SPECIFIC_NAME
-            """);
+        parameterListing("PROCEDURE", "COLUMN_DEF SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER");
     Predicate<String> wanted = MetaDataSearch.like(columnPattern);
     matching(procedures(), catalog, schemaPattern, namePattern)
         .forEach(entry -> listParameters(listing, "PROCEDURE", entry, wanted));
     return resultOf(listing);
+  }
+
+  private static MetaDataRows parameterListing(String kind, String ownColumns) {
+    return new MetaDataRows(
+        """
+        %1$s_CAT %1$s_SCHEM %1$s_NAME COLUMN_NAME COLUMN_TYPE:SMALLINT DATA_TYPE:INTEGER TYPE_NAME
+        PRECISION:INTEGER LENGTH:INTEGER SCALE:SMALLINT RADIX:SMALLINT NULLABLE:SMALLINT REMARKS %2$s
+        CHAR_OCTET_LENGTH:INTEGER ORDINAL_POSITION:INTEGER IS_NULLABLE SPECIFIC_NAME
+        """
+            .formatted(kind, ownColumns));
   }
 
   /** The codes for an IN parameter, and for one that takes NULL, are the same for both kinds. */

@@ -29,20 +29,22 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
+import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Java objects as SQL values. A statement is planned for the types of its binds, so the type
  * follows the Java class (and a decimal's scale), and not the size of the value.
+ *
+ * @param zone that of the session, in which instants become local times
  */
-public final class Binds {
+public record Binds(Supplier<ZoneId> zone) {
   private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
   private static final LocalDateTime LATEST =
       LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_999);
 
-  private Binds() {}
-
-  public static Literal of(@Nullable Object value) {
+  public Literal of(@Nullable Object value) {
     if (value == null || value instanceof Boolean || value instanceof Double) {
       return Literal.of(value);
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
@@ -65,13 +67,13 @@ public final class Binds {
       checkYear(time);
       return Literal.of(time.truncatedTo(ChronoUnit.MICROS));
     } else if (value instanceof Date day) {
-      return of(LegacyTime.dayOf(day));
+      return of(LegacyTime.dayOf(day, legacyZone()));
     } else if (value instanceof Time time) {
-      return of(LegacyTime.fieldsOf(time, null).toLocalTime());
+      return of(LegacyTime.fieldsOf(time, legacyZone()).toLocalTime());
     } else if (value instanceof java.util.Date time) {
-      return of(LegacyTime.timeOf(time, null));
+      return of(LegacyTime.timeOf(time, legacyZone()));
     } else if (value instanceof Calendar calendar) {
-      return of(LegacyTime.timeOf(calendar.getTime(), calendar));
+      return of(LegacyTime.timeOf(calendar.getTime(), calendar.getTimeZone()));
     } else if (value instanceof LocalTime time) {
       return of(LocalDate.EPOCH.atTime(time));
     } else if (value instanceof OffsetDateTime time) {
@@ -91,14 +93,18 @@ public final class Binds {
             .formatted(value.getClass().getName()));
   }
 
-  /** As the JVM's clock shows it, like a {@link Timestamp} and like SYSDATE. */
-  private static Literal instant(Instant instant) {
+  private TimeZone legacyZone() {
+    return LegacyTime.zoneOf(zone.get());
+  }
+
+  /** As the session's clock shows it, like a {@link Timestamp} and like SYSDATE. */
+  private Literal instant(Instant instant) {
     try {
-      ZoneId zone = ZoneId.systemDefault();
-      if (new Instants(zone).isRepeated(instant)) {
-        throw LegacyTime.repeated(instant, zone.getId());
+      ZoneId clock = zone.get();
+      if (new Instants(clock).isRepeated(instant)) {
+        throw LegacyTime.repeated(instant, clock.getId());
       }
-      return of(LocalDateTime.ofInstant(instant, zone));
+      return of(LocalDateTime.ofInstant(instant, clock));
     } catch (DateTimeException e) {
       throw new CoppiceException(
           ErrorCode.DATE_OUT_OF_RANGE, instant + " is outside the years 1 to 9999", e);
@@ -130,7 +136,7 @@ public final class Binds {
   }
 
   /** The value converted to one of {@link Types}, which a number must fit without loss. */
-  public static Literal of(@Nullable Object value, int sqlType) {
+  public Literal of(@Nullable Object value, int sqlType) {
     Object plain = of(value).value();
     Target target = Target.of(sqlType);
     if (plain == null) {
@@ -139,7 +145,8 @@ public final class Binds {
       throw new CoppiceException(
           ErrorCode.UNSUPPORTED, "no SQL type here matches java.sql.Types code " + sqlType);
     }
-    return of(target.javaClass() == Object.class ? value : Coercions.to(target.javaClass(), plain));
+    return of(
+        target.javaClass() == Object.class ? value : Coercions.to(target.javaClass(), plain, zone));
   }
 
   /** What a code of {@link Types} asks for: the class of a value, and the type of a NULL. */
@@ -173,12 +180,13 @@ public final class Binds {
   }
 
   /** Likewise, with a decimal rounded to the scale. */
-  public static Literal of(@Nullable Object value, int sqlType, int scale) {
+  public Literal of(@Nullable Object value, int sqlType, int scale) {
     if (value == null || (sqlType != Types.DECIMAL && sqlType != Types.NUMERIC)) {
       return of(value, sqlType);
     }
     Object number = value instanceof BigDecimal ? value : requireNonNull(of(value).value());
-    return decimal(Coercions.to(BigDecimal.class, number).setScale(scale, RoundingMode.HALF_UP));
+    return decimal(
+        Coercions.to(BigDecimal.class, number, zone).setScale(scale, RoundingMode.HALF_UP));
   }
 
   private static Literal decimal(BigDecimal given) {

@@ -1,5 +1,7 @@
 package dev.coppice.engine.jdbc.value;
 
+import static dev.coppice.engine.jdbc.value.LegacyTime.zoneOf;
+
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -20,7 +22,9 @@ import java.time.format.DateTimeParseException;
 import java.util.Calendar;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A SQL value (see {@link Values}) as the Java class that a caller asks for. What does not fit is
@@ -42,25 +46,34 @@ public final class Coercions {
           Map.entry(Double.class, Coercions::toDouble),
           Map.entry(LocalDate.class, Coercions::toDay),
           Map.entry(LocalDateTime.class, Coercions::toTime),
-          Map.entry(LocalTime.class, Coercions::toTimeOfDay),
-          Map.entry(ZonedDateTime.class, Coercions::toZoned),
-          Map.entry(OffsetDateTime.class, value -> toZoned(value).toOffsetDateTime()),
-          Map.entry(Instant.class, value -> toZoned(value).toInstant()),
-          Map.entry(Calendar.class, value -> LegacyTime.toCalendar(toTime(value))),
-          Map.entry(Time.class, value -> LegacyTime.toTime(toTimeOfDay(value), null)),
-          Map.entry(java.util.Date.class, value -> LegacyTime.toTimestamp(toTime(value), null)),
-          Map.entry(Date.class, value -> LegacyTime.toDate(toDay(value), null)),
-          Map.entry(Timestamp.class, value -> LegacyTime.toTimestamp(toTime(value), null)));
+          Map.entry(LocalTime.class, Coercions::toTimeOfDay));
+
+  private static final Map<Class<?>, BiFunction<Object, ZoneId, Object>> TO_INSTANTS =
+      Map.of(
+          ZonedDateTime.class, Coercions::toZoned,
+          OffsetDateTime.class, (value, zone) -> toZoned(value, zone).toOffsetDateTime(),
+          Instant.class, (value, zone) -> toZoned(value, zone).toInstant(),
+          Calendar.class, (value, zone) -> LegacyTime.toCalendar(toTime(value), zoneOf(zone)),
+          Time.class, (value, zone) -> LegacyTime.toTime(toTimeOfDay(value), zoneOf(zone)),
+          java.util.Date.class,
+              (value, zone) -> LegacyTime.toTimestamp(toTime(value), zoneOf(zone)),
+          Date.class, (value, zone) -> LegacyTime.toDate(toDay(value), zoneOf(zone)),
+          Timestamp.class, (value, zone) -> LegacyTime.toTimestamp(toTime(value), zoneOf(zone)));
 
   private Coercions() {}
 
-  public static <T> T to(Class<T> target, Object value) {
+  /** The zone is the session's, and is asked for only to make an instant. */
+  public static <T> T to(Class<T> target, Object value, Supplier<ZoneId> zone) {
     if (target.isInstance(value)) {
       return target.cast(value);
     }
     Function<Object, Object> conversion = CONVERSIONS.get(target);
     if (conversion == null) {
-      throw mismatch(value, "a " + target.getName());
+      BiFunction<Object, ZoneId, Object> toInstant = TO_INSTANTS.get(target);
+      if (toInstant == null) {
+        throw mismatch(value, "a " + target.getName());
+      }
+      return target.cast(toInstant.apply(value, zone.get()));
     }
     try {
       return target.cast(conversion.apply(value));
@@ -126,10 +139,10 @@ public final class Coercions {
     return toTime(value).toLocalTime();
   }
 
-  /** In the JVM's zone. Of an hour that comes twice there, it is the later, as for a Timestamp. */
-  private static ZonedDateTime toZoned(Object value) {
+  /** Of an hour that comes twice in the zone, it is the later, as for a Timestamp. */
+  private static ZonedDateTime toZoned(Object value, ZoneId zone) {
     LocalDateTime time = toTime(value);
-    ZonedDateTime zoned = time.atZone(ZoneId.systemDefault()).withLaterOffsetAtOverlap();
+    ZonedDateTime zoned = time.atZone(zone).withLaterOffsetAtOverlap();
     if (!zoned.toLocalDateTime().equals(time)) {
       throw new CoppiceException(
           ErrorCode.DATE_OUT_OF_RANGE,

@@ -13,12 +13,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
 import java.util.TimeZone;
-import org.jspecify.annotations.Nullable;
 
 /**
  * To and from {@code java.sql.Date} and {@code Timestamp}, which are instants, by their calendar
@@ -33,30 +34,29 @@ public final class LegacyTime {
 
   private LegacyTime() {}
 
-  /** The day in the JVM's zone. Making a calendar for each value would slow a batch down. */
-  static LocalDate dayOf(Date day) {
+  /** Making a calendar for each value would slow a batch down. */
+  static LocalDate dayOf(Date day, TimeZone zone) {
     long millis = millisOf(day);
     if (millis < GREGORIAN_MILLIS) {
-      return fieldsOf(day, null).toLocalDate();
+      return fieldsOf(day, zone).toLocalDate();
     }
-    return LocalDate.ofEpochDay(
-        Math.floorDiv(millis + TimeZone.getDefault().getOffset(millis), MILLIS_PER_DAY));
+    return LocalDate.ofEpochDay(Math.floorDiv(millis + zone.getOffset(millis), MILLIS_PER_DAY));
   }
 
   /** The local time of an instant. Throws if it would read back as another instant. */
-  public static LocalDateTime timeOf(java.util.Date time, @Nullable Calendar calendar) {
+  public static LocalDateTime timeOf(java.util.Date time, TimeZone zone) {
     long millis = millisOf(time);
-    TimeZone zone = calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
     int offset = zone.getOffset(millis);
     int setBack = offset - zone.getOffset(millis + MILLIS_PER_DAY);
     if (setBack > 0 && zone.getOffset(millis + setBack) != offset) {
       throw repeated(Instant.ofEpochMilli(millis), zone.getID());
     } else if (time instanceof Timestamp exact) {
-      return calendar == null && millis >= GREGORIAN_MILLIS
-          ? exact.toLocalDateTime()
-          : fieldsOf(time, calendar).withNano(exact.getNanos());
+      return millis >= GREGORIAN_MILLIS
+          ? LocalDateTime.ofEpochSecond(
+              Math.floorDiv(millis + offset, 1000), exact.getNanos(), ZoneOffset.UTC)
+          : fieldsOf(time, zone).withNano(exact.getNanos());
     }
-    return fieldsOf(time, calendar);
+    return fieldsOf(time, zone);
   }
 
   static CoppiceException repeated(Instant instant, String zone) {
@@ -64,19 +64,19 @@ public final class LegacyTime {
         instant.toString(), zone, "bind a LocalDateTime, or run the JVM in UTC");
   }
 
-  static Calendar toCalendar(LocalDateTime time) {
-    Calendar calendar = calendarLike(null);
-    calendar.setTime(toTimestamp(time, null));
+  static Calendar toCalendar(LocalDateTime time, TimeZone zone) {
+    Calendar calendar = calendarIn(zone);
+    calendar.setTime(toTimestamp(time, zone));
     return calendar;
   }
 
-  public static Time toTime(LocalTime time, @Nullable Calendar calendar) {
-    return new Time(millisOf(toTimestamp(LocalDate.EPOCH.atTime(time), calendar)));
+  public static Time toTime(LocalTime time, TimeZone zone) {
+    return new Time(millisOf(toTimestamp(LocalDate.EPOCH.atTime(time), zone)));
   }
 
-  /** What the calendar's clock, or the JVM's, shows at that instant, to the millisecond. */
-  public static LocalDateTime fieldsOf(java.util.Date instant, @Nullable Calendar calendar) {
-    return fieldsOf(millisOf(instant), calendarLike(calendar));
+  /** What the zone's clock shows at that instant, to the millisecond. */
+  public static LocalDateTime fieldsOf(java.util.Date instant, TimeZone zone) {
+    return fieldsOf(millisOf(instant), calendarIn(zone));
   }
 
   @SuppressWarnings("JavaUtilDate") // JDBC's types extend it.
@@ -110,8 +110,8 @@ public final class LegacyTime {
     }
   }
 
-  public static Date toDate(LocalDate day, @Nullable Calendar calendar) {
-    Calendar fields = calendarLike(calendar);
+  public static Date toDate(LocalDate day, TimeZone zone) {
+    Calendar fields = calendarIn(zone);
     long millis = millisAt(day.atStartOfDay(), fields);
     if (!fieldsOf(millis, fields).toLocalDate().equals(day)) {
       throw missing(day, "Date", fields);
@@ -119,8 +119,8 @@ public final class LegacyTime {
     return new Date(millis);
   }
 
-  public static Timestamp toTimestamp(LocalDateTime time, @Nullable Calendar calendar) {
-    Calendar fields = calendarLike(calendar);
+  public static Timestamp toTimestamp(LocalDateTime time, TimeZone zone) {
+    Calendar fields = calendarIn(zone);
     long millis = millisAt(time, fields);
     if (!fieldsOf(millis, fields).equals(time.withNano(0))) {
       throw missing(time, "Timestamp", fields);
@@ -142,10 +142,17 @@ public final class LegacyTime {
     return fields.getTimeInMillis();
   }
 
-  /** Only the zone is taken over, as a locale's calendar may count years from another era. */
-  private static Calendar calendarLike(@Nullable Calendar calendar) {
-    return new GregorianCalendar(
-        calendar == null ? TimeZone.getDefault() : calendar.getTimeZone(), Locale.ROOT);
+  /**
+   * Of a caller's calendar only the zone counts, as a locale's may count years from another era.
+   */
+  private static Calendar calendarIn(TimeZone zone) {
+    return new GregorianCalendar(zone, Locale.ROOT);
+  }
+
+  /** The JVM's own is the usual one, and much quicker to get than any other. */
+  static TimeZone zoneOf(ZoneId zone) {
+    TimeZone own = TimeZone.getDefault();
+    return own.toZoneId().equals(zone) ? own : TimeZone.getTimeZone(zone);
   }
 
   private static CoppiceException missing(Object value, String legacyClass, Calendar fields) {

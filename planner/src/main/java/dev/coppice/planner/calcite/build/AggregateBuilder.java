@@ -4,7 +4,6 @@ import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static dev.coppice.planner.list.ShortLists.mapList;
 
-import com.google.common.base.Joiner;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Literal;
@@ -28,7 +27,6 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SortKeyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.WindowContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
@@ -41,7 +39,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -85,50 +82,43 @@ final class AggregateBuilder {
   }
 
   private void check(ResolvedFunction function) {
-    Token start = call.getStart();
+    Requirements arity = new Requirements(call.getStart(), ErrorCode.TYPE_MISMATCH);
+    Requirements clauses = at(call);
     int count = call.expressions() == null ? 0 : call.expressions().expression().size();
     boolean isAggregate =
         !(function instanceof AnalyticFunction) && !function.equals(Lexicon.RATIO);
     boolean isGrouping = CallTypes.isGrouping(function);
 
     if (function == StandardFunction.COUNT) {
-      CallBuilder.require(
+      arity.require(
           call.star != null || count == 1 || call.distinct != null,
-          start,
           "COUNT takes * or one argument, or several after DISTINCT");
-      CallBuilder.require(
+      arity.require(
           count != 1 || ParseTrees.rowOf(call.expressions().expression(0)).size() == 1,
-          start,
           "COUNT takes no row; write COUNT(DISTINCT a, b), which leaves out rows with a NULL");
     } else {
-      CallBuilder.require(call.star == null, start, function, "takes no *");
-      CallBuilder.require(
-          count > 0 || isOrdered() || !isAggregate, start, function, "needs an argument");
-      CallBuilder.require(
-          count == 1 || !function.equals(Lexicon.RATIO), start, function, "takes one argument");
+      arity.require(call.star == null, function, "takes no *");
+      arity.require(count > 0 || isOrdered() || !isAggregate, function, "needs an argument");
+      arity.require(count == 1 || !function.equals(Lexicon.RATIO), function, "takes one argument");
     }
     boolean isModified =
         isOrdered() || call.distinct != null || call.keep() != null || call.expression() != null;
-    require(isAggregate || call.over() != null, start, function, "needs an OVER clause");
-    require(!isGrouping || call.over() == null, start, function, "takes no OVER clause");
-    require(
+    clauses.require(isAggregate || call.over() != null, function, "needs an OVER clause");
+    clauses.require(!isGrouping || call.over() == null, function, "takes no OVER clause");
+    clauses.require(
         (isAggregate && !isGrouping) || !isModified,
-        start,
         function,
         "takes no DISTINCT, FILTER, KEEP or order of its own");
-    require(
+    clauses.require(
         !isOrdered() || !function.sqlName().matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
-        start,
         function,
         "takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
-    require(
+    clauses.require(
         call.orderBy() == null || call.withinGroup() == null,
-        start,
         function,
         "can have only one ORDER BY");
-    require(
+    clauses.require(
         call.nulls().size() <= (CallTypes.readsOtherRow(function) ? 1 : 0),
-        start,
         "IGNORE NULLS and RESPECT NULLS go once with LAG, LEAD, FIRST_VALUE, LAST_VALUE or NTH_VALUE");
   }
 
@@ -183,10 +173,10 @@ final class AggregateBuilder {
   private NonScalarCall over(NonScalarCall.Aggregation function) {
     OverContext over = call.over();
     Clauses window = over.window() == null ? named(over.name()) : clausesOf(over.window());
-    require(
-        function.keep().isEmpty() || (window.order() == null && window.frame() == null),
-        over.getStart(),
-        "the window of KEEP can only have a PARTITION BY");
+    at(over)
+        .require(
+            function.keep().isEmpty() || (window.order() == null && window.frame() == null),
+            "the window of KEEP can only have a PARTITION BY");
     return new NonScalarCall.Over(
         function,
         mapList(expressions.list(window.partitionBy()), this::operand),
@@ -201,10 +191,9 @@ final class AggregateBuilder {
         (window.name() != null && window.expressions() != null)
             || (base.order() != null && window.orderBy() != null)
             || (base.frame() != null && window.getChildCount() > 3);
-    require(
-        !overrides,
-        window.getStart(),
-        "a window can only add an order or a frame to the window that it names");
+    at(window)
+        .require(
+            !overrides, "a window can only add an order or a frame to the window that it names");
     return new Clauses(
         window.expressions() == null ? base.partitionBy() : window.expressions(),
         window.orderBy() == null ? base.order() : window.orderBy(),
@@ -230,10 +219,10 @@ final class AggregateBuilder {
         each ->
             each.getStart().getTokenIndex() >= end
                 || !Tokens.name(each.name()).equals(Tokens.name(name)));
-    require(
-        found.size() == 1,
-        name.getStart(),
-        "the WINDOW clause must define %s exactly once".formatted(Tokens.name(name)));
+    at(name)
+        .require(
+            found.size() == 1,
+            "the WINDOW clause must define %s exactly once".formatted(Tokens.name(name)));
     return clausesOf(found.get(0).window());
   }
 
@@ -248,7 +237,7 @@ final class AggregateBuilder {
         start.side().compareTo(end.side()) > 0
             || (start.isUnbounded() && start.side() == WindowFrame.Side.FOLLOWING)
             || (end.isUnbounded() && end.side() == WindowFrame.Side.PRECEDING);
-    require(!isBackwards, frame.getStart(), "this frame ends before it starts");
+    at(frame).require(!isBackwards, "this frame ends before it starts");
     WindowFrame.Exclusion exclusion =
         switch (frame.exclusion == null ? "" : Tokens.word(frame.exclusion)) {
           case "CURRENT" -> WindowFrame.Exclusion.CURRENT_ROW;
@@ -273,19 +262,14 @@ final class AggregateBuilder {
       return new WindowFrame.Edge(side, operand(offset));
     }
     List<SortKeyContext> keys = order == null ? List.of() : order.sortKey();
-    require(
-        keys.size() == 1,
-        edge.getStart(),
-        "RANGE with an offset needs exactly one key in ORDER BY");
+    at(edge).require(keys.size() == 1, "RANGE with an offset needs exactly one key in ORDER BY");
     boolean adds = (side == WindowFrame.Side.FOLLOWING) == (keys.get(0).descending == null);
     SqlNode key = expressions.visit(keys.get(0).expression());
     return new WindowFrame.Edge(
         side, operand(nodes.scalar(new ScalarSyntax.Shift(adds), positionOf(edge), key, offset)));
   }
 
-  private static void require(boolean holds, Token token, Object... words) {
-    if (!holds) {
-      throw SyntaxErrors.error(token, ErrorCode.INVALID_QUERY, Joiner.on(" ").join(words));
-    }
+  private static Requirements at(ParserRuleContext context) {
+    return new Requirements(context.getStart(), ErrorCode.INVALID_QUERY);
   }
 }

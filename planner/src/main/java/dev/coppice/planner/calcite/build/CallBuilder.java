@@ -3,7 +3,6 @@ package dev.coppice.planner.calcite.build;
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 import static dev.coppice.planner.list.ShortLists.noneMatch;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
@@ -80,16 +79,16 @@ record CallBuilder(
   private SqlNode scalar(String function, Token start, List<SqlNode> arguments) {
     SqlParserPos position = positionOf(start);
     int count = arguments.size();
+    Requirements arity = new Requirements(start, ErrorCode.TYPE_MISMATCH);
     switch (function) {
-      case "COALESCE" -> require(count > 0, start, "COALESCE takes one argument or more");
-      case "DECODE" -> require(count > 2, start, "DECODE takes three arguments or more");
-      case "LNNVL", "DATE" -> require(count == 1, start, function + " takes one argument");
-      case "NVL", "IFNULL", "NULLIF" ->
-          require(count == 2, start, function + " takes two arguments");
-      case "NVL2", "IF", "IIF" -> require(count == 3, start, function + " takes three arguments");
-      case "RANDOM", "RAND" -> require(count == 0, start, function + " takes no argument");
+      case "COALESCE" -> arity.require(count > 0, "COALESCE takes one argument or more");
+      case "DECODE" -> arity.require(count > 2, "DECODE takes three arguments or more");
+      case "LNNVL", "DATE" -> arity.require(count == 1, function, "takes one argument");
+      case "NVL", "IFNULL", "NULLIF" -> arity.require(count == 2, function, "takes two arguments");
+      case "NVL2", "IF", "IIF" -> arity.require(count == 3, function, "takes three arguments");
+      case "RANDOM", "RAND" -> arity.require(count == 0, function, "takes no argument");
       case Lexicon.RANDOM_VALUE ->
-          require(count == 0 || count == 2, start, function + " takes no argument, or two");
+          arity.require(count == 0 || count == 2, function, "takes no argument, or two");
       default -> {}
     }
     return switch (function) {
@@ -155,11 +154,5 @@ record CallBuilder(
           token, ErrorCode.NO_SUCH_FUNCTION, "there is no function " + function + advice);
     }
     return new ScalarSyntax.Library(resolved);
-  }
-
-  static void require(boolean holds, Token token, Object... words) {
-    if (!holds) {
-      throw SyntaxErrors.error(token, ErrorCode.TYPE_MISMATCH, Joiner.on(" ").join(words));
-    }
   }
 }

@@ -113,11 +113,11 @@ record EscapeBuilder(SqlNodes nodes, CallBuilder calls, ExpressionBuilder expres
   private static List<ExpressionContext> written(CallContext call, int count) {
     List<ExpressionContext> written =
         call.expressions() == null ? List.of() : call.expressions().expression();
-    CallBuilder.require(
-        written.size() == count,
-        call.getStart(),
-        "{fn %s} takes %s argument%s"
-            .formatted(CallSyntax.functionOf(call), count, count == 1 ? "" : "s"));
+    new Requirements(call.getStart(), ErrorCode.TYPE_MISMATCH)
+        .require(
+            written.size() == count,
+            "{fn %s} takes %s argument%s"
+                .formatted(CallSyntax.functionOf(call), count, count == 1 ? "" : "s"));
     return written;
   }
 }

@@ -8,26 +8,20 @@ import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.parse.ProcedureBuilder;
 import dev.coppice.planner.parse.grammar.CallSyntax;
-import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BinaryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CaseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CastContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ConjunctionContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DataTypeContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.DatetimeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExistsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExtractContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.IntervalContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.KeywordCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NextValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NumberContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.ParameterContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ParenthesizedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PostfixCastContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PredicateContext;
@@ -36,49 +30,39 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RownumContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SessionValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SignedContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.SpelledIntervalContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.StringContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubqueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TrimContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.TruthValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.resolve.NameResolver;
-import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
-import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.TerminalNode;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of an expression into Calcite's nodes. */
-final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
-  private final StatementText text;
-  private final SqlNodes nodes;
+final class ExpressionBuilder extends LiteralBuilder {
   private final QueryBuilder queries;
   private final PredicateBuilder predicates;
   private final CallBuilder calls;
+  private final KeywordCallBuilder keywordCalls;
   private int depth;
 
   /** The condition that PIVOT puts on the aggregates being built. */
@@ -86,11 +70,11 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   ExpressionBuilder(
       StatementText text, SqlNodes nodes, NameResolver catalog, QueryBuilder queries) {
-    this.text = text;
-    this.nodes = nodes;
+    super(text, nodes);
     this.queries = queries;
     predicates = new PredicateBuilder(nodes, this);
     calls = new CallBuilder(text, nodes, catalog, this);
+    keywordCalls = new KeywordCallBuilder(nodes, calls, this);
   }
 
   @Override
@@ -201,93 +185,6 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     return node;
   }
 
-  SqlNode literal(ParserRuleContext context, Supplier<Expression> value) {
-    SqlParserPos position = positionOf(context);
-    return nodes.constant(Positions.of(position).locate(value), position);
-  }
-
-  @Override
-  public SqlNode visitNumber(NumberContext context) {
-    return literal(context, () -> Literals.number(context.getText()));
-  }
-
-  @Override
-  public SqlNode visitString(StringContext context) {
-    return literal(context, () -> Literal.of(Values.checkedText(Tokens.string(context.STRING()))));
-  }
-
-  @Override
-  public SqlNode visitTruthValue(TruthValueContext context) {
-    String word = Tokens.word(context.word);
-    return literal(context, () -> Literal.of(word.equals("NULL") ? null : word.equals("TRUE")));
-  }
-
-  @Override
-  public SqlNode visitDatetime(DatetimeContext context) {
-    DataType type = Tokens.word(context.type).equals("DATE") ? DataType.DATE : DataType.TIMESTAMP;
-    return literal(context, () -> datetime(Tokens.string(context.STRING()), type));
-  }
-
-  Literal datetime(String spelling, DataType type) {
-    Literal literal = Literals.datetime(spelling, type, nodes.typing().library());
-    if (!literal.type().equals(type)) {
-      throw new CoppiceException(
-          ErrorCode.INVALID_DATE,
-          "DATE %s has a time of day; write TIMESTAMP instead".formatted(Values.toSql(spelling)));
-    }
-    return literal;
-  }
-
-  @Override
-  public SqlNode visitInterval(IntervalContext context) {
-    TerminalNode number = context.INTEGER() != null ? context.INTEGER() : context.DECIMAL();
-    String amount =
-        number == null
-            ? Tokens.string(context.STRING())
-            : (context.minus == null ? "" : "-") + number.getText();
-    String first = context.unit(0).word.getText();
-    CoppiceParser.UnitContext last = context.unit(context.unit().size() - 1);
-    // The places are the p of SECOND(n, p) and of TO SECOND(p).
-    TerminalNode given =
-        Tokens.word(last.word).startsWith("SECOND")
-            ? last.INTEGER(2 - context.unit().size())
-            : null;
-    int places = given == null ? DataType.SECOND_PLACES : TypeNames.number(given.getSymbol());
-    return literal(context, () -> Intervals.of(amount, first, last.word.getText(), places));
-  }
-
-  @Override
-  public SqlNode visitSpelledInterval(SpelledIntervalContext context) {
-    return literal(context, () -> Intervals.withUnits(Tokens.string(context.STRING())));
-  }
-
-  @Override
-  public SqlNode visitParameter(ParameterContext context) {
-    return literal(context, () -> nodes.typing().parameters().at(text.indexOf(context.getStart())));
-  }
-
-  @Override
-  public SqlNode visitSessionValue(SessionValueContext context) {
-    String function =
-        switch (Tokens.word(context.word)) {
-          case "SYSTIMESTAMP", "LOCALTIMESTAMP" -> "CURRENT_TIMESTAMP";
-          case "CURRENT_USER", "CURRENT_SCHEMA" -> "USER";
-          default -> Tokens.word(context.word);
-        };
-    return calls.library(function, context.word, List.of());
-  }
-
-  @Override
-  public SqlNode visitNamedCall(CoppiceParser.NamedCallContext context) {
-    ProcedureBuilder.FunctionCall call = ProcedureBuilder.function(context);
-    List<SqlNode> arguments = new ArrayList<>();
-    for (String parameter : call.routine().parameters()) {
-      ExpressionContext given = call.arguments().get(parameter);
-      arguments.add(given == null ? literal(context, () -> Literal.of(null)) : visit(given));
-    }
-    return calls.library(call.routine().fullName(), context.getStart(), arguments);
-  }
-
   @Override
   public SqlNode visitRownum(RownumContext context) {
     NonScalarCall rownum = new NonScalarCall.Generated(Generate.Source.ROWNUM, null, 0);
@@ -317,62 +214,37 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitCast(CastContext context) {
-    return cast(context.expression(), context.dataType());
+    return keywordCalls.cast(context.expression(), context.dataType());
   }
 
   @Override
   public SqlNode visitPostfixCast(PostfixCastContext context) {
-    return cast(context.value(), context.dataType());
+    return keywordCalls.cast(context.value(), context.dataType());
   }
 
-  private SqlNode cast(ParserRuleContext operand, DataTypeContext type) {
-    if (Tokens.words(type).equals("INTERVAL")
-        && ParseTrees.bare(operand) instanceof StringContext spelling) {
-      return literal(spelling, () -> Intervals.withUnits(Tokens.string(spelling.STRING())));
-    }
-    DataType target = TypeNames.resolve(type);
-    SqlNode value =
-        nodes.scalar(new ScalarSyntax.CastTo(target), positionOf(operand), visit(operand));
-    if (target.isText() && Tokens.words(type).matches(".*BYTE\\W*")) {
-      SqlNode bytes = literal(type, () -> Literal.of((long) target.precision()));
-      SqlNode cut = calls.library("LEFTB", type.getStart(), List.of(value, bytes));
-      return nodes.scalar(new ScalarSyntax.CastTo(target), positionOf(operand), cut);
-    }
-    return value;
+  @Override
+  public SqlNode visitSessionValue(SessionValueContext context) {
+    return keywordCalls.sessionValue(context);
+  }
+
+  @Override
+  public SqlNode visitNamedCall(CoppiceParser.NamedCallContext context) {
+    return keywordCalls.namedCall(context);
   }
 
   @Override
   public SqlNode visitExtract(ExtractContext context) {
-    SqlNode field =
-        literal(context.name(), () -> Literal.of(Tokens.word(context.name().getStart())));
-    SqlNode source =
-        ParseTrees.bare(context.expression()) instanceof BinaryContext difference
-                && difference.operator.getText().equals("-")
-            ? nodes.scalar(
-                SpecialForm.ELAPSED, positionOf(difference.operator), each(difference.value()))
-            : visit(context.expression());
-    return calls.library("EXTRACT", context.getStart(), List.of(field, source));
+    return keywordCalls.extract(context);
   }
 
   @Override
   public SqlNode visitKeywordCall(KeywordCallContext context) {
-    return calls.library(
-        Tokens.word(context.getStart()), context.getStart(), each(context.value()));
+    return keywordCalls.call(context);
   }
 
   @Override
   public SqlNode visitTrim(TrimContext context) {
-    String function =
-        switch (context.side == null ? "BOTH" : Tokens.word(context.side)) {
-          case "LEADING" -> "LTRIM";
-          case "TRAILING" -> "RTRIM";
-          default -> "TRIM";
-        };
-    List<ValueContext> operands =
-        context.characters == null
-            ? List.of(context.trimmed)
-            : List.of(context.trimmed, context.characters);
-    return calls.library(function, context.getStart(), each(operands));
+    return keywordCalls.trim(context);
   }
 
   @Override

@@ -117,21 +117,26 @@ final class WithBuilder {
         Iterables.indexOf(
             item.query().queryTerm(), term -> mentions(term, Tokens.name(item.name())));
     // Oracle has no word for recursion, but asks for the list of columns.
-    if (saysRecursive ? firstStep >= 0 : firstStep > 0 && item.names() != null) {
-      return Optional.of(recursive(item, firstStep));
-    }
-    SqlNode query = queries.query(item.query());
+    boolean isRecursive = saysRecursive ? firstStep >= 0 : firstStep > 0 && item.names() != null;
+    SqlNode query = isRecursive ? null : queries.query(item.query());
     try {
-      return Optional.of(inlined(item, query));
+      return Optional.of(query == null ? recursive(item, firstStep) : inlined(item, query));
     } catch (CoppiceException failure) {
       boolean lacksName =
           failure.code() == ErrorCode.NO_SUCH_COLUMN || failure.code() == ErrorCode.NO_SUCH_TABLE;
-      if (lacksName
-          && (ParseTrees.around(item, ExpressionContext.class).isPresent()
-              || ParseTrees.around(item, TableContext.class).isPresent())) {
-        return Optional.empty();
+      boolean isNested =
+          ParseTrees.around(item, ExpressionContext.class).isPresent()
+              || ParseTrees.around(item, TableContext.class).isPresent();
+      if (!lacksName || !isNested) {
+        throw failure;
+      } else if (isRecursive) {
+        throw new CoppiceException(
+            failure.code(),
+            failure.getMessage()
+                + "; a recursive WITH query cannot read the tables of a query around it",
+            failure);
       }
-      throw failure;
+      return Optional.empty();
     }
   }
 

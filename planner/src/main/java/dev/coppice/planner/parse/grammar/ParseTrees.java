@@ -9,9 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 
@@ -70,10 +68,11 @@ public final class ParseTrees {
 
   /** The nearest rule of one kind around a tree. */
   public static <T> Optional<T> around(ParseTree tree, Class<T> kind) {
-    return Stream.iterate(tree.getParent(), Objects::nonNull, ParseTree::getParent)
-        .filter(kind::isInstance)
-        .findFirst()
-        .map(kind::cast);
+    ParseTree around = tree.getParent();
+    while (around != null && !kind.isInstance(around)) {
+      around = around.getParent();
+    }
+    return Optional.ofNullable(kind.cast(around));
   }
 
   /** The columns on the left of an assignment in SET. */

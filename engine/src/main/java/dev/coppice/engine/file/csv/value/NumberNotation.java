@@ -59,12 +59,16 @@ public record NumberNotation(int conventions) implements Notation {
 
   public NumberNotation(CopyOptions options) {
     this(
-        switch (options.text(CopyOption.DECIMAL_SEPARATOR).orElse("either")) {
-          case "." -> POINT;
-          case "," -> COMMA;
-          case "either" -> POINT | COMMA;
-          default -> throw options.invalid(CopyOption.DECIMAL_SEPARATOR, "'.' or ','");
-        });
+        options
+            .text(CopyOption.DECIMAL_SEPARATOR)
+            .map(
+                given ->
+                    switch (given) {
+                      case "." -> POINT;
+                      case "," -> COMMA;
+                      default -> throw options.invalid(CopyOption.DECIMAL_SEPARATOR, "'.' or ','");
+                    })
+            .orElse(POINT | COMMA));
   }
 
   /** Groups have three digits or, as in India, two before the last. */
