@@ -172,7 +172,13 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitWindow(Window window) {
-      return consuming(window.input(), rows -> WindowOperator.compute(window, rows, runner));
+      Expression limit = window.rankLimit();
+      long ranks = limit == null ? ALL_ROWS : sources.wholeNumber(limit, "a rank").orElse(ALL_ROWS);
+      return window.sharesPartitions()
+          ? WindowOperator.compute(window, ranks, open(window.input()), sources.compiler(), runner)
+          : consuming(
+              window.input(),
+              rows -> WindowOperator.compute(window, ranks, rows, sources.compiler(), runner));
     }
 
     @Override

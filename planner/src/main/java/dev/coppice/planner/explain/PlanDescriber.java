@@ -220,7 +220,8 @@ final class PlanDescriber {
 
     @Override
     public PlanOperation visitWindow(Window window) {
-      return operation(window, "WINDOW", "SORT");
+      String sort = window.rankLimit() == null ? "SORT" : "SORT PUSHED RANK";
+      return operation(window, "WINDOW", window.order().isEmpty() ? "BUFFER" : sort);
     }
 
     @Override

@@ -1,27 +1,28 @@
 package dev.coppice.engine.operator.window;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Lists;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.sort.SortOperator;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
-import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.engine.runtime.spill.PagedRows.Page;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.storage.core.work.YieldPoint;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.IntConsumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Computes a window over partitions that are too long for one thread, or for memory. They are
@@ -30,41 +31,27 @@ import org.jspecify.annotations.Nullable;
 final class LongPartitions {
   private static final int MORSEL_PAGES = BatchSizes.orTiny(64, 2);
 
-  /** The first row of each partition, and of each group of peers if a call needs them. */
-  private record Marks(RowMarks partitions, @Nullable RowMarks peers) {}
-
   private final WindowColumns columns;
+  private final Window window;
   private final PipelineRunner runner;
-  private final List<Sort.Key> byPartition;
 
-  /** The columns of the sorted rows. */
-  private final BatchLayout read;
-
-  private final PageStore ofSorted;
+  /** For the sorted rows, by their columns. */
+  private final Map<BatchLayout, PageStore> stores = new HashMap<>();
 
   LongPartitions(WindowColumns columns, PipelineRunner runner) {
     this.columns = columns;
+    this.window = columns.window();
     this.runner = runner;
-    byPartition =
-        columns.window().partitionBy().stream()
-            .map(key -> new Sort.Key(key, false, false))
-            .toList();
-    read = columns.readWith(columns.needsPeers() ? columns.keys() : columns.window().partitionBy());
-    ofSorted = new PageStore(read, runner);
   }
 
   /** The result for some whole partitions. */
   Stage compute(List<Page> pages) {
-    WindowPartitions rows =
-        marked(pages, columns.stored(), columns.window().order())
-            .map(marks -> inOrder(pages, marks))
-            .orElseGet(() -> sorted(pages));
+    WindowPartitions rows = sorted(pages);
     List<WindowFunction.Prepared> prepared = rows.prepare();
     int pageCount = rows.pages().pageCount();
     // Each thread would hold the values of all the rows before its own.
     boolean isSerial =
-        columns.window().calls().stream()
-            .anyMatch(call -> WindowAggregate.holdsPartitions(call, rows));
+        window.calls().stream().anyMatch(call -> WindowAggregate.holdsPartitions(call, rows));
     int perMorsel = isSerial ? pageCount : MORSEL_PAGES;
     return new Stage(
         (pageCount + perMorsel - 1) / perMorsel,
@@ -77,82 +64,114 @@ final class LongPartitions {
         });
   }
 
-  private WindowPartitions inOrder(List<Page> pages, Marks marks) {
-    if (columns.window().partitionBy().isEmpty()) {
-      return partitions(columns.stored(), pages, marks);
-    }
-    // The pages of a bucket are of any length.
-    return partitions(
-        read,
-        ofSorted.write(PageStore.read(columns.stored(), pages).select(read.variables())),
-        marks);
-  }
-
   private WindowPartitions sorted(List<Page> pages) {
-    Window window = columns.window();
-    List<Sort.Key> keys = Stream.concat(byPartition.stream(), window.order().stream()).toList();
+    List<Sort.Key> byPartition =
+        window.partitionBy().stream().map(key -> new Sort.Key(key, false, false)).toList();
+    Survey given = new Survey(pages, columns.stored(), byPartition, window.order());
     Pipeline rows = PageStore.read(columns.stored(), pages);
+    if (given.isInOrder && byPartition.isEmpty()) {
+      return given.over(columns.stored(), pages);
+    } else if (given.isInOrder) {
+      // The pages of a bucket are of any length.
+      BatchLayout read = columns.readWith(List.of());
+      return given.over(read, write(rows.select(read.variables())));
+    }
+    given.memory.close();
+    List<Sort.Key> major = given.isOnePartition ? List.of() : byPartition;
+    List<Sort.Key> minor = columns.needsPeers() ? window.order() : List.of();
+    List<Sort.Key> keys = Plans.concat(major, window.order());
+    BatchLayout read = readWith(Plans.concat(major, minor));
+    Pipeline unsorted = rows.select(readWith(keys).variables());
     List<Page> sorted =
         runner.releasingAfter(
             inner ->
-                ofSorted.write(
-                    SortOperator.sort(keys, rows, Long.MAX_VALUE, inner).select(read.variables())));
-    return partitions(
-        read,
-        sorted,
-        marked(sorted, read, columns.needsPeers() ? window.order() : List.of()).orElseThrow());
+                write(
+                    SortOperator.sort(keys, unsorted, Long.MAX_VALUE, inner)
+                        .select(read.variables())));
+    return new Survey(sorted, read, major, minor).over(read, sorted);
   }
 
-  private WindowPartitions partitions(BatchLayout layout, List<Page> pages, Marks marks) {
-    return new WindowPartitions(
-        columns, layout, pages, marks.partitions(), marks.peers(), runner.memory());
+  private BatchLayout readWith(List<Sort.Key> keys) {
+    return columns.readWith(keys.stream().map(Sort.Key::column).toList());
   }
 
-  /** Finds where partitions and peers start, unless the rows turn out not to be in order. */
-  private Optional<Marks> marked(List<Page> pages, BatchLayout layout, List<Sort.Key> order) {
-    PagedRows positions = PagedRows.of(pages);
-    MemoryAccount memory = runner.memory().part();
-    RowMarks.Builder partitions = new RowMarks.Builder(positions.size(), memory);
-    RowMarks.Builder peers = new RowMarks.Builder(positions.size(), memory);
-    partitions.mark(0);
-    peers.mark(0);
-    Neighbours ofPartitions = new Neighbours(byPartition, layout);
-    Neighbours ofPeers = new Neighbours(order, layout);
-    AtomicBoolean inOrder = new AtomicBoolean(true);
-    IntConsumer markMorsel =
-        morsel -> {
-          int from = morsel * MORSEL_PAGES;
-          Batch before = from == 0 || !inOrder.get() ? null : pages.get(from - 1).rows().get();
-          for (int page = from;
-              page < Math.min(pages.size(), from + MORSEL_PAGES) && inOrder.get();
-              page++) {
-            YieldPoint.pass();
-            Batch rows = pages.get(page).rows().get();
-            byte[] major = ofPartitions.compare(before, rows);
-            byte[] signs = ofPeers.compare(before, rows);
-            if (!byPartition.isEmpty()) {
-              partitions.mark(positions.startOf(page), major);
-            }
-            if (!rises(major, signs)) {
-              inOrder.set(false);
-            } else if (columns.needsPeers()) {
-              peers.mark(positions.startOf(page), signs);
-            }
-            before = rows;
+  private List<Page> write(Pipeline rows) {
+    return stores
+        .computeIfAbsent(rows.layout(), layout -> new PageStore(layout, runner))
+        .write(rows);
+  }
+
+  /** Marks where partitions and peers start, on all threads, for as long as rows are in order. */
+  private final class Survey {
+    private final MemoryAccount memory = runner.memory().part();
+    private final List<Page> pages;
+    private final PagedRows positions;
+    private final Neighbours ofPartitions;
+    private final Neighbours ofPeers;
+    private final RowMarks.Builder partitions;
+    private final RowMarks.Builder peers;
+    private volatile boolean isInOrder = true;
+    private volatile boolean isOnePartition = true;
+
+    Survey(List<Page> pages, BatchLayout layout, List<Sort.Key> major, List<Sort.Key> minor) {
+      this.pages = pages;
+      positions = PagedRows.of(pages);
+      ofPartitions = new Neighbours(major, layout);
+      ofPeers = new Neighbours(minor, layout);
+      partitions = new RowMarks.Builder(positions.size(), memory);
+      peers = new RowMarks.Builder(columns.needsPeers() ? positions.size() : 1, memory);
+      partitions.mark(0);
+      peers.mark(0);
+      if (!major.isEmpty() || !minor.isEmpty()) {
+        int perTask = 1 + (int) ((long) Stage.MORSEL_ROWS * pages.size() / positions.size());
+        runner.inParallel(
+            Lists.partition(
+                IntStream.range(0, pages.size()).boxed().toList(),
+                BatchSizes.orTiny(4 * perTask, 2)),
+            some -> mark(some, !major.isEmpty()));
+      }
+    }
+
+    /** Returns whether it had to look at all these pages. */
+    private boolean mark(List<Integer> numbers, boolean hasPartitions) {
+      Batch before = null;
+      for (int page : numbers) {
+        if (!isInOrder && !(hasPartitions && isOnePartition)) {
+          return false;
+        }
+        YieldPoint.pass();
+        before = before == null && page > 0 ? pages.get(page - 1).rows().get() : before;
+        Batch rows = pages.get(page).rows().get();
+        byte[] major = ofPartitions.compare(before, rows);
+        major[0] = page == 0 ? 0 : major[0];
+        if (hasPartitions && Arrays.mismatch(major, new byte[major.length]) >= 0) {
+          isOnePartition = false;
+          partitions.mark(positions.startOf(page), major);
+        }
+        if (isInOrder) {
+          byte[] signs = ofPeers.compare(before, rows);
+          if (!rises(major, signs)) {
+            isInOrder = false;
+          } else if (columns.needsPeers()) {
+            peers.mark(positions.startOf(page), signs);
           }
-        };
-    if (!byPartition.isEmpty() || !order.isEmpty()) {
-      MorselReader marker = morsel -> BatchStream.steps(1, only -> markMorsel.accept(morsel));
-      int morsels = (pages.size() + MORSEL_PAGES - 1) / MORSEL_PAGES;
-      runner.<Sink>drain(
-          new Pipeline(BatchLayout.EMPTY, new Stage(morsels, () -> marker)),
-          () -> (batch, morsel) -> {});
+        }
+        before = rows;
+      }
+      return true;
     }
-    if (!inOrder.get()) {
-      memory.close();
-      return Optional.empty();
+
+    /** The same rows, in these pages. */
+    WindowPartitions over(BatchLayout layout, List<Page> rows) {
+      checkState(isInOrder, "a window's rows are not sorted");
+      return new WindowPartitions(
+          columns,
+          layout,
+          rows,
+          partitions.build(),
+          columns.needsPeers() ? peers.build() : null,
+          memory);
     }
-    return Optional.of(new Marks(partitions.build(), columns.needsPeers() ? peers.build() : null));
   }
 
   /** Lets the major signs overrule the others, and returns whether none of those is negative. */

@@ -1,6 +1,5 @@
 package dev.coppice.engine.operator.window;
 
-import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
@@ -9,7 +8,6 @@ import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PagedRows.Page;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.core.vector.BatchSizes;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -74,15 +72,6 @@ public final class WindowOperator {
     Pipeline rows = columns.withoutConstants(input);
     return new Pipeline(
         columns.result(), window.sharesPartitions() ? operator.resume(rows) : operator.start(rows));
-  }
-
-  /** Runs the input, and computes every rank. */
-  public static Pipeline compute(Window window, Pipeline input, PipelineRunner runner) {
-    WindowColumns columns = new WindowColumns(window, input.layout(), runner.memory());
-    ExpressionCompiler compiler =
-        new ExpressionCompiler(new Bindings(List.of(), LocalDateTime.MIN));
-    WindowOperator operator = new WindowOperator(columns, Long.MAX_VALUE, compiler, runner);
-    return new Pipeline(columns.result(), operator.start(columns.withoutConstants(input)));
   }
 
   private List<Stage> start(Pipeline rows) {
