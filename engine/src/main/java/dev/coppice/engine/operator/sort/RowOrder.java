@@ -9,10 +9,13 @@ import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** An order of the rows of batches with one layout. */
 public final class RowOrder {
@@ -30,9 +33,10 @@ public final class RowOrder {
     /** Marks those of some rows that come before a bound, keeps those that tie, and counts them. */
     int split(Vector values, Vector bound, int[] rows, int count, BitSet before) {
       int left = bound.isNull(0) ? count : dropLater(values, bound, rows, count);
+      IntUnaryOperator orderOfRow = comparisonWith(bound, values, left);
       int tied = 0;
       for (int at = 0; at < left; at++) {
-        int order = compare(values, rows[at], bound, 0);
+        int order = orderOfRow.applyAsInt(rows[at]);
         if (order < 0) {
           before.set(rows[at]);
         } else if (order == 0) {
@@ -40,6 +44,18 @@ public final class RowOrder {
         }
       }
       return tied;
+    }
+
+    /** Texts that many rows share are compared once. */
+    private IntUnaryOperator comparisonWith(Vector bound, Vector values, int rowCount) {
+      if (!(values instanceof TextVector text) || text.entries().size() > rowCount / 2) {
+        return row -> compare(values, row, bound, 0);
+      }
+      Vector entries = TextVector.plain(text.type(), text.entries(), null);
+      int[] orders = new int[entries.size()];
+      Arrays.setAll(orders, entry -> compare(entries, entry, bound, 0));
+      int[] codes = text.codes();
+      return row -> text.isNull(row) ? compare(text, row, bound, 0) : orders[codes[row]];
     }
 
     /** Quickly drops numbers that come after the bound, as nearly all do. */

@@ -14,8 +14,8 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
- * One thread's rows in a sort. It keeps them as they are while they are few, and otherwise sorts
- * them into runs that fit the processor's cache, which it stores.
+ * One thread's rows in a sort. It keeps them as they are while there is room, and otherwise sorts
+ * them into runs, which it stores.
  */
 final class SortBuffer implements Sink {
   private static final int PAGES_PER_RUN = 256;
@@ -26,8 +26,14 @@ final class SortBuffer implements Sink {
   /** Rows are copied into one batch, their keys ranked, and the result packed. */
   static final int COPIES = 4;
 
-  /** The row numbers and the keys, twice each, that a radix sort moves. */
+  /** The words that a radix sort moves, twice, with the row numbers and a key. */
   static final long SORT_BYTES_PER_ROW = 32;
+
+  /** Rows that are held are copied chunk by chunk, which takes little more than they do. */
+  private static final int HELD_COPIES = 2;
+
+  /** Longer rows go into runs, whose size in bytes is bounded. */
+  private static final int SHORT_ROW = 512;
 
   static final String PURPOSE = "a sort";
 
@@ -50,7 +56,7 @@ final class SortBuffer implements Sink {
   private final MemoryAccount.Reservation reservation;
   private final List<Piece> waiting = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
-  private int waitingRows;
+  private long waitingRows;
   private long waitingBytes;
   private long rowsInRuns;
 
@@ -64,19 +70,34 @@ final class SortBuffer implements Sink {
   public void accept(Batch batch, int morsel) {
     waiting.add(new Piece(batch, morsel));
     waitingRows += batch.size();
-    waitingBytes += COPIES * batch.bytes() + SORT_BYTES_PER_ROW * batch.size();
+    waitingBytes += batch.bytes();
     long room = reservation.account().room();
-    long least = Math.min(LEAST_RUN_BYTES, FIRST_RUN_BYTES << Math.min(runs.size(), 16));
-    if (waitingRows >= RUN_ROWS || waitingBytes > Math.max(least, room)) {
-      endRun();
+    if (runs.isEmpty()
+        && waitingBytes <= (long) SHORT_ROW * waitingRows
+        && HELD_COPIES * waitingBytes <= reservation.room()) {
+      reservation.resize(HELD_COPIES * waitingBytes);
+    } else if (fillsRun(waitingRows, waitingBytes)) {
+      endRuns();
     } else {
-      reservation.resize(Math.min(room, waitingBytes));
+      reservation.resize(Math.min(room, workBytes(waitingRows, waitingBytes)));
     }
   }
 
-  /** The rows that are in no run. */
-  List<Piece> waiting() {
-    return waiting;
+  private static long workBytes(long rows, long bytes) {
+    return COPIES * bytes + SORT_BYTES_PER_ROW * rows;
+  }
+
+  private boolean fillsRun(long rows, long bytes) {
+    long least = Math.min(LEAST_RUN_BYTES, FIRST_RUN_BYTES << Math.min(runs.size(), 16));
+    return rows >= RUN_ROWS
+        || workBytes(rows, bytes) > Math.max(least, reservation.account().room());
+  }
+
+  /** Hands over the rows that are in no run. Their memory stays reserved. */
+  List<Piece> takeWaiting() {
+    List<Piece> taken = List.copyOf(waiting);
+    waiting.clear();
+    return taken;
   }
 
   boolean isEmpty() {
@@ -87,19 +108,33 @@ final class SortBuffer implements Sink {
     return runs;
   }
 
-  /** Makes a run of the rows that are waiting, and returns all the runs. */
-  List<Run> endRun() {
-    if (waiting.isEmpty()) {
-      return runs;
-    }
-    StableOrder order = runOrder.get();
-    List<Batch> pieces = new ArrayList<>();
+  /** Makes runs of the rows that are waiting, and returns all the runs. */
+  List<Run> endRuns() {
     waiting.sort(Comparator.comparingInt(Piece::morsel));
-    for (Piece piece : waiting) {
-      pieces.add(StableOrder.withPositions(piece.rows, piece.morsel, rowsInRuns));
-      rowsInRuns += piece.rows.size();
+    while (!waiting.isEmpty()) {
+      List<Batch> pieces = new ArrayList<>();
+      long rows = 0;
+      long bytes = 0;
+      do {
+        Piece piece = waiting.get(pieces.size());
+        pieces.add(StableOrder.withPositions(piece.rows, piece.morsel, rowsInRuns + rows));
+        rows += piece.rows.size();
+        bytes += piece.rows.bytes();
+      } while (pieces.size() < waiting.size() && !fillsRun(rows, bytes));
+      waiting.subList(0, pieces.size()).clear();
+      rowsInRuns += rows;
+      waitingBytes = Math.max(0, waitingBytes - bytes);
+      addRun(pieces);
+      reservation.resize(Math.min(reservation.bytes(), waitingBytes));
     }
-    waiting.clear();
+    waitingRows = 0;
+    waitingBytes = 0;
+    reservation.resize(0);
+    return runs;
+  }
+
+  private void addRun(List<Batch> pieces) {
+    StableOrder order = runOrder.get();
     Batch all = Batch.concat(order.types(), pieces);
     pieces.clear();
     int[] sorted = order.byKeys().sort(all);
@@ -114,9 +149,5 @@ final class SortBuffer implements Sink {
         };
     SpillStore.Block pages = store.get().addBlock(firstRows.length, pageAt);
     runs.add(new Run(pages, order.keysOf(all).take(firstRows, firstRows.length).compacted()));
-    waitingRows = 0;
-    waitingBytes = 0;
-    reservation.resize(0);
-    return runs;
   }
 }

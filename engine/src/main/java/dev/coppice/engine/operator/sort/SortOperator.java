@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Sorts a pipeline, in memory or not. Rows that tie keep the order that they came in. */
 public final class SortOperator {
@@ -77,20 +78,22 @@ public final class SortOperator {
       PipelineRunner runner) {
     if (buffers.stream().anyMatch(buffer -> !buffer.runs().isEmpty())) {
       List<SortBuffer.Run> runs =
-          runner.inParallel(buffers, SortBuffer::endRun).stream().flatMap(List::stream).toList();
+          runner.inParallel(buffers, SortBuffer::endRuns).stream().flatMap(List::stream).toList();
       return new Pipeline(
           layout, new RunMerge(runs, new StableOrder(keys, layout), runner.memory()).stage());
     }
     List<Batch> batches =
         buffers.stream()
-            .flatMap(buffer -> buffer.waiting().stream())
+            .flatMap(buffer -> buffer.takeWaiting().stream())
             .sorted(Comparator.comparingInt(SortBuffer.Piece::morsel))
             .map(SortBuffer.Piece::rows)
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    RowOrder order = new RowOrder(keys, layout);
+    if (batches.stream().mapToLong(Batch::size).sum() > 2L * SampleSort.CHUNK_ROWS) {
+      return new Pipeline(layout, SampleSort.sort(batches, order, layout.types(), runner));
+    }
     Batch rows = Batch.concat(layout.types(), batches);
     return new Pipeline(
-        layout,
-        Stage.of(
-            rows, new RowOrder(keys, layout).sort(rows), (int) Math.min(rows.size(), rowsNeeded)));
+        layout, Stage.of(rows, order.sort(rows), (int) Math.min(rows.size(), rowsNeeded)));
   }
 }
