@@ -88,6 +88,8 @@ class SpillTest {
         "SELECT DISTINCT t, d FROM a",
         "SELECT n, COUNT(*), MAX(t) FROM a GROUP BY n",
         "SELECT w, SUM(k), AVG(d), MIN(t), MEDIAN(n), COUNT(DISTINCT k) FROM a GROUP BY w",
+        "SELECT MEDIAN(n * n), PERCENTILE_DISC(0.3) WITHIN GROUP (ORDER BY d * n DESC), MODE(k * k) FROM a",
+        "SELECT MOD(n, 3), MEDIAN(n * d), MAX_BY(t, n) FROM a GROUP BY ROLLUP (MOD(n, 3))",
         "SELECT k, COUNT(DISTINCT n), SUM(DISTINCT n) FROM a GROUP BY k",
         "SELECT COUNT(DISTINCT n), COUNT(DISTINCT t), SUM(DISTINCT w), COUNT(*) FROM a",
         "SELECT t, k, GROUPING(t, k), SUM(n), COUNT(DISTINCT n) FROM a GROUP BY CUBE (t, k)",
@@ -154,7 +156,7 @@ class SpillTest {
   @Test
   void whatCannotSpillFailsByName() {
     assertThatExceptionOfType(SQLException.class)
-        .isThrownBy(() -> query(cramped, "SELECT MEDIAN(n) FROM a"))
+        .isThrownBy(() -> query(cramped, "SELECT LISTAGG(t) FROM a"))
         .withMessageContainingAll("GROUP BY", "memory_limit");
   }
 

@@ -11,6 +11,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Ranking;
+import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -25,11 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of all groups, sorted within each, and the ordered-set aggregates over them. */
 public final class SortedGroups {
+  private static final int AHEAD = 256;
+
   private final DataType type;
   private final Batch rows;
 
   /** Where each group's rows start, and then where the last one's end. */
   private final int[] starts;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the loop in touch.
+  private int touched;
 
   /** The type is that of the results. */
   SortedGroups(DataType type, Batch rows, int[] starts) {
@@ -105,6 +111,9 @@ public final class SortedGroups {
       nulls[group] = size(group) == 0;
       for (int row = starts[group]; row < starts[group + 1]; row++) {
         YieldPoint.passAt(row);
+        if (row % AHEAD == 0) {
+          touch(texts, row, Math.min(rows.size(), row + AHEAD));
+        }
         if (distinct) {
           if (lastGroup[identities[row]] == group) {
             continue;
@@ -119,6 +128,16 @@ public final class SortedGroups {
       out.endEntry();
     }
     return TextVector.plain(DataType.TEXT, out.build(), nulls);
+  }
+
+  /** Texts lie at random, and in a loop this short the processor waits for many of them at once. */
+  private void touch(TextVector texts, int from, int to) {
+    TextArray entries = texts.entries();
+    byte[] bytes = entries.bytes();
+    int[] codes = texts.codes();
+    for (int row = from; row < to && bytes.length > 0; row++) {
+      touched += bytes[Math.max(0, entries.end(codes[row]) - 1)];
+    }
   }
 
   private BigDecimal fraction(int group) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,6 +42,19 @@ class SortOperatorTest {
       try (OperatorFixture run = OperatorFixture.withAmpleMemory()) {
         assertSorts(run, someKeys(), rows, Long.MAX_VALUE);
         assertThat(run.hasSpilled()).isFalse();
+      }
+    }
+  }
+
+  /** Some keys are so frequent that they get ranges of their own. */
+  @Test
+  void manyRowsAreSortedByRanges() {
+    List<List<Object>> rows = rows(5 * SampleSort.CHUNK_ROWS, 0);
+    Sort.Key same = new Sort.Key(FILLER, false, false);
+    for (List<Sort.Key> keys :
+        List.of(someKeys(), List.of(same), List.of(same, new Sort.Key(ID, true, false)))) {
+      try (OperatorFixture run = OperatorFixture.withAmpleMemory()) {
+        assertSorts(run, keys, rows, Long.MAX_VALUE);
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.coppice.storage.core.vector;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Values of type DOUBLE. */
@@ -29,6 +30,13 @@ public final class DoubleVector extends Vector {
       taken[i] = values[rows[i]];
     }
     return new DoubleVector(taken, count, takeNulls(rows, count));
+  }
+
+  @Override
+  Vector copy(int from, int count) {
+    return nulls() != null
+        ? super.copy(from, count)
+        : new DoubleVector(Arrays.copyOfRange(values, from, from + count), count, null);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Values of a discrete type, each a count of the type's unit (see {@link Values}). */
@@ -109,6 +110,14 @@ public final class LongVector extends Vector {
     long[] taken =
         packed == null ? RowNumbers.take(values(), rows, count) : packed.take(rows, count);
     return new LongVector(type(), taken, count, takeNulls(rows, count), bounds);
+  }
+
+  @Override
+  Vector copy(int from, int count) {
+    return values == null || nulls() != null
+        ? super.copy(from, count)
+        : new LongVector(
+            type(), Arrays.copyOfRange(values, from, from + count), count, null, bounds);
   }
 
   /** As {@link #take}, but it keeps the list, and packed values are not copied. */

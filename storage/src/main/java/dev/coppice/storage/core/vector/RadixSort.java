@@ -15,7 +15,7 @@ final class RadixSort {
   private static final int MANY = 1 << 18;
 
   /** With this many bits more than it takes to number the values, few of them tie. */
-  private static final int SPARE_BITS = 4;
+  private static final int SPARE_BITS = 6;
 
   private final long[] values;
   private final int lowBits;

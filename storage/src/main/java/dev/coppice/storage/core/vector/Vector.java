@@ -74,7 +74,11 @@ public abstract sealed class Vector
   public abstract long bytes();
 
   public final Vector slice(int from, int count) {
-    return from == 0 && count == size ? this : take(RowNumbers.range(from, count), count);
+    return from == 0 && count == size ? this : copy(from, count);
+  }
+
+  Vector copy(int from, int count) {
+    return take(RowNumbers.range(from, count), count);
   }
 
   /** The rows that have a value. */
