@@ -99,7 +99,8 @@ class ExplanationTest {
 
         Note
         ----
-           - star transformation used for this statement""");
+           - star transformation used for this statement
+           - F is pruned by order: the greatest "F"."V" first""");
   }
 
   @Test
