@@ -8,6 +8,10 @@ import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -46,19 +50,38 @@ final class CountedValues {
     return new CountedValues(isSingle ? ONE_GROUP : groups.ids().clone(), values, null, size);
   }
 
-  /** The entries that {@link #asBatch} made a batch of. */
-  static CountedValues of(Batch batch) {
-    return new CountedValues(
-        GroupIds.idsIn(batch.column(0)),
-        ((LongVector) batch.column(1)).values(),
-        ((LongVector) batch.column(2)).values(),
-        batch.size());
+  /** The entries that {@link #serialized} made these bytes of. */
+  static CountedValues of(ByteBuffer bytes) {
+    int size = bytes.order(ByteOrder.nativeOrder()).getInt();
+    long[] counts = bytes.getInt() == 0 ? null : new long[size];
+    CountedValues entries = new CountedValues(new int[size], new long[size], counts, size);
+    LongBuffer longs = bytes.asLongBuffer().get(entries.values);
+    if (counts != null) {
+      longs.get(counts);
+    }
+    IntBuffer groups =
+        bytes.position(bytes.position() + Long.BYTES * longs.position()).asIntBuffer();
+    groups.get(entries.groups, 0, groups.remaining());
+    return entries;
   }
 
-  Batch asBatch() {
-    long[] all = new long[size];
-    Arrays.setAll(all, this::countAt);
-    return new Batch(List.of(groupColumn(), column(values), column(all)), size);
+  /** The groups are left off if they are all the first. */
+  byte[] serialized() {
+    int longCount = counts == null ? size : 2 * size;
+    int groupCount =
+        size <= ONE_GROUP.length && Arrays.equals(groups, 0, size, ONE_GROUP, 0, size) ? 0 : size;
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Integer.BYTES * (2 + groupCount) + Long.BYTES * longCount);
+    bytes.order(ByteOrder.nativeOrder()).putInt(size).putInt(counts == null ? 0 : 1);
+    LongBuffer longs = bytes.asLongBuffer().put(values, 0, size);
+    if (counts != null) {
+      longs.put(counts, 0, size);
+    }
+    bytes
+        .position(bytes.position() + Long.BYTES * longCount)
+        .asIntBuffer()
+        .put(groups, 0, groupCount);
+    return bytes.array();
   }
 
   long countAt(int at) {

@@ -1,12 +1,12 @@
 package dev.coppice.engine.accumulator.ordered;
 
 import dev.coppice.engine.runtime.memory.MemoryAccount;
-import dev.coppice.engine.runtime.spill.SpillStore;
 import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.file.ScratchFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,9 +29,8 @@ final class ValueBag {
 
   private final MemoryAccount memory;
   private final List<CountedValues> listed = new ArrayList<>();
-  private final List<SpillStore.Block> spilled = new ArrayList<>();
-  private @Nullable MemoryAccount ofSpilled;
-  private @Nullable SpillStore store;
+  private final List<Spilled> spilled = new ArrayList<>();
+  private @Nullable ScratchFile file;
   private @Nullable CountTable table;
   private @Nullable Index index;
   private LongBounds bounds = LongBounds.EMPTY;
@@ -42,6 +41,8 @@ final class ValueBag {
   private long uncounted;
 
   private long listedBytes;
+
+  private record Spilled(ScratchFile file, long offset, int length) {}
 
   /** The listed entries, and their places by group. */
   private record Index(CountedValues entries, int[] places, int[] starts) {}
@@ -79,7 +80,8 @@ final class ValueBag {
       return;
     }
     uncounted += entries.size;
-    if (store == null && bytes() <= room()) {
+    // More than the room, so that a GROUP BY first spills whole groups, which threads can share.
+    if (bytes() <= room() * 3 / 2) {
       listed.add(entries);
       listedBytes += entries.bytes();
     } else {
@@ -93,11 +95,10 @@ final class ValueBag {
   }
 
   private void spill(CountedValues entries) {
-    if (store == null) {
-      ofSpilled = memory.part();
-      store = new SpillStore(ofSpilled.reserveFor("a percentile or a mode"));
-    }
-    spilled.add(store.addBlock(1, only -> entries.asBatch()));
+    file = file == null ? memory.newSpillFile() : file;
+    byte[] bytes = entries.serialized();
+    spilled.add(new Spilled(file, file.append(bytes), bytes.length));
+    memory.statement().noteSpilled(bytes.length);
   }
 
   /** Moves everything into a new table, if that costs little beside so many entries. */
@@ -112,12 +113,8 @@ final class ValueBag {
   }
 
   void release() {
-    if (ofSpilled != null) {
-      ofSpilled.close();
-    }
     listed.clear();
     spilled.clear();
-    store = null;
     table = null;
     uncounted = 0;
     listedBytes = 0;
@@ -139,7 +136,10 @@ final class ValueBag {
   }
 
   private void forEachSpilled(Consumer<CountedValues> action) {
-    spilled.forEach(block -> action.accept(CountedValues.of(block.read(0))));
+    for (Spilled each : spilled) {
+      YieldPoint.pass();
+      action.accept(CountedValues.of(each.file.read(each.offset, each.length)));
+    }
   }
 
   /** Gives each value of each group just once, with its whole count. */
