@@ -34,15 +34,17 @@ public interface FileFormat {
   /**
    * What a statement reads of one file.
    *
-   * @param wanted null to match the file's columns with the target's, as COPY does. For a query,
-   *     the columns to read, and the target then starts with the file's own, in their order.
+   * @param wanted null to match the file's columns with the target's, as COPY does
    */
   record Request(
       Path file,
       CopyOptions options,
       LoadTarget target,
-      @Nullable List<ColumnMapping> wanted,
+      @Nullable Wanted wanted,
       StatementControl control) {}
+
+  /** The columns that a query reads. Its target starts with the file's own, in their order. */
+  record Wanted(List<ColumnMapping> columns, Layout layout) {}
 
   RowReader open(Request request);
 

@@ -6,10 +6,10 @@ import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns rows into the bytes of one file. */
@@ -38,15 +38,13 @@ public interface RowEncoder {
    *
    * @param instants if timestamps are to be written as such
    */
-  static Vector columnOf(
+  static List<Vector> piecesOf(
       List<Batch> rows, int position, DataType type, @Nullable Instants instants) {
-    Vector values =
-        Vectors.concat(
-            type,
-            rows.stream().map(batch -> Conversions.widen(batch.column(position), type)).toList());
+    Stream<Vector> pieces =
+        rows.stream().map(batch -> Conversions.widen(batch.column(position), type));
     return instants != null && type.kind() == TypeKind.TIMESTAMP
-        ? instants.toInstants((LongVector) values)
-        : values;
+        ? pieces.map(each -> instants.toInstants((LongVector) each)).toList()
+        : pieces.toList();
   }
 
   /** Timestamps are written as instants only if a zone is given. */

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
+import dev.coppice.engine.file.codec.ByteSink;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.codec.Lz4;
 import dev.coppice.engine.file.codec.Snappy;
+import dev.coppice.engine.file.codec.SnappyEncoder;
 import dev.coppice.engine.file.codec.Zstandard;
 import dev.coppice.tests.support.Dice;
 import java.io.ByteArrayInputStream;
@@ -101,6 +103,12 @@ class CompressionTest {
         .hasMessage("malformed data");
   }
 
+  private static byte[] snap(byte[] plain) {
+    ByteSink out = new ByteSink();
+    new SnappyEncoder().compress(plain, plain.length, out);
+    return out.toArray();
+  }
+
   /** In steps, and amid bytes that an earlier page has left. */
   private static void unsnap(ByteBuffer compressed, byte[] plain) {
     int start = plain.length;
@@ -120,10 +128,9 @@ class CompressionTest {
   void snappy() throws IOException {
     for (int seed = 0; seed < SEEDS; seed++) {
       byte[] plain = sample(new Dice(seed), 150_000);
-      assertDecompresses(CompressionTest::unsnap, Snappy.compress(plain), plain, seed);
+      assertDecompresses(CompressionTest::unsnap, snap(plain), plain, seed);
       try (InputStream in =
-          new SnappyCompressorInputStream(
-              new ByteArrayInputStream(Snappy.compress(plain)), 1 << 16)) {
+          new SnappyCompressorInputStream(new ByteArrayInputStream(snap(plain)), 1 << 16)) {
         assertThat(in.readAllBytes()).as("seed %s", seed).isEqualTo(plain);
       }
       ByteArrayOutputStream compressed = new ByteArrayOutputStream();

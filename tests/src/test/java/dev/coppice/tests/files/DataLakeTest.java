@@ -2,17 +2,10 @@ package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.engine.file.codec.ByteSource;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.function.Consumer;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -109,20 +102,6 @@ class DataLakeTest extends Folder {
     run("ALTER TABLE t ADD clock VARCHAR");
     assertRefused("COPY t FROM '~/t.parquet'", "column clock has the type TIME");
     assertThat(query("SELECT n, s FROM t")).containsExactly("7 | x");
-  }
-
-  private void changeFooter(String name, Consumer<FileMetaData> change) throws IOException {
-    byte[] bytes = Files.readAllBytes(folder.resolve(name));
-    int start = bytes.length - 8 - ByteSource.wrap(bytes).getInt(bytes.length - 8);
-    FileMetaData footer =
-        Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
-    change.accept(footer);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(bytes, 0, start);
-    Util.writeFileMetaData(footer, out);
-    out.write(ByteSource.wrap(new byte[4]).putInt(out.size() - start).array());
-    out.write(bytes, 0, 4);
-    Files.write(folder.resolve(name), out.toByteArray());
   }
 
   /**

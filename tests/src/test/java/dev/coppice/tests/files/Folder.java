@@ -2,7 +2,10 @@ package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.tests.support.Jdbc;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +16,10 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,5 +86,19 @@ abstract class Folder {
       }
       return warnings;
     }
+  }
+
+  void changeFooter(String name, Consumer<FileMetaData> change) throws IOException {
+    byte[] bytes = Files.readAllBytes(folder.resolve(name));
+    int start = bytes.length - 8 - ByteSource.wrap(bytes).getInt(bytes.length - 8);
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
+    change.accept(footer);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(bytes, 0, start);
+    Util.writeFileMetaData(footer, out);
+    out.write(ByteSource.wrap(new byte[4]).putInt(out.size() - start).array());
+    out.write(bytes, 0, 4);
+    Files.write(folder.resolve(name), out.toByteArray());
   }
 }

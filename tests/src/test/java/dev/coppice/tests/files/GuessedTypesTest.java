@@ -257,4 +257,24 @@ class GuessedTypesTest extends Folder {
     write("t.tsv", "units\tprice / 1.200\t2,5 / 1\t3,5");
     assertThat(query("SELECT CAST(SUM(units) AS INTEGER) FROM '~/t.tsv'")).containsExactly("1201");
   }
+
+  /** Columns of plain values are read without a cast, and must come out as if by one. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      DOUBLE#0.1 -0.0 -2.5 51.89252814738997 140.96008188331626 9007199254740993 0.000000000000000000000123
+      BIGINT#7 123456789 1234567890123456 -1234567890123456 123456789012345678
+      BOOLEAN#true FALSE True
+      TIMESTAMP#2024-02-29 0001-01-01T00:00:00 1969-12-31T23:59:59.5 9999-12-31T23:59:59.999999
+      TIMESTAMP#2024-02-29T10:00:00.1234567
+      """)
+  void plainValuesAreReadAsCastsReadThem(String type, String values) throws Exception {
+    write("t.csv", "v,n / " + values.replace(" ", ",1 / ") + ",1");
+    assertThat(query("SELECT v FROM '~/t.csv' (TYPES (v %s))".formatted(type)))
+        .hasSize(values.split(" ").length)
+        .isEqualTo(
+            query("SELECT CAST(v AS %s) FROM '~/t.csv' (TYPES (v VARCHAR))".formatted(type)));
+  }
 }

@@ -72,6 +72,22 @@ class ParquetPagesTest {
   }
 
   @Test
+  void decimalsOfMoreThanAWord() throws Exception {
+    check(
+        new SchemaElement("c")
+            .setType(Type.FIXED_LEN_BYTE_ARRAY)
+            .setType_length(9)
+            .setConverted_type(ConvertedType.DECIMAL)
+            .setPrecision(21)
+            .setScale(0),
+        Encoding.PLAIN,
+        "fe0000000000000001" + "008000000000000002",
+        "-36893488147419103231",
+        "NULL",
+        "9223372036854775810");
+  }
+
+  @Test
   void textsThatShareTheirStarts() throws Exception {
     // Blocks of 128 in 4 parts, and 2 values: 0 and 2 bytes are shared, and 3 and 1 follow.
     String prefixes = "8001" + "04" + "02" + "00" + "04" + "00000000";

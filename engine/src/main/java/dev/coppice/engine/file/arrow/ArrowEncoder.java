@@ -15,6 +15,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowIpc;
@@ -62,7 +63,9 @@ final class ArrowEncoder implements RowEncoder {
     List<ArrowIpc.Array> arrays = new ArrayList<>();
     for (Column column : columns) {
       YieldPoint.pass();
-      Vector values = RowEncoder.columnOf(rows, arrays.size(), column.type(), instants);
+      Vector values =
+          Vectors.concat(
+              column.type(), RowEncoder.piecesOf(rows, arrays.size(), column.type(), instants));
       List<ByteBuffer> buffers = new ArrayList<>();
       for (Consumer<ByteSink> writer : buffersOf(values, column.type())) {
         ByteSink buffer = new ByteSink();

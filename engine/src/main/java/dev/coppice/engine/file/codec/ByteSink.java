@@ -9,8 +9,27 @@ import java.util.Arrays;
 
 /** A growing array of bytes. Numbers are little-endian. */
 public final class ByteSink {
-  private byte[] bytes = new byte[256];
+  private byte[] bytes;
   private int size;
+
+  public ByteSink() {
+    this(256);
+  }
+
+  public ByteSink(int expectedBytes) {
+    bytes = new byte[expectedBytes];
+  }
+
+  /** The array, with room for so many bytes more and a word, for a loop to write to directly. */
+  public byte[] reserve(long more) {
+    makeRoom(more);
+    return bytes;
+  }
+
+  /** Says where its bytes end now. */
+  public void resize(int count) {
+    size = count;
+  }
 
   public int size() {
     return size;
@@ -53,9 +72,9 @@ public final class ByteSink {
     return this;
   }
 
-  private void makeRoom(int more) {
+  private void makeRoom(long more) {
     if (more + Long.BYTES > bytes.length - size) {
-      long needed = (long) size + more + Long.BYTES;
+      long needed = size + more + Long.BYTES;
       if (needed > Integer.MAX_VALUE - Long.BYTES) {
         throw new CoppiceException(ErrorCode.LIMIT_EXCEEDED, "a row has more than 2 GB");
       }

@@ -4,6 +4,7 @@ import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -88,10 +89,16 @@ public final class FileExport {
     long bytes = (long) Long.BYTES * batch.size() * batch.columns().size();
     for (Vector column : batch.columns()) {
       if (column instanceof TextVector text) {
-        for (int row = 0; row < text.size(); row++) {
-          bytes += text.entries().length(text.codes()[row]);
-        }
+        bytes += bytesOf(text.entries(), text.codes(), text.size());
       }
+    }
+    return bytes;
+  }
+
+  private static long bytesOf(TextArray entries, int[] codes, int count) {
+    long bytes = 0;
+    for (int row = 0; row < count; row++) {
+      bytes += entries.length(codes[row]);
     }
     return bytes;
   }

@@ -72,7 +72,12 @@ record SourceColumns(
     }
     LoadTarget target = new LoadTarget(file.file().getFileName().toString(), own);
     return new SourceColumns(
-        new FileFormat.Request(file.file(), table.options(), target, mappings, table.control()),
+        new FileFormat.Request(
+            file.file(),
+            table.options(),
+            target,
+            new FileFormat.Wanted(mappings, file.contents().layout()),
+            table.control()),
         new RunScan.Demand(given, tested, prunes),
         outputs);
   }

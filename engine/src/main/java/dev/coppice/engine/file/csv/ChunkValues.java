@@ -8,7 +8,6 @@ import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
-import dev.coppice.engine.file.csv.value.DateNotation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.file.csv.value.NumberNotation;
 import dev.coppice.engine.file.csv.value.PlainValueParser;
@@ -62,10 +61,7 @@ final class ChunkValues {
       ColumnFields cells = records.cells(mapping.position());
       DataType type = target.typeOf(place);
       NotationChoice choice = type.isText() ? null : choices.get(mapping.position());
-      Vector plain =
-          choice != null && takesPlain(choice)
-              ? PlainValueParser.read(cells, type, choice.conventions() == NumberNotation.POINT)
-              : null;
+      Vector plain = PlainValueParser.read(cells, type, choice);
       if (plain != null) {
         columns.add(plain);
       } else {
@@ -74,10 +70,6 @@ final class ChunkValues {
       }
     }
     rows = new Batch(columns, records.size());
-  }
-
-  private static boolean takesPlain(NotationChoice choice) {
-    return !(choice.notation() instanceof DateNotation dates) || dates.takesIso();
   }
 
   Batch rows() {

@@ -16,6 +16,8 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -36,6 +38,9 @@ final class CsvEncoder implements RowEncoder {
   private final @Nullable DateMask timestamps;
   private final Quoting quoting;
   private final TextCompressor compressor;
+
+  /** One group is about as large as the last. */
+  private volatile int usualBytes;
 
   CsvEncoder(Path file, CopyOptions options, List<Column> columns) {
     this.columns = columns;
@@ -78,41 +83,119 @@ final class CsvEncoder implements RowEncoder {
 
   @Override
   public Group encode(List<Batch> rows) {
-    ByteSink out = new ByteSink();
+    ByteSink out = new ByteSink(usualBytes + usualBytes / 8);
     for (Batch batch : rows) {
       YieldPoint.pass();
-      TextVector[] fields = new TextVector[columns.size()];
-      Arrays.setAll(fields, at -> textOf(batch.column(at), columns.get(at).type()));
-      for (int row = 0; row < batch.size(); row++) {
-        int start = out.size();
-        for (int at = 0; at < fields.length; at++) {
-          writeField(fields[at], row, at, out);
-          endField(at, out);
-        }
-        if (out.size() - start > Chunker.LONGEST_RECORD) {
-          throw new CoppiceException(
-              ErrorCode.LIMIT_EXCEEDED,
-              "a row is longer than %s MB, and could not be loaded again; write Parquet or Arrow"
-                  .formatted(Chunker.LONGEST_RECORD >> 20));
-        }
-      }
+      Fields[] fields = new Fields[columns.size()];
+      Arrays.setAll(fields, at -> fieldsOf(textOf(batch.column(at), columns.get(at).type()), at));
+      long bytes =
+          (long) batch.size() * columns.size() * delimiter.length
+              + Arrays.stream(fields).mapToLong(Fields::length).sum();
+      out.resize(writeRows(fields, batch.size(), out.reserve(bytes), out.size()));
     }
+    usualBytes = Math.min(out.size(), 1 << 26);
     return new Group(compressor.next(out.toBuffer()), offset -> {});
   }
 
-  private void writeField(TextVector texts, int row, int position, ByteSink out) {
+  /** One column of a batch, just as it is to be written. */
+  private static final class Fields {
+    final byte[] bytes;
+    final int[] starts;
+    final int[] lengths;
+
+    Fields(byte[] bytes, int[] starts, int[] lengths) {
+      this.bytes = bytes;
+      this.starts = starts;
+      this.lengths = lengths;
+    }
+
+    /** The texts where they lie, and nothing for NULL. */
+    static Fields inPlace(TextVector texts) {
+      TextArray entries = texts.entries();
+      int[] codes = texts.codes();
+      int[] starts = new int[texts.size()];
+      int[] lengths = new int[texts.size()];
+      for (int row = 0; row < starts.length; row++) {
+        starts[row] = entries.start(codes[row]);
+        lengths[row] = texts.isNull(row) ? 0 : entries.length(codes[row]);
+      }
+      return new Fields(entries.bytes(), starts, lengths);
+    }
+
+    long length() {
+      long sum = 0;
+      for (int length : lengths) {
+        sum += length;
+      }
+      return sum;
+    }
+  }
+
+  private Fields fieldsOf(TextVector texts, int position) {
     Column column = columns.get(position);
+    boolean isText = column.type().isText();
+    boolean isOrdinary =
+        !isText
+            && !column.type().isInterval()
+            && !hasDecimalComma
+            && dates == null
+            && timestamps == null
+            && quoting.sparesValues();
+    if (nullText.length == 0 && (isOrdinary || quoting.spares(texts, isText, position == 0))) {
+      return Fields.inPlace(texts);
+    }
+    TextArray entries = texts.entries();
+    ByteSink out = new ByteSink();
+    int[] starts = new int[texts.size()];
+    int[] lengths = new int[texts.size()];
     try {
-      if (texts.isNull(row)) {
-        out.put(nullText);
-      } else if (column.type().isText()) {
-        quoting.writeText(texts.entries(), texts.codes()[row], position == 0, out);
-      } else {
-        quoting.writeValue(texts.entries(), texts.codes()[row], out);
+      for (int row = 0; row < starts.length; row++) {
+        starts[row] = out.size();
+        if (texts.isNull(row)) {
+          out.put(nullText);
+        } else {
+          quoting.write(entries, texts.codes()[row], isText, position == 0, out);
+        }
+        lengths[row] = out.size() - starts[row];
       }
     } catch (CoppiceException e) {
       throw e.at("column " + column.name());
     }
+    return new Fields(out.toBuffer().array(), starts, lengths);
+  }
+
+  /** Returns where they end. */
+  private int writeRows(Fields[] fields, int count, byte[] out, int from) {
+    int end = from;
+    for (int row = 0; row < count; row++) {
+      int start = end;
+      end = writeRow(fields, row, out, start);
+      if (end - start > Chunker.LONGEST_RECORD) {
+        throw new CoppiceException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "a row is longer than %s MB, and could not be loaded again; write Parquet or Arrow"
+                .formatted(Chunker.LONGEST_RECORD >> 20));
+      }
+    }
+    return end;
+  }
+
+  private int writeRow(Fields[] fields, int row, byte[] out, int from) {
+    int end = from;
+    for (Fields column : fields) {
+      int length = column.lengths[row];
+      TextBuilder.copy(column.bytes, column.starts[row], length, out, end);
+      end += length;
+      if (delimiter.length == 1) {
+        out[end] = delimiter[0];
+      } else {
+        System.arraycopy(delimiter, 0, out, end, delimiter.length);
+      }
+      end += delimiter.length;
+    }
+    end -= delimiter.length;
+    out[end] = '\n';
+    return end + 1;
   }
 
   private void endField(int position, ByteSink out) {

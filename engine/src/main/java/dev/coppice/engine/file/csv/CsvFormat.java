@@ -10,6 +10,7 @@ import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.csv.detect.CsvSniffer;
 import dev.coppice.engine.file.csv.detect.TotalsFilter;
 import dev.coppice.engine.file.csv.detect.TypeSniffer;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -19,7 +20,6 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.LongAdder;
 
 /** Delimited text, perhaps compressed with gzip. */
 public final class CsvFormat implements FileFormat {
@@ -42,20 +42,25 @@ public final class CsvFormat implements FileFormat {
       String delimiter = rows.layout().shownDelimiter();
       List<TypeSniffer> types =
           sniffed.names().stream().map(name -> new TypeSniffer(name, options, delimiter)).toList();
-      LongAdder count = new LongAdder();
-      rows.forEach(
-          (records, firstLine) -> {
-            count.add(records.size());
-            records.requireReadable(file, firstLine);
-            totals.watch(records, Set.of());
-            for (int field = 0; field < types.size(); field++) {
-              types.get(field).add(records.cells(field));
-            }
-          });
+
+      long firstLine = rows.layout().firstLine();
+      long count = 0;
+      try (ChunkTasks<ChunkRecords> chunks =
+          new ChunkTasks<>(
+              rows, chunk -> () -> new ChunkRecords(chunk, rows.layout()).withLabels(), control)) {
+        for (ChunkRecords records = chunks.next(); records != null; records = chunks.next()) {
+          records.requireReadable(file, firstLine);
+          totals.watch(records, Set.of());
+          for (int field = 0; field < types.size(); field++) {
+            types.get(field).add(records.cells(field));
+          }
+          firstLine += records.lineCount();
+          count += records.size();
+        }
+      }
       totals.finish();
       List<FileColumn> columns = types.stream().map(TypeSniffer::column).toList();
-      return new Contents(
-          columns, sniffed.hasHeader(), sniffed.doubt(), count.sum(), rows.layout());
+      return new Contents(columns, sniffed.hasHeader(), sniffed.doubt(), count, sniffed.start());
     }
   }
 

@@ -5,7 +5,6 @@ import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
-import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.csv.detect.CsvSniffer;
 import dev.coppice.engine.file.csv.detect.FormatSniffer;
@@ -15,6 +14,7 @@ import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.read.CsvLayout;
 import dev.coppice.engine.file.csv.read.SkippedLines;
+import dev.coppice.engine.file.csv.read.TextRows;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a file's rows: the statement's thread cuts the text, and the others convert it. */
 final class CsvReader implements RowReader {
-  /** The text, where its fields lie, and their values. */
-  private static final long BYTES_PER_TASK = 6L * Chunker.CHUNK_BYTES;
 
   /** The values are null if they have to wait for the format sniffer. */
   private record Attempt(ChunkRecords records, @Nullable ChunkValues values) {}
@@ -41,14 +39,16 @@ final class CsvReader implements RowReader {
   private final LoadTarget target;
   private final Chunker source;
   private final CsvLayout layout;
-  private final SkippedLines skipped;
+  private final SkippedLines skipped = new SkippedLines();
   private final StatementControl control;
   private final List<ColumnMapping> mappings;
-  private final TotalsFilter totals;
+
+  /** Null for a query, as the file was searched for totals when its types were found. */
+  private final @Nullable TotalsFilter totals;
 
   private final Map<Integer, String> currencies = new HashMap<>();
   private final FormatSniffer formats;
-  private final ReadAhead<Attempt> attempts;
+  private final ChunkTasks<Attempt> attempts;
   private Map<Integer, NotationChoice> choices;
   private long nextLine;
   private long bytesCounted;
@@ -59,15 +59,24 @@ final class CsvReader implements RowReader {
     target = request.target();
     control = request.control();
     CopyOptions options = request.options();
-    List<ColumnMapping> wanted = request.wanted();
-    CsvSniffer sniffer = new CsvSniffer(file, options, wanted == null ? target : null);
-    totals = new TotalsFilter(sniffer);
-    CsvSniffer.Result sniffed = sniffer.open(totals.skipped());
-    skipped = sniffed.skipped();
-    source = sniffed.rows();
+    FileFormat.Wanted wanted = request.wanted();
+    TextRows start;
+    if (wanted == null) {
+      CsvSniffer sniffer = new CsvSniffer(file, options, target);
+      totals = new TotalsFilter(sniffer);
+      CsvSniffer.Result sniffed = sniffer.open(totals.skipped());
+      start = sniffed.start();
+      source = sniffed.rows();
+      mappings = sniffed.mappings();
+    } else {
+      totals = null;
+      start = (TextRows) wanted.layout();
+      source = start.open(file, options);
+      mappings = wanted.columns();
+    }
+    skipped.addAll(start.skipped(), 0);
     layout = source.layout();
     nextLine = layout.firstLine();
-    mappings = wanted == null ? sniffed.mappings() : wanted;
     // Columns that are not wanted help to settle the others all the same.
     List<ColumnMapping> all =
         wanted == null
@@ -80,17 +89,19 @@ final class CsvReader implements RowReader {
         notations.put(mapping.position(), notation);
       }
     }
-    formats = new FormatSniffer(notations, layout, () -> sniffer.open(totals.skipped()).rows());
+    formats = new FormatSniffer(notations, layout, () -> start.open(file, options));
     choices = formats.choices();
-    attempts = new ReadAhead<>(this::nextTask, BYTES_PER_TASK, control);
+    attempts = new ChunkTasks<>(source, this::taskFor, control);
   }
 
-  private @Nullable Supplier<Attempt> nextTask() {
-    Chunk chunk = source.next();
+  private Supplier<Attempt> taskFor(Chunk chunk) {
     control.progress().advance(source.storedBytes() - bytesCounted);
     bytesCounted = source.storedBytes();
     Map<Integer, NotationChoice> known = choices;
-    return chunk == null ? null : () -> attempt(new ChunkRecords(chunk, layout), known);
+    return () -> {
+      ChunkRecords records = new ChunkRecords(chunk, layout);
+      return attempt(totals == null ? records : records.withLabels(), known);
+    };
   }
 
   private Attempt attempt(ChunkRecords records, Map<Integer, NotationChoice> known) {
@@ -111,7 +122,9 @@ final class CsvReader implements RowReader {
     Attempt attempt = attempts.next();
     if (attempt == null) {
 
-      totals.finish();
+      if (totals != null) {
+        totals.finish();
+      }
       return null;
     }
     ChunkRecords records = attempt.records();
@@ -134,7 +147,9 @@ final class CsvReader implements RowReader {
       }
     }
     values.currencies().forEach(each -> requireSame(each, lineOf.applyAsLong(each.row())));
-    totals.watch(records, values.faults().keySet());
+    if (totals != null) {
+      totals.watch(records, values.faults().keySet());
+    }
     return batch;
   }
 

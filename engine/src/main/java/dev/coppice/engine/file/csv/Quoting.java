@@ -7,11 +7,16 @@ import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Quotes the fields that would otherwise be misread when the file is loaded without options. */
 final class Quoting {
+  /** So many bytes are searched without a branch. */
+  private static final int STRIDE = 1 << 10;
+
   private final int quote;
   private final byte[] nullText;
 
@@ -30,51 +35,80 @@ final class Quoting {
     special[delimiter.getBytes(StandardCharsets.UTF_8)[0] & 0xFF] = true;
   }
 
-  /** A number, a date or the like. */
-  void writeValue(TextArray texts, int entry, ByteSink out) {
-    if (isMistakable(texts, entry)) {
+  /** Whether no number, date or truth value in its usual form has a byte that needs quotes. */
+  boolean sparesValues() {
+    return IntStream.range(0, 128)
+        .noneMatch(
+            each ->
+                special[each] && (Character.isLetterOrDigit(each) || "+-.: ".indexOf(each) >= 0));
+  }
+
+  /** Whether none of a column's values needs quotes. */
+  boolean spares(TextVector texts, boolean isText, boolean startsLine) {
+    TextArray entries = texts.entries();
+    int[] codes = texts.codes();
+    boolean isSearched = entries.size() <= texts.size();
+    if (isSearched && hasSpecial(entries.bytes(), 0, entries.byteCount())) {
+      return false;
+    }
+    for (int row = 0; row < texts.size(); row++) {
+      int entry = codes[row];
+      if (!texts.isNull(row)
+          && (isMistakable(entries, entry, isText, startsLine)
+              || (!isSearched
+                  && hasSpecial(entries.bytes(), entries.start(entry), entries.end(entry))))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Writes one field.
+   *
+   * @param isText false for a number, a date or the like
+   * @param startsLine only then can it be taken for a footer
+   */
+  void write(TextArray texts, int entry, boolean isText, boolean startsLine, ByteSink out) {
+    if (isMistakable(texts, entry, isText, startsLine)
+        || hasSpecial(texts.bytes(), texts.start(entry), texts.end(entry))) {
       writeQuoted(texts, entry, out);
     } else {
       out.put(texts.bytes(), texts.start(entry), texts.length(entry));
     }
   }
 
-  /** Any text. Only one that starts its line can be taken for a footer. */
-  void writeText(TextArray texts, int entry, boolean startsLine, ByteSink out) {
-    if (quote != CsvDialect.NO_QUOTE && looksLikeLayout(texts, entry, startsLine)) {
-      writeQuoted(texts, entry, out);
-    } else {
-      writeValue(texts, entry, out);
-    }
-  }
-
   /** A header that is all quoted says that a row without values is a row of NULLs. */
   void writeName(String name, ByteSink out) {
     if (quote == CsvDialect.NO_QUOTE) {
-      writeValue(TextArray.of(name), 0, out);
+      write(TextArray.of(name), 0, false, false, out);
     } else {
       writeQuoted(TextArray.of(name), 0, out);
     }
   }
 
-  private boolean isMistakable(TextArray texts, int entry) {
-    byte[] bytes = texts.bytes();
+  private boolean hasSpecial(byte[] bytes, int from, int to) {
+    boolean found = false;
+    for (int at = from; at < to && !found; at += STRIDE) {
+      for (int each = at, end = Math.min(to, at + STRIDE); each < end; each++) {
+        found |= special[bytes[each] & 0xFF];
+      }
+    }
+    return found;
+  }
+
+  /** Whether it could be taken for NULL, or for the layout of a report. */
+  private boolean isMistakable(TextArray texts, int entry, boolean isText, boolean startsLine) {
     int start = texts.start(entry);
     int end = texts.end(entry);
-    boolean hasSpecial = false;
-    for (int at = start; at < end; at++) {
-      hasSpecial |= special[bytes[at] & 0xFF];
-    }
-    return hasSpecial
-        || start == end
+    return start == end
         || (end - start == nullText.length
-            && Arrays.equals(bytes, start, end, nullText, 0, nullText.length));
+            && Arrays.equals(texts.bytes(), start, end, nullText, 0, nullText.length))
+        || (isText && quote != CsvDialect.NO_QUOTE && looksLikeLayout(texts, entry, startsLine));
   }
 
   private static boolean looksLikeLayout(TextArray texts, int entry, boolean startsLine) {
-    if (texts.length(entry) == 0) {
-      return false;
-    }
+
     int first = texts.bytes()[texts.start(entry)] & 0xFF;
     int last = texts.bytes()[texts.end(entry) - 1] & 0xFF;
     // A byte-order mark starts with EF.

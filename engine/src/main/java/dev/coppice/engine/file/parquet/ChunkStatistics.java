@@ -23,10 +23,6 @@ import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
-import shaded.parquet.org.apache.thrift.TBase;
-import shaded.parquet.org.apache.thrift.TException;
-import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
-import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /**
  * Reads what a file records of one column's chunks and pages, and leaves out what writers are known
@@ -76,8 +72,9 @@ record ChunkStatistics(ParquetColumn column, @Nullable ColumnOrder order) {
     }
     ColumnIndex index = new ColumnIndex();
     OffsetIndex offsets = new OffsetIndex();
-    read(index, input.read(chunk.getColumn_index_offset(), chunk.getColumn_index_length()));
-    read(offsets, input.read(chunk.getOffset_index_offset(), chunk.getOffset_index_length()));
+    Thrift.read(index, input.read(chunk.getColumn_index_offset(), chunk.getColumn_index_length()));
+    Thrift.read(
+        offsets, input.read(chunk.getOffset_index_offset(), chunk.getOffset_index_length()));
     List<PageLocation> pages = requireNonNull(offsets.getPage_locations());
     List<Long> nullCounts = index.getNull_counts();
     ByteSource.require(
@@ -100,21 +97,6 @@ record ChunkStatistics(ParquetColumn column, @Nullable ColumnOrder order) {
               count, nullsOf(nullCounts == null ? -1 : nullCounts.get(at), count), 0, ends, true));
     }
     return zones;
-  }
-
-  /**
-   * Unlike the library's own reader, this makes no room for a list that is longer than the bytes.
-   */
-  private static void read(TBase<?, ?> struct, ByteBuffer bytes) {
-    try {
-      struct.read(
-          new TCompactProtocol(
-              new TIOStreamTransport(ByteSource.streamOf(bytes)),
-              bytes.remaining(),
-              bytes.remaining()));
-    } catch (TException e) {
-      throw new IllegalArgumentException(e);
-    }
   }
 
   private @Nullable Vector endsOf(

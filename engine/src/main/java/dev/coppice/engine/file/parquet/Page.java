@@ -2,7 +2,9 @@ package dev.coppice.engine.file.parquet;
 
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.function.IntUnaryOperator;
@@ -72,19 +74,20 @@ final class Page {
       int string = picks == null ? at : picks[at];
       offsets[at + 1] = offsets[at] + starts[string + 1] - starts[string] - Integer.BYTES;
     }
-    byte[] texts = new byte[offsets[offsets.length - 1] + 2 * Long.BYTES];
-    for (int at = 0; at < offsets.length - 1; at++) {
-      int from = starts[picks == null ? at : picks[at]] + Integer.BYTES;
-      int length = offsets[at + 1] - offsets[at];
-      if (length <= 2 * Long.BYTES && from <= bytes.length - 2 * Long.BYTES) {
-        LittleEndian.set(texts, offsets[at], LittleEndian.get(bytes, from));
-        LittleEndian.set(
-            texts, offsets[at] + Long.BYTES, LittleEndian.get(bytes, from + Long.BYTES));
-      } else {
-        System.arraycopy(bytes, from, texts, offsets[at], length);
-      }
-    }
+    byte[] texts = new byte[offsets[offsets.length - 1] + TextBuilder.SLACK];
+    copy(
+        bytes,
+        picks == null ? starts : RowNumbers.take(starts, picks, picks.length),
+        texts,
+        offsets);
     return new TextArray(texts, offsets, offsets.length - 1);
+  }
+
+  private static void copy(byte[] page, int[] starts, byte[] texts, int[] offsets) {
+    for (int at = 0; at < offsets.length - 1; at++) {
+      TextBuilder.copy(
+          page, starts[at] + Integer.BYTES, offsets[at + 1] - offsets[at], texts, offsets[at]);
+    }
   }
 
   /** Passes so many such strings. The last start is that of the one after them. */

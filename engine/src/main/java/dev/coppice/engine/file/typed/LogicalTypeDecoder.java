@@ -7,6 +7,7 @@ import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
@@ -132,9 +133,9 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
     if (width == Long.BYTES) {
       numbers.asLongBuffer().get(values);
     } else if (width == Integer.BYTES) {
-      for (int at = 0; at < count; at++) {
-        values[at] = numbers.getInt(Integer.BYTES * at);
-      }
+      int[] ints = new int[count];
+      numbers.asIntBuffer().get(ints);
+      widen(ints, values);
     } else {
       int unused = Long.SIZE - 8 * width;
       for (int at = 0; at < count; at++) {
@@ -147,13 +148,29 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
     return of(values);
   }
 
+  private static void widen(int[] ints, long[] longs) {
+    for (int at = 0; at < ints.length; at++) {
+      longs[at] = ints[at];
+    }
+  }
+
   private static long[] longsOf(Vector stored) {
     return ((LongVector) stored).values();
   }
 
+  /** The bits of the values bound them well enough, and cost far less than their ends. */
+  private static LongVector bounded(DataType type, long[] values, int count) {
+    long all = 0;
+    for (int at = 0; at < count; at++) {
+      all |= values[at];
+    }
+    return all < 0
+        ? new LongVector(type, values, count, null).measured()
+        : new LongVector(type, values, count, null, new LongBounds(0, all));
+  }
+
   private static LogicalTypeDecoder units(DataType type) {
-    return new LogicalTypeDecoder(
-        type, stored -> new LongVector(type, longsOf(stored), stored.size(), null).measured());
+    return new LogicalTypeDecoder(type, stored -> bounded(type, longsOf(stored), stored.size()));
   }
 
   private static LogicalTypeDecoder mapped(DataType type, LongUnaryOperator step) {
@@ -164,7 +181,7 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
           for (int at = 0; at < values.length; at++) {
             values[at] = step.applyAsLong(values[at]);
           }
-          return new LongVector(type, values, values.length, null).measured();
+          return bounded(type, values, values.length);
         });
   }
 

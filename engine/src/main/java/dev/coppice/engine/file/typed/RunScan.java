@@ -66,7 +66,7 @@ public final class RunScan implements AutoCloseable {
     this.rowsRead = rowsRead;
     try {
       file = layout.file(this::input);
-      for (ColumnMapping mapping : requireNonNull(request.wanted())) {
+      for (ColumnMapping mapping : requireNonNull(request.wanted()).columns()) {
         columns.add(new ScannedColumn(file, mapping, request, buffers.apply(columns.size())));
       }
     } catch (RuntimeException | Error e) {

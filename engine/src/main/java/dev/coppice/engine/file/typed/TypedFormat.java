@@ -83,7 +83,7 @@ public record TypedFormat(
             units.union(
                 zone.ends() instanceof LongVector ends
                     ? LongBounds.of(ends, 0, 2)
-                    : new LongBounds(Long.MIN_VALUE, Long.MAX_VALUE));
+                    : LongBounds.ALL);
         distinct =
             Math.max(
                 distinct,

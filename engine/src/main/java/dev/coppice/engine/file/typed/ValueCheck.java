@@ -11,7 +11,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
-import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextArray;
@@ -48,7 +47,7 @@ final class ValueCheck {
     } else if (kind.isStorable() && kind.greatest() < Long.MAX_VALUE && kind != TypeKind.BOOLEAN) {
       allowed = new LongBounds(kind.least(), kind.greatest());
     } else {
-      allowed = new LongBounds(Long.MIN_VALUE, Long.MAX_VALUE);
+      allowed = LongBounds.ALL;
     }
   }
 
@@ -84,16 +83,15 @@ final class ValueCheck {
           (wide.highs()[row] >= high || wide.highs()[row] <= -high)
               && wide.unscaled(row).abs().compareTo(bound) >= 0;
     }
-    return values instanceof LongVector numbers
-        ? outside(numbers, allowed.least(), allowed.greatest())
-        : null;
+    return values instanceof LongVector numbers ? outside(numbers) : null;
   }
 
-  private static @Nullable IntPredicate outside(LongVector numbers, long least, long greatest) {
+  private @Nullable IntPredicate outside(LongVector numbers) {
     long[] values = numbers.values();
-    long most = Long.MAX_VALUE >>> (LongVector.ALL_BITS - numbers.bits());
+    long least = allowed.least();
+    long greatest = allowed.greatest();
     boolean allFit =
-        (most <= greatest && ~most >= least)
+        allowed.encloses(numbers.bounds())
             || NumericRange.firstOutside(numbers, least, greatest) < 0;
     return allFit ? null : row -> values[row] < least || values[row] > greatest;
   }
@@ -104,7 +102,7 @@ final class ValueCheck {
     }
     checkedTexts = texts;
     badTexts.clear();
-    boolean isAscii = isAscii(texts.bytes(), texts.byteCount());
+    boolean isAscii = texts.isAscii();
     if (!isAscii || texts.byteCount() > ProductLimit.TEXT_BYTES.value()) {
       for (int entry = 0; entry < texts.size(); entry++) {
         if (texts.length(entry) > ProductLimit.TEXT_BYTES.value()
@@ -115,18 +113,6 @@ final class ValueCheck {
         }
       }
     }
-  }
-
-  private static boolean isAscii(byte[] bytes, int count) {
-    long anyBits = 0;
-    int at = 0;
-    for (; at <= count - Long.BYTES; at += Long.BYTES) {
-      anyBits |= LittleEndian.get(bytes, at);
-    }
-    for (; at < count; at++) {
-      anyBits |= bytes[at];
-    }
-    return (anyBits & 0x8080808080808080L) == 0;
   }
 
   private static Vector withoutBadTexts(TextVector text, boolean[] nulls) {

@@ -12,6 +12,7 @@ import dev.coppice.engine.file.csv.read.FieldSplitter;
 import dev.coppice.engine.file.csv.read.NonDataLine;
 import dev.coppice.engine.file.csv.read.SkippedLines;
 import dev.coppice.engine.file.csv.read.TextInput;
+import dev.coppice.engine.file.csv.read.TextRows;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
@@ -35,7 +36,6 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
    * @param names of the file's columns
    * @param mappings their places in the target, if there is one
    * @param doubt if the header could be a row as well, the error that asks
-   * @param skipped the lines before the first row, but for the header
    * @param rows which the caller must close
    */
   public record Result(
@@ -43,7 +43,7 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
       boolean hasHeader,
       List<ColumnMapping> mappings,
       @Nullable String doubt,
-      SkippedLines skipped,
+      TextRows start,
       Chunker rows) {}
 
   /** The rows will leave out these lines of totals. */
@@ -59,7 +59,8 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
 
   private Result sniff(TextInput input, Set<String> totals) {
     SkippedLines skipped = new SkippedLines();
-    long firstLine = 1 + skipLines(options.count(CopyOption.SKIP).orElse(0L), input, skipped);
+    long skippedBytes = skipLines(options.count(CopyOption.SKIP).orElse(0L), input, skipped);
+    long firstLine = 1 + skipped.count();
     byte[] bytes = new byte[HEAD_BYTES + Chunk.PADDING];
     Chunk head = new Chunk(bytes, input.read(bytes, 0, HEAD_BYTES));
     DialectCandidate best = new DialectSniffer(head, options, target).best(file);
@@ -89,18 +90,25 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
                 + ": the line could be a header or a row; give HEADER TRUE if it names the columns, or HEADER FALSE if it is a row"
             : null;
     return new Result(
-        best.names(), header != null, mappings, doubt, skipped, new Chunker(input, layout));
+        best.names(),
+        header != null,
+        mappings,
+        doubt,
+        new TextRows(layout, skippedBytes + (last == null ? 0 : last.next()), skipped),
+        new Chunker(input, layout));
   }
 
+  /** Returns how many bytes they have. */
   private static long skipLines(long count, TextInput input, SkippedLines skipped) {
     byte[] one = new byte[1];
-    long lines = 0;
-    while (lines < count && input.read(one, 0, 1) == 1) {
+    long bytes = 0;
+    while (skipped.count() < count && input.read(one, 0, 1) == 1) {
+      bytes++;
       if (one[0] == '\n' || (one[0] == '\r' && !input.isAtLineFeed())) {
-        skipped.add(++lines, NonDataLine.ASKED);
+        skipped.add(skipped.count() + 1, NonDataLine.ASKED);
       }
     }
-    return lines;
+    return bytes;
   }
 
   private List<ColumnMapping> mappingsOf(DialectCandidate best, boolean isText, String place) {

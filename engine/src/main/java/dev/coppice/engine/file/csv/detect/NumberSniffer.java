@@ -59,11 +59,12 @@ final class NumberSniffer {
     return isPossible;
   }
 
-  /** Adds a short number with at most a minus and a point; returns false for anything else. */
+  /** Adds a number with at most a minus and a point; returns false for anything else. */
   boolean addPlain(byte[] bytes, int from, int to) {
     int first = bytes[from] == '-' ? from + 1 : from;
     int point = to;
     int significant = first;
+    int leading = to;
     for (int at = first; at < to; at++) {
       if (bytes[at] == '.' && point == to && convention == 0) {
         point = at;
@@ -71,16 +72,19 @@ final class NumberSniffer {
         return false;
       } else if (bytes[at] != '0') {
         significant = at + 1;
+        leading = Math.min(leading, at);
       }
     }
     if (point == first
         || point == to - 1
-        || to - first > SAFE_DIGITS
+        || to - first > DataType.MAX_PRECISION
         || (bytes[first] == '0' && point > first + 1)) {
       return false;
     }
     int fraction = Math.max(0, to - point - 1);
     hasBare = true;
+    int digits = significant - leading - (leading < point && point < significant ? 1 : 0);
+    fitsDouble &= digits <= (fraction == 0 ? SAFE_DIGITS : MOST_DIGITS);
     int lastZeros = Math.min(fraction, to - significant);
     note(first > from, point - first, fraction, lastZeros, significant == first);
     return true;

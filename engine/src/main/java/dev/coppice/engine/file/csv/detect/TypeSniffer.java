@@ -62,7 +62,7 @@ public final class TypeSniffer {
   /** The fast path, for a plainly written value of the one type that is still possible. */
   private boolean addPlain(byte[] bytes, int from, int to) {
     if (mayBeTruth) {
-      return false;
+      return numbers.isEmpty() && dateConventions == 0 && PlainValueParser.isTruth(bytes, from, to);
     } else if (numbers.isEmpty()) {
       boolean isPlain =
           dates.isPlain(bytes, from, to, 0) && PlainValueParser.startsWithDate(bytes, from);

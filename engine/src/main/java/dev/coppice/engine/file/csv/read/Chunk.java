@@ -56,18 +56,29 @@ public final class Chunk {
 
   /** The offset of the first NUL or the first byte that is not UTF-8, if there is one. */
   public OptionalInt firstBadByte() {
-    long suspect = 0;
-    for (int at = 0; at < length; at += Long.BYTES) {
-      long word = LittleEndian.get(bytes, Math.max(0, Math.min(at, length - Long.BYTES)));
-      suspect |= word | (word - ONES);
-    }
-    if ((suspect & HIGH_BITS) == 0) {
+    if (isAsciiWithoutNul(bytes, length)) {
       return OptionalInt.empty();
     }
     int end = find(bytes, 0, 0, length);
+    if (end == length && com.google.common.base.Utf8.isWellFormed(bytes, 0, length)) {
+      return OptionalInt.empty();
+    }
     ByteBuffer text = ByteBuffer.wrap(bytes, 0, end);
     StandardCharsets.UTF_8.newDecoder().decode(text, CharBuffer.allocate(end), true);
     return text.position() < length ? OptionalInt.of(text.position()) : OptionalInt.empty();
+  }
+
+  private static boolean isAsciiWithoutNul(byte[] bytes, int length) {
+    long suspect = 0;
+    int words = length / Long.BYTES;
+    for (int at = 0; at < words; at++) {
+      long word = LittleEndian.get(bytes, Long.BYTES * at);
+      suspect |= word | (word - ONES);
+    }
+    for (int at = Long.BYTES * words; at < length; at++) {
+      suspect |= bytes[at] | (bytes[at] - 1);
+    }
+    return (suspect & HIGH_BITS) == 0;
   }
 
   /** How many lines end between two offsets. */

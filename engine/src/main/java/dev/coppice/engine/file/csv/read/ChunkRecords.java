@@ -41,11 +41,16 @@ public final class ChunkRecords {
     splitter = new FieldSplitter(chunk, layout.dialect());
     fields = splitter.fields();
     chunk.firstBadByte().ifPresentOrElse(this::refuseByte, this::split);
+  }
+
+  /** Looks for the rows that may have a word such as Total, and returns itself. */
+  public ChunkRecords withLabels() {
     for (int field = 0; field < count * layout.width(); field++) {
       if (TotalsWords.mayOccurIn(fields.bytes(), fields.start(field), fields.end(field))) {
         labelled.set(field / layout.width());
       }
     }
+    return this;
   }
 
   private void refuseByte(int at) {
@@ -208,7 +213,7 @@ public final class ChunkRecords {
     return chunk.text(origins[3 * row + 1], origins[3 * row + 2]);
   }
 
-  /** The rows that may have a word such as Total. */
+  /** Those that {@link #withLabels} has found. */
   public IntStream labelled() {
     return labelled.stream();
   }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.file.csv.read;
 
-import dev.coppice.engine.file.FileFormat;
 import java.util.List;
 import java.util.Set;
 
@@ -27,8 +26,7 @@ public record CsvLayout(
     String nullText,
     boolean takesEmptyRows,
     boolean quotesHeader,
-    long firstLine)
-    implements FileFormat.Layout {
+    long firstLine) {
   /** The delimiter that the file shows, which is none if it has one column. */
   public String shownDelimiter() {
     return width > 1 ? dialect.delimiter() : "";

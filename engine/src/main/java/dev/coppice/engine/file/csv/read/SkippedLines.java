@@ -20,6 +20,10 @@ public final class SkippedLines {
     }
   }
 
+  public long count() {
+    return count;
+  }
+
   /** Adds those of a later part, whose lines are counted from the given one. */
   public void addAll(SkippedLines part, long firstLine) {
     part.first.forEach(line -> add(firstLine + line.number(), line.kind()));

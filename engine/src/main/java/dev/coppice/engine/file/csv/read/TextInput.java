@@ -115,6 +115,14 @@ public final class TextInput implements AutoCloseable {
     }
   }
 
+  void skip(long count) {
+    try {
+      text.skipNBytes(count);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
   /** Whether the next byte is one. It is left to be read. */
   public boolean isAtLineFeed() {
     try {

@@ -120,7 +120,9 @@ public final class DateNotation implements Notation {
     }
     for (int at = 0; at < length; at++) {
       byte each = bytes[from + at];
-      if (form.charAt(at) == '0' ? each < '0' || each > '9' : each != form.charAt(at)) {
+      if (form.charAt(at) == '0'
+          ? each < '0' || each > '9'
+          : each != form.charAt(at) && !(each == 'T' && at == 10 && mask == null)) {
         return false;
       }
     }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.csv.value;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
@@ -8,11 +9,15 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.FloatingDecimal;
 import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.FloatingVectors;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,23 +30,84 @@ public final class PlainValueParser {
   private static final long HIGH_NIBBLES = Chunk.repeated(0xF0);
   private static final long SIXES = Chunk.repeated(6);
   private static final int ISO_DATE_BYTES = 10;
+  private static final int ISO_SECONDS_BYTES = 19;
+  private static final int LONGEST_DOUBLE = 40;
+  private static final long LOWER_CASE = Chunk.repeated(0x20);
+  private static final long TRUE =
+      LittleEndian.getPadded("true".getBytes(StandardCharsets.US_ASCII), 0);
+  private static final long FALSE =
+      LittleEndian.getPadded("false".getBytes(StandardCharsets.US_ASCII), 0);
 
   private PlainValueParser() {}
 
-  /** Null if it gives up. */
-  public static @Nullable Vector read(ColumnFields cells, DataType type, boolean takesPoint) {
-    if (type.isFloating()) {
-      return readFloating(cells, takesPoint);
+  /** Null if it gives up. The choice is null for a type that has just one notation. */
+  public static @Nullable Vector read(
+      ColumnFields cells, DataType type, @Nullable NotationChoice choice) {
+    if (choice == null) {
+      return type.kind() == TypeKind.BOOLEAN ? read(cells, type, PlainValueParser::truth) : null;
+    } else if (choice.notation() instanceof DateNotation dates) {
+      return !dates.takesIso()
+          ? null
+          : type.kind() == TypeKind.DATE
+              ? read(cells, type, PlainValueParser::date)
+              : type.equals(DataType.TIMESTAMP)
+                  ? read(
+                      cells,
+                      type,
+                      (bytes, from, to) ->
+                          dates.isPlain(bytes, from, to, 0)
+                              ? timestamp(bytes, from, to)
+                              : NOT_PLAIN)
+                  : null;
     }
-    boolean isDate = type.kind() == TypeKind.DATE;
-    if (!isDate && !(type.isExactNumber() && type.scale() < Decimals.LONG_DIGITS)) {
+    boolean takesPoint = choice.conventions() == NumberNotation.POINT;
+    if (type.kind() == TypeKind.DOUBLE) {
+      return readDoubles(cells, takesPoint);
+    }
+    return type.isFloating() ? readFloating(cells, takesPoint) : readExact(cells, type, takesPoint);
+  }
+
+  /** Gives a field's value as a long, or {@link #NOT_PLAIN}. */
+  private interface Parser {
+    long parse(byte[] bytes, int from, int to);
+  }
+
+  private static @Nullable LongVector readExact(
+      ColumnFields cells, DataType type, boolean takesPoint) {
+    int scale = type.scale();
+    if (scale >= Decimals.LONG_DIGITS) {
       return null;
     }
+    long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
+    return read(
+        cells,
+        type,
+        (bytes, from, to) -> {
+          long units = number(bytes, from, to, scale, takesPoint);
+          return units < -greatest || units > greatest ? NOT_PLAIN : units;
+        });
+  }
+
+  private static @Nullable Vector readDoubles(ColumnFields cells, boolean takesPoint) {
+    char[] buffer = new char[LONGEST_DOUBLE];
+    LongVector bits =
+        read(
+            cells,
+            DataType.BIGINT,
+            (bytes, from, to) -> bitsOfDouble(bytes, from, to, takesPoint, buffer));
+    if (bits == null) {
+      return null;
+    }
+    double[] values = new double[bits.size()];
+    Arrays.setAll(values, row -> Double.longBitsToDouble(bits.values()[row]));
+    return new DoubleVector(values, values.length, bits.nulls());
+  }
+
+  private static @Nullable LongVector read(ColumnFields cells, DataType type, Parser parser) {
     FieldOffsets fields = cells.fields();
     byte[] bytes = fields.bytes();
     long[] values = new long[cells.size()];
     boolean[] nulls = null;
-    long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
     for (int row = 0; row < values.length; row++) {
       int field = cells.fieldOf(row);
       int from = fields.start(field);
@@ -51,9 +117,8 @@ public final class PlainValueParser {
         nulls[row] = true;
         continue;
       }
-      long value =
-          isDate ? date(bytes, from, to) : number(bytes, from, to, type.scale(), takesPoint);
-      if (value < -greatest || value > greatest) {
+      long value = parser.parse(bytes, from, to);
+      if (value == NOT_PLAIN) {
         return null;
       }
       values[row] = value;
@@ -64,7 +129,7 @@ public final class PlainValueParser {
   /** A bare NUMBER has no scale, so the usual ones are tried. */
   private static @Nullable Vector readFloating(ColumnFields cells, boolean takesPoint) {
     for (int scale : new int[] {0, 4, FloatingDecimal.PLACES}) {
-      Vector units = read(cells, DataType.decimal(Decimals.LONG_DIGITS, scale), takesPoint);
+      Vector units = readExact(cells, DataType.decimal(Decimals.LONG_DIGITS, scale), takesPoint);
       if (units != null) {
         return FloatingVectors.encode(units, scale);
       }
@@ -74,10 +139,12 @@ public final class PlainValueParser {
 
   /** In units of the given scale. */
   private static long number(byte[] bytes, int from, int to, int scale, boolean takesPoint) {
-    if (scale == 0 && to - from <= Long.BYTES) {
-      long whole = digits(bytes, from, to - from);
-      if (whole >= 0) {
-        return whole;
+    if (scale == 0 && to - from <= 2 * Long.BYTES) {
+      int last = Math.max(from, to - Long.BYTES);
+      long high = last == from ? 0 : digits(bytes, from, last - from);
+      long low = digits(bytes, last, to - last);
+      if ((high | low) >= 0) {
+        return high * 100_000_000 + low;
       }
     }
     int first = bytes[from] == '-' ? from + 1 : from;
@@ -126,5 +193,75 @@ public final class PlainValueParser {
     int month = (int) digits(bytes, from + 5, 2);
     int day = (int) digits(bytes, from + 8, 2);
     return Days.exists(year, month, day) ? Days.of(year, month, day) : NOT_PLAIN;
+  }
+
+  /**
+   * For a field that {@link DateNotation#isPlain}. Digits finer than a microsecond are rounded
+   * elsewhere.
+   */
+  private static long timestamp(byte[] bytes, int from, int to) {
+    long day = date(bytes, from, from + ISO_DATE_BYTES);
+    if (day == NOT_PLAIN || to - from == ISO_DATE_BYTES) {
+      return day == NOT_PLAIN ? day : day * Values.MICROS_PER_DAY;
+    }
+    long hour = digits(bytes, from + 11, 2);
+    long minute = digits(bytes, from + 14, 2);
+    long second = digits(bytes, from + 17, 2);
+    int places = to - from - ISO_SECONDS_BYTES - 1;
+    if (hour > 23 || minute > 59 || second > 59 || places > DataType.SECOND_PLACES) {
+      return NOT_PLAIN;
+    }
+    long fraction =
+        places < 0
+            ? 0
+            : digits(bytes, to - places, places)
+                * Decimals.powerOfTen(DataType.SECOND_PLACES - places);
+    return day * Values.MICROS_PER_DAY
+        + (3600 * hour + 60 * minute + second) * Values.MICROS_PER_SECOND
+        + fraction;
+  }
+
+  /** Whether a field is true or false, in either case. */
+  public static boolean isTruth(byte[] bytes, int from, int to) {
+    return truth(bytes, from, to) != NOT_PLAIN;
+  }
+
+  private static long truth(byte[] bytes, int from, int to) {
+    long word = LittleEndian.get(bytes, from) | LOWER_CASE;
+    return to - from == 4 && (word & 0xFFFFFFFFL) == TRUE
+        ? 1
+        : to - from == 5 && (word & 0xFFFFFFFFFFL) == FALSE ? 0 : NOT_PLAIN;
+  }
+
+  /** For digits with at most a minus and a point. The bits of minus zero say that it is no such. */
+  private static long bitsOfDouble(
+      byte[] bytes, int from, int to, boolean takesPoint, char[] buffer) {
+    int first = bytes[from] == '-' ? from + 1 : from;
+    int point = to;
+    long units = 0;
+    for (int at = first; at < to; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        units = 10 * units + digit;
+      } else if (bytes[at] == '.' && takesPoint && point == to) {
+        point = at;
+      } else {
+        return NOT_PLAIN;
+      }
+    }
+    int places = Math.max(0, to - point - 1);
+    int count = point - first + places;
+    if (count == 0 || to - from > buffer.length) {
+      return NOT_PLAIN;
+    } else if (count <= Decimals.LONG_DIGITS && units < 1L << 53) {
+      // Both are doubles exactly, so their quotient is rounded once.
+      return Double.doubleToRawLongBits(
+          (double) (first > from ? -units : units) / (double) Decimals.powerOfTen(places));
+    }
+    for (int at = from; at < to; at++) {
+      buffer[at - from] = (char) bytes[at];
+    }
+    return Double.doubleToRawLongBits(
+        NumberInput.parseDouble(buffer, 0, to - from, /* useFastParser= */ true));
   }
 }
