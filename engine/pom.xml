@@ -51,6 +51,12 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <!-- Compiles fused loops. Calcite brings this version in any case. -->
+    <dependency>
+      <groupId>org.codehaus.janino</groupId>
+      <artifactId>janino</artifactId>
+      <version>3.1.12</version>
+    </dependency>
     <!-- For SOUNDEX. Calcite brings this version in any case. -->
     <dependency>
       <groupId>commons-codec</groupId>

@@ -36,9 +36,32 @@ public final class DoubleSum implements Accumulator {
     fit(groups);
     int[] ids = groups.ids();
     double[] values = ((DoubleVector) arguments.get(0)).values();
+    if (groups.isSingle()) {
+      addToFirst(values, ids.length);
+      return;
+    }
     for (int row = 0; row < ids.length; row++) {
       add(ids[row], values[row]);
     }
+  }
+
+  /** Totals in registers, and from zero, which leaves the low double the most room. */
+  private void addToFirst(double[] values, int count) {
+    double high = 0;
+    double low = 0;
+    for (int row = 0; row < count; row++) {
+      double sum = high + values[row];
+      double error = errorOf(high, values[row], sum);
+      double errors = low + error;
+      if (isExact(low, error, errors)) {
+        high = sum;
+        low = errors;
+      } else {
+        add(0, values[row]);
+      }
+    }
+    add(0, high);
+    add(0, low);
   }
 
   void add(int group, double value) {

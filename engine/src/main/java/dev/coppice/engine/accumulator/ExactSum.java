@@ -16,10 +16,15 @@ import java.util.List;
  * the rare wrap is counted, so that a 128-bit total costs one addition for each row.
  */
 public final class ExactSum implements AlgebraicAccumulator {
+  private static final int OFTEN_WRAPPING_BITS = 58;
+
   private final DataType type;
   private long[] sums = new long[0];
   private long[] carries = new long[0];
   private boolean[] seen = new boolean[0];
+
+  /** No group's sum is larger. */
+  private double largest;
 
   ExactSum(DataType type) {
     this.type = type;
@@ -44,13 +49,18 @@ public final class ExactSum implements AlgebraicAccumulator {
     fit(groups);
     int[] ids = groups.ids();
     if (arguments.get(0) instanceof WideVector wide) {
-      for (int row = 0; row < ids.length; row++) {
-        add(ids[row], wide.lows()[row]);
-        carry(ids[row], wide.highs()[row] + (wide.lows()[row] >>> 63));
-      }
+      addWide(ids, wide.highs(), wide.lows());
       return;
     }
     LongVector longs = (LongVector) arguments.get(0);
+    if (longs.bits() > OFTEN_WRAPPING_BITS) {
+      longs = longs.measured();
+      if (longs.bits() > OFTEN_WRAPPING_BITS) {
+        addWide(ids, WideVector.of(longs).highs(), longs.values());
+        return;
+      }
+    }
+    largest += Math.scalb((double) ids.length, longs.bits());
     long[] values = longs.values();
     boolean inRegisters = (groups.isSingle() || groups.isArranged()) && totalFits(longs);
     if (inRegisters && groups.isSingle()) {
@@ -63,10 +73,35 @@ public final class ExactSum implements AlgebraicAccumulator {
           add(group, total(values, groups.rowsByGroup(), from, to));
         }
       }
+    } else if (largest < 0x1p62) {
+      addWithoutWrapping(ids, values, sums, seen);
     } else {
       for (int row = 0; row < ids.length; row++) {
         add(ids[row], values[row]);
       }
+    }
+  }
+
+  /** With no branch on what it loads, the processor waits for many cache misses at once. */
+  private static void addWithoutWrapping(int[] ids, long[] values, long[] sums, boolean[] seen) {
+    for (int row = 0; row < ids.length; row++) {
+      sums[ids[row]] += values[row];
+      seen[ids[row]] = true;
+    }
+  }
+
+  /** Such sums wrap too often for a branch. */
+  private void addWide(int[] ids, long[] highs, long[] lows) {
+    largest = Double.POSITIVE_INFINITY;
+    for (int row = 0; row < ids.length; row++) {
+      int group = ids[row];
+      long low = lows[row];
+      long before = sums[group];
+      long after = before + low;
+      long wrap = (((before ^ after) & (low ^ after)) >> 63) & (low >> 63 | 1);
+      sums[group] = after;
+      seen[group] = true;
+      carry(group, highs[row] + (low >>> 63) + wrap);
     }
   }
 
@@ -117,6 +152,7 @@ public final class ExactSum implements AlgebraicAccumulator {
   public void merge(GroupIds groups, Accumulator other, int[] sources) {
     fit(groups);
     ExactSum theirs = (ExactSum) other;
+    largest += theirs.largest * Math.max(1, sources.length);
     for (int at = 0; at < sources.length; at++) {
       int source = sources[at];
       if (source < theirs.seen.length && theirs.seen[source]) {

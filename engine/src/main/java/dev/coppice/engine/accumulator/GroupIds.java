@@ -40,6 +40,11 @@ public final class GroupIds {
     return groupCount;
   }
 
+  /** Whether the batch has many rows for each group, so that work for every group costs little. */
+  boolean areFew() {
+    return groupCount <= ids.length / 8 && ids.length >= 64;
+  }
+
   /** If so, an accumulator can total the batch in a register. */
   boolean isSingle() {
     return groupCount == 1;

@@ -12,6 +12,8 @@ import java.util.List;
  * MIN or MAX. Longs and doubles have an array of their own; other values go to {@link PickedValue}.
  */
 public final class MinMax implements AlgebraicAccumulator {
+  private static final int CACHED_GROUPS = 1 << 13;
+
   private final PickedValue others;
 
   /** 0 for MAX. For MIN it is -1, which reverses the order of the longs that it is XORed with. */
@@ -52,25 +54,47 @@ public final class MinMax implements AlgebraicAccumulator {
     }
     fit(groups);
     int[] ids = groups.ids();
-    long[] values =
-        argument instanceof DoubleVector doubles
-            ? inOrder(doubles)
-            : ((LongVector) argument).values();
+    if (argument instanceof DoubleVector doubles) {
+      addDoubles(ids, doubles.values(), groups.isSingle());
+      return;
+    }
+    long[] values = ((LongVector) argument).values();
+    if (groups.groupCount() > CACHED_GROUPS) {
+      offerAll(ids, values, flip, greatest, seen);
+      return;
+    }
     for (int row = 0; row < ids.length; row++) {
       offer(ids[row], values[row] ^ flip);
     }
   }
 
-  /** Unlike a sort's keys, these keep the sign of zero. */
-  private static long[] inOrder(DoubleVector doubles) {
-    long[] bits = new long[doubles.size()];
-    double[] values = doubles.values();
-    for (int row = 0; row < bits.length; row++) {
-      bits[row] = flipNegative(Double.doubleToLongBits(values[row]));
+  /** With no branch on what it loads, the processor waits for many cache misses at once. */
+  private static void offerAll(
+      int[] ids, long[] values, long flip, long[] greatest, boolean[] seen) {
+    for (int row = 0; row < ids.length; row++) {
+      int group = ids[row];
+      long old = greatest[group];
+      long value = values[row] ^ flip;
+      long difference = old - value;
+      long isLess = (difference ^ ((old ^ value) & (difference ^ old))) >> 63;
+      greatest[group] = old ^ ((old ^ value) & (isLess | ((seen[group] ? 1L : 0L) - 1)));
+      seen[group] = true;
     }
-    return bits;
   }
 
+  /** A single group needs only the rows that are not plainly worse than the best so far. */
+  private void addDoubles(int[] ids, double[] values, boolean isSingle) {
+    double sign = flip == 0 ? 1 : -1;
+    double best = Double.NaN;
+    for (int row = 0; row < ids.length; row++) {
+      if (!(sign * values[row] < best)) {
+        best = isSingle ? sign * values[row] : best;
+        offer(ids[row], flipNegative(Double.doubleToLongBits(values[row])) ^ flip);
+      }
+    }
+  }
+
+  /** Puts the bits of doubles in order. Unlike a sort's keys, they keep the sign of zero. */
   private static long flipNegative(long bits) {
     return bits ^ ((bits >> 63) >>> 1);
   }

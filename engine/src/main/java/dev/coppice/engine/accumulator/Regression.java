@@ -5,8 +5,11 @@ import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A statistic of pairs {@code (y, x)} of doubles, kept as stably as {@link Variance} keeps one. */
@@ -115,9 +118,39 @@ public final class Regression implements Accumulator {
     int[] ids = groups.ids();
     double[] ys = ((DoubleVector) arguments.get(0)).values();
     double[] xs = ((DoubleVector) arguments.get(1)).values();
+    if (groups.areFew() && addAtOnce(ids, xs, ys)) {
+      return;
+    }
     for (int row = 0; row < ids.length; row++) {
       states.get(ids[row]).add(1, xs[row], ys[row]);
     }
+  }
+
+  /** As {@link Variance} does. */
+  private boolean addAtOnce(int[] ids, double[] xs, double[] ys) {
+    IntPredicate hasMean = group -> states.get(group).count > 0;
+    Moments x = new Moments(ids, xs, states.size(), hasMean, group -> states.get(group).meanX);
+    Moments y = new Moments(ids, ys, states.size(), hasMean, group -> states.get(group).meanY);
+    double[] xx = x.productsWith(x);
+    double[] yy = y.productsWith(y);
+    double[] xy = x.productsWith(y);
+    if (!Stream.of(xx, yy, xy).flatMapToDouble(Arrays::stream).allMatch(Double::isFinite)) {
+      return false;
+    }
+    for (int group = 0; group < states.size(); group++) {
+      if (x.count(group) > 0) {
+        Pairs pairs = states.get(group);
+        pairs.count += x.count(group);
+        double shiftX = x.sum(group) / pairs.count;
+        double shiftY = y.sum(group) / pairs.count;
+        pairs.meanX = x.origin(group) + shiftX;
+        pairs.meanY = y.origin(group) + shiftY;
+        pairs.sumXx += Math.max(0, xx[group] - shiftX * x.sum(group));
+        pairs.sumYy += Math.max(0, yy[group] - shiftY * y.sum(group));
+        pairs.sumXy += xy[group] - shiftX * y.sum(group);
+      }
+    }
+    return true;
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 
@@ -43,12 +44,37 @@ public final class Variance implements Accumulator {
     fit(groups);
     int[] ids = groups.ids();
     double[] values = ((DoubleVector) arguments.get(0)).values();
+    if (groups.areFew() && addAtOnce(ids, values, groups.groupCount())) {
+      return;
+    }
     for (int row = 0; row < ids.length; row++) {
       int group = ids[row];
       double distance = values[row] - means[group];
       means[group] += distance / (double) ++counts[group];
       squares[group] += distance * (values[row] - means[group]);
     }
+  }
+
+  /**
+   * Sums the distances from the old means, and so divides once for each group. Returns false,
+   * having added nothing, if a sum is not finite.
+   */
+  private boolean addAtOnce(int[] ids, double[] values, int groupCount) {
+    Moments moments =
+        new Moments(ids, values, groupCount, group -> counts[group] > 0, group -> means[group]);
+    double[] products = moments.productsWith(moments);
+    if (!Arrays.stream(products).allMatch(Double::isFinite)) {
+      return false;
+    }
+    for (int group = 0; group < groupCount; group++) {
+      if (moments.count(group) > 0) {
+        counts[group] += moments.count(group);
+        double shift = moments.sum(group) / (double) counts[group];
+        means[group] = moments.origin(group) + shift;
+        squares[group] += Math.max(0, products[group] - shift * moments.sum(group));
+      }
+    }
+    return true;
   }
 
   @Override

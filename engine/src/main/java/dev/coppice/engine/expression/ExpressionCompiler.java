@@ -10,6 +10,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,11 @@ public record ExpressionCompiler(Bindings bindings) {
 
   public Selector selector(Expression condition, BatchLayout layout) {
     return FusedEvaluator.selector(condition, over(layout).selector(condition), over(layout));
+  }
+
+  /** As much of a column as some expressions depend on: all of it, or just a timestamp's day. */
+  public Evaluator determinant(List<Expression> expressions, Variable column, BatchLayout layout) {
+    return compile(MemoizingEvaluator.determinant(expressions, column), layout);
   }
 
   /** A fused loop that an operator writes for itself. The author gives null if it has none. */

@@ -50,10 +50,16 @@ final class MemoizingEvaluator implements Evaluator {
   static @Nullable Expression keyOf(Expression expression, Variable column) {
     if (!column.type().isDiscrete() || !expression.contains(MemoizingEvaluator::isCostly)) {
       return null;
-    } else if (column.type().kind() != TypeKind.TIMESTAMP) {
-      return column;
     }
-    return ignoresTimeOfDay(expression) ? new Cast(column, DataType.DATE, null) : null;
+    Expression key = determinant(List.of(expression), column);
+    return key.type().kind() == TypeKind.TIMESTAMP ? null : key;
+  }
+
+  static Expression determinant(List<Expression> expressions, Variable column) {
+    boolean needsOnlyDay =
+        column.type().kind() == TypeKind.TIMESTAMP
+            && expressions.stream().allMatch(each -> ignoresTimeOfDay(each, column));
+    return needsOnlyDay ? new Cast(column, DataType.DATE, null) : column;
   }
 
   private static boolean isCostly(Expression node) {
@@ -62,10 +68,11 @@ final class MemoizingEvaluator implements Evaluator {
         : node instanceof Cast && node.type().isText();
   }
 
-  private static boolean ignoresTimeOfDay(Expression node) {
+  private static boolean ignoresTimeOfDay(Expression node, Variable column) {
     List<Expression> operands = node.operands();
-    if (operands.stream().noneMatch(operand -> operand instanceof Variable)) {
-      return operands.stream().allMatch(MemoizingEvaluator::ignoresTimeOfDay);
+    if (!operands.contains(column)) {
+      return !node.equals(column)
+          && operands.stream().allMatch(each -> ignoresTimeOfDay(each, column));
     } else if (node instanceof Call call
         && operands.stream().filter(each -> !each.isConstant()).count() == 1) {
       return Functions.BUILT_IN
@@ -97,14 +104,14 @@ final class MemoizingEvaluator implements Evaluator {
     }
     Batch keys = new Batch(List.of(key.evaluate(batch)), batch.size());
     int[] rows = rowsOfResults.numbersOf(keys, (fresh, count) -> learn(batch.take(fresh, count)));
-    return rows == null ? body.evaluate(batch) : requireNonNull(results).take(rows, rows.length);
+    return rows == null ? body.evaluate(batch) : requireNonNull(results).select(rows, rows.length);
   }
 
   private int[] learn(Batch rows) {
     Vector fresh = body.evaluate(rows);
     int first = results == null ? 0 : results.size();
-    fresh = fresh instanceof LongVector longs ? longs.measured() : fresh;
-    results = results == null ? fresh : Vectors.concat(type(), List.of(results, fresh));
+    Vector all = results == null ? fresh : Vectors.concat(type(), List.of(results, fresh));
+    results = all instanceof LongVector longs ? longs.measured().inBytes() : all;
     return RowNumbers.range(first, rows.size());
   }
 }

@@ -7,14 +7,9 @@ public interface CompiledLoop {
   /**
    * Runs over a batch.
    *
-   * @param inputs for each input vector, its values or codes and then its NULLs
-   * @param positions where the rows' codes are, in those inputs that have more codes than rows
+   * @param inputs for each input vector, its values or codes, its NULLs, and the positions of its
+   *     codes
    * @param numbers by register, each constant and the base of each packed input
    */
-  long run(
-      int size,
-      @Nullable Object[] inputs,
-      int @Nullable [] positions,
-      long[] numbers,
-      Object[] outputs);
+  long run(int size, @Nullable Object[] inputs, long[] numbers, Object[] outputs);
 }

@@ -2,6 +2,7 @@ package dev.coppice.engine.fusion;
 
 import com.google.common.collect.Lists;
 import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.PackedLongs;
@@ -9,6 +10,7 @@ import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,11 @@ public final class Loop {
   /** Once an input has had a NULL it is read as if it always did, to need fewer loops. */
   private final boolean[] isNullable;
 
+  /** For each input, or -1 if only its NULLs are read. */
+  private final int[] valueRegisters;
+
+  private LoopCache.@Nullable Entry entry;
+  private List<InputForm> lastForms = List.of();
   private boolean[] noNulls = new boolean[0];
   private List<LongBounds> proven = List.of();
 
@@ -61,6 +68,13 @@ public final class Loop {
     bounds = new LongBounds[registers[registers.length - 1] + 1];
     numbers = new long[bounds.length];
     isNullable = new boolean[inputs.size()];
+    valueRegisters = new int[inputs.size()];
+    Arrays.fill(valueRegisters, -1);
+    for (int register : registers) {
+      if (program.step(register) instanceof Program.Load load) {
+        valueRegisters[inputs.indexOf(load.input())] = register;
+      }
+    }
   }
 
   /** A loop with its arguments for one batch. */
@@ -91,36 +105,50 @@ public final class Loop {
     if (!prove(vectors)) {
       return null;
     }
-    int[] positions = positionsOf(vectors);
     List<InputForm> forms = new ArrayList<>(vectors.size());
-    @Nullable Object[] arrays = new Object[2 * vectors.size()];
+    @Nullable Object[] arrays = new Object[3 * vectors.size()];
     noNulls = noNulls.length < size ? new boolean[size] : noNulls;
-    for (int at = 0; at < vectors.size(); at++) {
-      Vector vector = vectors.get(at);
-      isNullable[at] |= vector.nulls() != null;
-      forms.add(InputForm.of(vector, positions, isNullable[at]));
-      arrays[2 * at] = InputForm.arrayOf(vector, positions);
-      arrays[2 * at + 1] = vector.nulls() == null ? noNulls : vector.nulls();
-      PackedLongs packed = InputForm.packedOf(vector, positions);
-      int register = program.load(inputs.get(at)).number();
-      if (packed != null && register < numbers.length) {
-        numbers[register] = packed.base() * packed.factor();
-      }
+    for (Vector vector : vectors) {
+      forms.add(bind(vector, forms.size(), arrays));
     }
-    LoopCache.Entry entry = compiled.computeIfAbsent(forms, key -> LoopCache.entryFor(source(key)));
+    if (entry == null || !forms.equals(lastForms)) {
+      entry = compiled.computeIfAbsent(forms, key -> LoopCache.entryFor(source(key)));
+      lastForms = forms;
+    }
     CompiledLoop loop =
         waitsForCompiler ? entry.await() : entry.poll(rowsAtStake * registers.length);
-    return loop == null ? null : outputs -> loop.run(size, arrays, positions, numbers, outputs);
+    return loop == null ? null : outputs -> loop.run(size, arrays, numbers, outputs);
   }
 
-  private static int @Nullable [] positionsOf(List<Vector> vectors) {
-    for (Vector vector : vectors) {
-      PackedLongs packed = vector instanceof LongVector longs ? longs.packed() : null;
-      if (packed != null && packed.positions() != null) {
-        return packed.positions();
-      }
+  /** Puts an input's arrays in their places. */
+  private InputForm bind(Vector vector, int input, @Nullable Object[] arrays) {
+    isNullable[input] |= vector.nulls() != null;
+    arrays[3 * input + 1] = vector.nulls() == null ? noNulls : vector.nulls();
+    if (valueRegisters[input] < 0) {
+      return new InputForm(void.class, 0, InputForm.DIRECT, isNullable[input]);
     }
-    return null;
+    PackedLongs packed = vector instanceof LongVector longs ? longs.packed() : null;
+    Object values =
+        packed != null
+            ? packed.codes()
+            : vector instanceof LongVector longs
+                ? longs.values()
+                : ((DoubleVector) vector).values();
+    arrays[3 * input] = values;
+    int positions = InputForm.DIRECT;
+    if (packed != null) {
+      numbers[valueRegisters[input]] = packed.base() * packed.factor();
+      arrays[3 * input + 2] = packed.positions();
+      positions =
+          packed.positions() == null
+              ? positions
+              : Arrays.asList(arrays).indexOf(packed.positions()) / 3;
+    }
+    return new InputForm(
+        values.getClass().getComponentType(),
+        packed == null ? 0 : packed.factor(),
+        positions,
+        isNullable[input]);
   }
 
   /** The batches of a segment have the same bounds, and so need one proof. */
@@ -175,9 +203,6 @@ public final class Loop {
     for (int at = 0; at < forms.size(); at++) {
       before.append(forms.get(at).declarations(at));
     }
-    if (forms.stream().anyMatch(InputForm::isIndirect)) {
-      steps.append("int position = positions[row];\n");
-    }
     for (int register : registers) {
       Program.Step step = program.step(register);
       String code = "number" + register;
@@ -201,7 +226,7 @@ public final class Loop {
           .append(";\n");
     }
     return """
-        public long run(int size, Object[] inputs, int[] positions, long[] numbers, Object[] outputs) {
+        public long run(int size, Object[] inputs, long[] numbers, Object[] outputs) {
         %s%s
         for (int row = 0; row < size; row++) {
         %s%s

@@ -304,7 +304,7 @@ record PipelineBuilder(
           return batch -> {
             int[] rows = new int[batch.size()];
             int count = selector.select(batch, rows);
-            return count == batch.size() ? batch : batch.take(rows, count);
+            return count == batch.size() ? batch : batch.filter(rows, count);
           };
         });
   }

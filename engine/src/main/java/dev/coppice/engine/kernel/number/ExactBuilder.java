@@ -34,6 +34,15 @@ public final class ExactBuilder {
     return type;
   }
 
+  /** For a loop that sets all rows at once, to counts of the type's last place. */
+  long[] highs() {
+    return highs;
+  }
+
+  long[] lows() {
+    return lows;
+  }
+
   /** Whether the row needs a value, because it is not NULL. */
   public boolean wants(int row) {
     return nulls == null || !nulls[row];

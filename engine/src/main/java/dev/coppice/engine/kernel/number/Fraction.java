@@ -53,6 +53,10 @@ public final class Fraction {
   /** Each factor has an operator, and the first multiplies. */
   static Vector of(List<Vector> factors, List<Operator> operators, ExactBuilder result) {
     LongQuotients inLongs = LongQuotients.of(factors, operators, result);
+    Vector all = inLongs == null ? null : inLongs.ofSmallNumbers();
+    if (all != null) {
+      return all;
+    }
     Fraction fraction = null;
     for (int row = 0; row < factors.get(0).size(); row++) {
       if (result.wants(row) && (inLongs == null || !inLongs.fits(row))) {

@@ -89,7 +89,7 @@ public final class LongLoops {
   }
 
   /** The numbers, if they are longs of at most so many bits. */
-  private static @Nullable LongVector within(Vector numbers, int bits) {
+  static @Nullable LongVector within(Vector numbers, int bits) {
     if (!(numbers instanceof LongVector longs)) {
       return null;
     }

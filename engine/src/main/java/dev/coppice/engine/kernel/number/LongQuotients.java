@@ -3,6 +3,7 @@ package dev.coppice.engine.kernel.number;
 import dev.coppice.engine.kernel.number.Fraction.Operator;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
@@ -16,8 +17,19 @@ final class LongQuotients {
   /** A guess is off by less than 2^9, and twice so many divisors must fit a long. */
   private static final long GREATEST_DIVISOR = 1L << 52;
 
+  private static final LongBounds ZERO = new LongBounds(0, 0);
   private static final long LEAST_DIGITS = Decimals.powerOfTen(Fraction.QUOTIENT_DIGITS - 1);
 
+  /** Up to these sizes, doubles find the places and their rounding without an integer division. */
+  private static final int SMALL_DIVIDEND_BITS = 52;
+
+  private static final int SMALL_DIVISOR_BITS = 34;
+
+  /** More than a guess is off by, which keeps its correction from being negative. */
+  private static final long MARGIN = 1 << 12;
+
+  private final LongVector above;
+  private final LongVector below;
   private final long[] dividends;
   private final long[] divisors;
 
@@ -30,6 +42,8 @@ final class LongQuotients {
   private final Int128 quotient = new Int128();
 
   private LongQuotients(LongVector dividends, LongVector divisors, ExactBuilder result) {
+    this.above = dividends;
+    this.below = divisors;
     this.dividends = dividends.values();
     this.divisors = divisors.values();
     this.scale = dividends.type().scale() - divisors.type().scale();
@@ -69,6 +83,48 @@ final class LongQuotients {
       }
     }
     return product;
+  }
+
+  /** All the quotients, from a loop without branches; null unless every row suits that. */
+  @Nullable Vector ofSmallNumbers() {
+    int shift = result.type().scale() - scale;
+    if (floats
+        || shift < 0
+        || shift > Decimals.LONG_DIGITS
+        || LongLoops.within(above, SMALL_DIVIDEND_BITS) == null
+        || LongLoops.within(below, SMALL_DIVISOR_BITS) == null) {
+      return null;
+    }
+    for (int row = 0; below.bounds().encloses(ZERO) && row < below.size(); row++) {
+      if (divisors[row] == 0 && result.wants(row)) {
+        return null;
+      }
+    }
+    divide(dividends, divisors, Decimals.powerOfTen(shift), result.highs(), result.lows());
+    return result.build();
+  }
+
+  private static void divide(
+      long[] dividends, long[] divisors, long power, long[] highs, long[] lows) {
+    for (int row = 0; row < lows.length; row++) {
+      long sign = (dividends[row] ^ divisors[row]) >> 63;
+      long dividend = Math.abs(dividends[row]);
+      long divisor = Math.abs(divisors[row]);
+      double inverse = 1.0 / (double) divisor;
+      long whole = (long) ((double) dividend * inverse);
+      long rest = dividend - whole * divisor;
+      long fraction = (long) ((double) rest * (double) power * inverse);
+      long twiceLeft = 2 * (rest * power - fraction * divisor) + (2 * MARGIN + 1) * divisor;
+      // The half keeps the product clear of whole numbers, by more than its error.
+      fraction += (long) (((double) twiceLeft + 0.5) * (0.5 * inverse)) - MARGIN;
+      whole = (whole ^ sign) - sign;
+      fraction = (fraction ^ sign) - sign;
+      long product = whole * power;
+      long low = product + fraction;
+      long carry = ((product & fraction) | ((product | fraction) & ~low)) >>> 63;
+      lows[row] = low;
+      highs[row] = Math.multiplyHigh(whole, power) + (fraction >> 63) + carry;
+    }
   }
 
   /** Sets the row's result, if it can. */

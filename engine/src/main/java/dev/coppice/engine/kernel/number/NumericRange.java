@@ -5,6 +5,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.FloatingDecimal;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
@@ -74,6 +75,9 @@ public final class NumericRange {
 
   /** The first row that is neither NULL nor within the bounds, or -1. */
   public static int firstOutside(LongVector numbers, long least, long greatest) {
+    if (new LongBounds(least, greatest).encloses(numbers.bounds())) {
+      return -1;
+    }
     long[] values = numbers.values();
     for (int row = 0; row < numbers.size(); row++) {
       if ((values[row] < least || values[row] > greatest) && !numbers.isNull(row)) {
@@ -90,7 +94,11 @@ public final class NumericRange {
     long greatestLow = greatest.longValue();
     long[] highs = numbers.highs();
     long[] lows = numbers.lows();
+    long spread = 0;
     for (int row = 0; row < numbers.size(); row++) {
+      spread |= highs[row] ^ (highs[row] >> 63);
+    }
+    for (int row = 0; spread >= greatestHigh && row < numbers.size(); row++) {
       if ((Decimals.compare(highs[row], lows[row], leastHigh, leastLow) < 0
               || Decimals.compare(highs[row], lows[row], greatestHigh, greatestLow) > 0)
           && !numbers.isNull(row)) {

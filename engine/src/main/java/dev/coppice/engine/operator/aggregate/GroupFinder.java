@@ -1,7 +1,9 @@
 package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
@@ -19,6 +21,7 @@ final class GroupFinder {
   private final GroupTable table;
   private final Function<Batch, BatchStream> keys;
   private final int[] sources;
+  private final List<Evaluator> determinants;
   private final boolean keysAreColumns;
   private final CodeTable bySources;
   private final CodeTable byKeys;
@@ -30,9 +33,12 @@ final class GroupFinder {
     List<Variable> read =
         keys.values().stream().flatMap(key -> key.variables().stream()).distinct().toList();
     this.sources = keys.input().layout().positionsOf(read);
-    this.keys =
-        new Projection(keys.input().select(read), keys.outputs(), keys.values(), keys.compiler())
-            .operator();
+    Pipeline input = keys.input().select(read);
+    this.determinants =
+        read.stream()
+            .map(column -> keys.compiler().determinant(keys.values(), column, input.layout()))
+            .toList();
+    this.keys = new Projection(input, keys.outputs(), keys.values(), keys.compiler()).operator();
     this.keysAreColumns = keys.values().equals(read);
     int slots = (int) Math.min(MOST_SLOTS, room / 256);
     this.bySources = new CodeTable(slots);
@@ -47,7 +53,9 @@ final class GroupFinder {
     Batch columns = batch.select(sources);
     int[] ids =
         bySources.numbersOf(
-            columns, (rows, count) -> computeKeys(columns.take(rows, count), this::insert));
+            new Batch(
+                determinants.stream().map(each -> each.evaluate(columns)).toList(), batch.size()),
+            (rows, count) -> computeKeys(columns.take(rows, count), this::insert));
     if (ids == null) {
       ids = keysAreColumns ? insert(columns) : computeKeys(columns, this::lookUp);
     }

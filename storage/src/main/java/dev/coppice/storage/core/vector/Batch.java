@@ -56,6 +56,18 @@ public record Batch(List<Vector> columns, int size) {
     return new Batch(taken, count);
   }
 
+  /** As {@link #take}, for a list that will not change. If it has many of the rows, it is kept. */
+  public Batch filter(int[] rows, int count) {
+    if (count < size / 4) {
+      return take(rows, count);
+    }
+    List<Vector> kept = new ArrayList<>(columns.size());
+    for (Vector column : columns) {
+      kept.add(column.select(rows, count));
+    }
+    return new Batch(kept, count);
+  }
+
   public Batch slice(int from, int count) {
     return from == 0 && count == size ? this : take(RowNumbers.range(from, count), count);
   }

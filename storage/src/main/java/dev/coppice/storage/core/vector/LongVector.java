@@ -95,6 +95,20 @@ public final class LongVector extends Vector {
     return ints;
   }
 
+  /** The same values packed as bytes, if their bounds allow it. */
+  public LongVector inBytes() {
+    if (!bounds.spansAtMost(1 << Byte.SIZE)) {
+      return this;
+    }
+    long[] longs = values();
+    byte[] codes = new byte[size()];
+    for (int row = 0; row < codes.length; row++) {
+      codes[row] = (byte) (longs[row] - bounds.least());
+    }
+    return new LongVector(
+        type(), new PackedLongs(codes, size(), bounds.least(), 1), size(), nulls(), bounds);
+  }
+
   /** The same values in another type. */
   public LongVector as(DataType type) {
     return new LongVector(type, values, packed, size(), nulls(), bounds);
@@ -120,9 +134,9 @@ public final class LongVector extends Vector {
             type(), Arrays.copyOfRange(values, from, from + count), count, null, bounds);
   }
 
-  /** As {@link #take}, but it keeps the list, and packed values are not copied. */
+  @Override
   public LongVector select(int[] rows, int count) {
-    return packed == null
+    return packed == null || packed.positions() != null
         ? take(rows, count)
         : new LongVector(type(), packed.at(rows, count), count, takeNulls(rows, count), bounds);
   }

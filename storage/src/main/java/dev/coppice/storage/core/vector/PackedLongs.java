@@ -44,9 +44,9 @@ public final class PackedLongs {
     return positions;
   }
 
+  /** These must have no positions yet. */
   PackedLongs at(int[] rows, int count) {
-    int[] places = positions == null ? rows : RowNumbers.take(positions, rows, count);
-    return new PackedLongs(codes, places, count, base, factor);
+    return new PackedLongs(codes, rows, count, base, factor);
   }
 
   long[] unpacked() {

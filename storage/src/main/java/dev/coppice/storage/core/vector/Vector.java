@@ -59,6 +59,11 @@ public abstract sealed class Vector
   /** The given rows, in that order. Rows may repeat. */
   public abstract Vector take(int[] rows, int count);
 
+  /** As {@link #take}, but it may keep the list and all its own values, to spare the copying. */
+  public Vector select(int[] rows, int count) {
+    return take(rows, count);
+  }
+
   /** The same values, with exactly these rows NULL. */
   public abstract Vector withNulls(boolean @Nullable [] nulls);
 

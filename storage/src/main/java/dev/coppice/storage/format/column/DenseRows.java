@@ -1,7 +1,6 @@
 package dev.coppice.storage.format.column;
 
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 
 /**
@@ -30,6 +29,6 @@ public final class DenseRows {
 
   /** The column must be {@link StoredColumn#isPacked packed}. */
   public Vector read(StoredColumn column, DataType type) {
-    return ((LongVector) column.read(run, type)).select(positions, positions.length);
+    return column.read(run, type).select(positions, positions.length);
   }
 }
