@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
-class TpcTest {
-  private static final Pattern WITH_ROWS = Pattern.compile("(?m)^\\w+ +[1-9]\\d* .* same$");
+class AnswersTest {
+  private static final Pattern WITH_ROWS = Pattern.compile("(?m)^\\S+ +[1-9]\\d* .* same$");
 
   @Test
   void tpchGivesDuckDbsAnswers() {
@@ -30,17 +30,28 @@ class TpcTest {
     assertThat(answersWithRows(report)).isGreaterThanOrEqualTo(80);
   }
 
+  @Test
+  void everydayWorkGivesDuckDbsAnswers() {
+    String report = run("everyday", "--scale", "0.01", "--size", "small", "--seconds", "0");
+    assertThat(report).containsPattern("\\n(\\d{3}) of \\1 match");
+    assertThat(answersWithRows(report)).isGreaterThanOrEqualTo(120);
+  }
+
   /** An empty answer proves little. */
   private static long answersWithRows(String report) {
     return WITH_ROWS.matcher(report).results().count();
   }
 
   private static String bench(String suite) {
+    return run(suite, "--scale", "0.01", "--warm-up", "0", "--runs", "1");
+  }
+
+  private static String run(String... arguments) {
     StringWriter output = new StringWriter();
     Main.commandLine()
         .setOut(new PrintWriter(output))
         .setErr(new PrintWriter(output))
-        .execute(suite, "--scale", "0.01", "--warm-up", "0", "--runs", "1");
+        .execute(arguments);
     return output.toString();
   }
 }
