@@ -5,6 +5,7 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
@@ -73,8 +74,8 @@ final class DictionaryEvaluator implements Evaluator {
       return evaluateWithoutMemory(text);
     }
     return isStrict
-        ? results.take(text.codes(), text.size()).withNulls(text.nulls())
-        : results.take(keys(text), text.size());
+        ? results.select(text.codes(), text.size()).withNulls(text.nulls())
+        : results.select(keys(text), text.size());
   }
 
   private Vector evaluateWithoutMemory(TextVector text) {
@@ -109,6 +110,7 @@ final class DictionaryEvaluator implements Evaluator {
     }
     Vector all = Vectors.concat(type(), pieces);
     isStrict = all.isNull(count - 1) && RowNumbers.notNull(all).length == count - 1;
+    all = all instanceof LongVector longs ? longs.measured().inBytes() : all;
     return isStrict ? all.withNulls(null) : all;
   }
 

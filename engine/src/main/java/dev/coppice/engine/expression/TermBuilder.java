@@ -4,6 +4,7 @@ import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.function.ScalarOverload;
 import dev.coppice.engine.fusion.Formula;
 import dev.coppice.engine.fusion.Program;
+import dev.coppice.engine.fusion.Quotient;
 import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.Conversion;
@@ -71,10 +72,10 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     return expression.flatten().count() > MOST_NODES ? null : expression.accept(this);
   }
 
-  /** A term that no row can make fail in the loop, though the kernels must compute all of it. */
-  public Term infallible(Expression expression) {
+  /** A term for any expression, if need be one that the kernels compute all of. */
+  public Term of(Expression expression) {
     Term term = expression.isConstant() ? constant(expression) : computed(expression);
-    return term != null && term.failed().isZero() ? term : asInput(expression);
+    return term != null ? term : asInput(expression);
   }
 
   private @Nullable Term term(Expression expression) {
@@ -176,6 +177,8 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     if (value == null) {
       return null;
     }
+    Quotient parts = value.parts();
+    failed = parts == null ? failed : failed.or(unless(isNull, parts.isUndefined()));
     Term result = new Term(type, value, isNull, failed, null).checked();
     return type.isDiscrete()
         ? result
@@ -246,7 +249,7 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     Term operand = term(test.operand());
     return operand == null
         ? null
-        : condition(operand.isNull().after(operand.value()), zero, operand.failed());
+        : condition(operand.isNull().afterComputing(operand.value()), zero, operand.failed());
   }
 
   @Override

@@ -5,6 +5,7 @@ import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_DIVISOR;
 
+import dev.coppice.engine.fusion.Quotient;
 import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.number.DoubleArithmetic;
@@ -62,6 +63,7 @@ final class ArithmeticOperators extends Functions.Family {
         .repeatingLast()
         .followingAny(ArithmeticOperators::followingFactor)
         .returning(DataType.NUMBER)
+        .fusedAs(ArithmeticOperators::fusedChain)
         .as(ArithmeticOperators::chain);
     define("MOD", EXACT, EXACT)
         .with(FAILS_ON_DIVISOR)
@@ -92,7 +94,9 @@ final class ArithmeticOperators extends Functions.Family {
     define("MOD", DOUBLE, DOUBLE)
         .with(FAILS_ON_DIVISOR)
         .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
-    define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
+    define("-", DOUBLE)
+        .fusedAs((in, type) -> in.get(0).mapped("-%s"))
+        .as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
   }
 
   /** A constant such as 100 or 8 has an exact reciprocal, and a product is quicker. */
@@ -132,11 +136,33 @@ final class ArithmeticOperators extends Functions.Family {
 
   private static @Nullable Register fusedQuotient(List<Term> in, DataType type) {
     BigDecimal reciprocal = reciprocalOf(in.get(1).constant());
-    return reciprocal == null
-            || type.scale() != in.get(0).type().scale() + reciprocal.scale()
-            || reciprocal.precision() > Decimals.LONG_DIGITS
-        ? null
-        : in.get(0).value().times(reciprocal.unscaledValue().longValueExact());
+    int scale = in.get(0).type().scale();
+    if (reciprocal != null
+        && type.scale() == scale + reciprocal.scale()
+        && reciprocal.precision() <= Decimals.LONG_DIGITS) {
+      Register dividend = in.get(0).value();
+      return dividend.times(
+          dividend.program().literal(reciprocal.unscaledValue().longValueExact()));
+    }
+    return Quotient.of(
+        in.get(0).value(), in.get(1).value(), scale - in.get(1).type().scale(), type.scale());
+  }
+
+  private static @Nullable Register fusedChain(List<Term> in, DataType type) {
+    if (!(in.get(0).constant() instanceof String operators) || !operators.matches("\\*[*/]*")) {
+      return null;
+    }
+    Register dividend = in.get(1).value();
+    Register divisor = dividend.program().literal(1);
+    int scale = in.get(1).type().scale();
+    for (int at = 1; at < operators.length(); at++) {
+      Term factor = in.get(at + 1);
+      boolean multiplies = operators.charAt(at) == '*';
+      dividend = multiplies ? dividend.times(factor.value()) : dividend;
+      divisor = multiplies ? divisor : divisor.times(factor.value());
+      scale += multiplies ? factor.type().scale() : -factor.type().scale();
+    }
+    return Quotient.of(dividend, divisor, scale, type.scale());
   }
 
   /** The JIT turns a division by a literal into a multiplication. */

@@ -5,7 +5,9 @@ import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.type.Decimals;
+import java.util.List;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What the fused forms of functions on exact numbers have in common. */
 final class Formulas {
@@ -34,8 +36,7 @@ final class Formulas {
   /** For a constant number of places. */
   static Formula rounding(Rounding rounding) {
     return (operands, type) -> {
-      Object given = operands.size() == 1 ? (Object) 0L : operands.get(1).constant();
-      if (!(given instanceof Long places) || places < -Decimals.LONG_DIGITS) {
+      if (!(placesOf(operands) instanceof Long places) || places < -Decimals.LONG_DIGITS) {
         return null;
       }
       int kept = (int) Math.min(type.scale(), places);
@@ -44,5 +45,20 @@ final class Formulas {
           ? null
           : units.times(Decimals.powerOfTen(type.scale() - kept));
     };
+  }
+
+  static Formula roundingDoubles(Rounding rounding) {
+    return (operands, type) ->
+        placesOf(operands) instanceof Long places
+            ? operands
+                .get(0)
+                .mapped(
+                    "%s.%s.approximate(%%s, %sL)"
+                        .formatted(Rounding.class.getName(), rounding, places))
+            : null;
+  }
+
+  private static @Nullable Object placesOf(List<Term> operands) {
+    return operands.size() == 1 ? (Object) 0L : operands.get(1).constant();
   }
 }

@@ -96,6 +96,7 @@ final class NumberFunctions extends Functions.Family {
     define(name, DOUBLE)
         .risingWith(0)
         .optional(optional)
+        .fusedAs(Formulas.roundingDoubles(rounding))
         .as(
             in -> {
               double[] values = in.doubles(0).values();

@@ -2,6 +2,7 @@ package dev.coppice.engine.function;
 
 import static dev.coppice.engine.function.ParameterType.DOUBLE;
 
+import dev.coppice.engine.fusion.Formula;
 import dev.coppice.engine.kernel.number.DoubleArithmetic;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
@@ -16,10 +17,10 @@ import java.util.function.IntToDoubleFunction;
 final class RealFunctions extends Functions.Family {
   RealFunctions() {
     define("PI").returning(DataType.DOUBLE).as(in -> in.constant(Math.PI));
-    defineOfOne("ABS", Math::abs);
+    defineOfOne("ABS", Math::abs, (in, type) -> in.get(0).mapped("Math.abs(%s)"));
     defineOfOne("SIGN", Math::signum);
     defineOfTwo("REMAINDER", Math::IEEEremainder);
-    defineOfOne("SQRT", Math::sqrt);
+    defineOfOne("SQRT", Math::sqrt, (in, type) -> in.get(0).mapped("Math.sqrt(%s)"));
     defineOfOne("CBRT", StrictMath::cbrt);
     defineOfOne("EXP", StrictMath::exp);
     defineOfOne("LN", value -> StrictMath.log(positive(value)));
@@ -43,7 +44,12 @@ final class RealFunctions extends Functions.Family {
   }
 
   private void defineOfOne(String name, DoubleUnaryOperator function) {
+    defineOfOne(name, function, Formula.NONE);
+  }
+
+  private void defineOfOne(String name, DoubleUnaryOperator function, Formula formula) {
     define(name, DOUBLE)
+        .fusedAs(formula)
         .as(
             in -> {
               double[] values = in.doubles(0).values();

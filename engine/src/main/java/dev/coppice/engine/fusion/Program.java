@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of a fused loop for one row, without branches. Each step gives one {@link Register},
@@ -40,6 +41,8 @@ public final class Program {
   /** Equal steps are done once. */
   private final Map<Object, Register> known = new HashMap<>();
 
+  private final Map<Register, Quotient> quotients = new HashMap<>();
+
   public Register load(int input) {
     return add(new Load(input));
   }
@@ -70,6 +73,15 @@ public final class Program {
           steps.add(step);
           return new Register(this, steps.size() - 1);
         });
+  }
+
+  Register noteParts(Register number, Quotient parts) {
+    quotients.put(number, parts);
+    return number;
+  }
+
+  @Nullable Quotient partsOf(Register number) {
+    return quotients.get(number);
   }
 
   Step step(int register) {

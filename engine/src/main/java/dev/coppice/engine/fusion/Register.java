@@ -2,8 +2,10 @@ package dev.coppice.engine.fusion;
 
 import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.vector.LongBounds;
+import java.util.List;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A long that a {@link Program} has for each row: a count of some unit, 0 or 1 for a truth, or the
@@ -11,6 +13,8 @@ import java.util.function.LongUnaryOperator;
  */
 public record Register(Program program, int number) {
   private static final LongBounds TRUTHS = new LongBounds(0, 1);
+
+  private static final String NOT = " ^ 1";
 
   public Register plus(Register other) {
     return monotonic("%s + %s", Math::addExact, other);
@@ -70,7 +74,9 @@ public record Register(Program program, int number) {
 
   /** This and the other are truths, as for {@link #or} and {@link #not}. */
   public Register and(Register other) {
-    return monotonic("%s & %s", (left, right) -> left & right, other);
+    return other.equals(program.literal(0).not())
+        ? this
+        : monotonic("%s & %s", (left, right) -> left & right, other);
   }
 
   public Register or(Register other) {
@@ -81,13 +87,41 @@ public record Register(Program program, int number) {
   }
 
   public Register not() {
-    return monotonic("%s ^ 1", truth -> truth ^ 1);
+    return program.step(number) instanceof Program.Compute step && step.code().endsWith(NOT)
+        ? step.operands().get(0)
+        : monotonic("%s" + NOT, truth -> truth ^ 1);
   }
 
   /** One register where this truth is 1, and another where it is 0. */
   public Register select(Register ifTrue, Register ifFalse) {
-    return program.compute(
-        "%3$s ^ (%2$s ^ %3$s) & -%1$s", in -> in.get(1).union(in.get(2)), this, ifTrue, ifFalse);
+    Quotient either = ifTrue.parts() != null ? ifTrue.parts() : ifFalse.parts();
+    if (either != null) {
+      Quotient one = Quotient.partsOf(ifTrue, either.places());
+      Quotient other = Quotient.partsOf(ifFalse, either.places());
+      return new Quotient(
+              select(one.whole(), other.whole()),
+              select(one.fraction(), other.fraction()),
+              either.places(),
+              program.literal(0))
+          .joined();
+    }
+    String code =
+        ifTrue.isZero()
+            ? "%3$s & %1$s - 1"
+            : ifFalse.isZero() ? "%2$s & -%1$s" : "%3$s ^ (%2$s ^ %3$s) & -%1$s";
+    return program.compute(code, in -> in.get(1).union(in.get(2)), this, ifTrue, ifFalse);
+  }
+
+  /** Null unless this is a quotient. */
+  public @Nullable Quotient parts() {
+    return program.partsOf(this);
+  }
+
+  /** Two numbers of half the size, of which the first counts 2^32. */
+  public List<Register> halves() {
+    return List.of(
+        monotonic("%s >> 32", value -> value >> 32),
+        program.compute("%s & 0xFFFFFFFFL", any -> new LongBounds(0, 0xFFFF_FFFFL), this));
   }
 
   /** The lowest bit. A kernel's truths may hold anything at a NULL row. */
@@ -99,17 +133,25 @@ public record Register(Program program, int number) {
   public Register within(long least, long greatest) {
     LongBounds allowed = new LongBounds(least, greatest);
     return program.compute(
-        "%s /* " + least + " to " + greatest + " */",
+        "%s",
         in -> {
           require(allowed.encloses(in.get(0)));
           return in.get(0);
         },
-        this);
+        this,
+        program.literal(least),
+        program.literal(greatest));
   }
 
   /** The same value, in a loop that may run only if the other register is sure not to overflow. */
-  public Register after(Register other) {
+  Register after(Register other) {
     return program.compute("%s", in -> in.get(0), this, other);
+  }
+
+  /** As {@link #after}, but a quotient need not fit a long. */
+  public Register afterComputing(Register other) {
+    Quotient parts = other.parts();
+    return parts == null ? after(other) : after(parts.whole()).after(parts.fraction());
   }
 
   /** Whether it is 0 in any loop. */

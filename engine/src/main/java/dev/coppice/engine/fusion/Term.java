@@ -1,6 +1,7 @@
 package dev.coppice.engine.fusion;
 
 import dev.coppice.engine.kernel.number.NumberCasts;
+import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
@@ -51,6 +52,10 @@ public record Term(
     if (Math.abs(shift) > Decimals.LONG_DIGITS) {
       return null;
     }
+    Quotient parts = value.parts();
+    if (parts != null && shift < 0 && scale >= 0) {
+      return parts.rounded(scale, rounding);
+    }
     long power = Decimals.powerOfTen(Math.abs(shift));
     return shift >= 0 ? value.times(power) : value.dividedBy(power, rounding);
   }
@@ -82,7 +87,9 @@ public record Term(
 
   /** The same term, in a loop that may run only if it is sure to be a value of its type. */
   public Term checked() {
-    if (!type.isDiscrete()) {
+    // A quotient's whole part is a long.
+    if (!type.isDiscrete()
+        || (value.parts() != null && NumericRange.wholeDigits(type) > Decimals.LONG_DIGITS + 1)) {
       return this;
     }
     long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
@@ -124,6 +131,11 @@ public record Term(
         "Double.longBitsToDouble(%s) " + operator + " Double.longBitsToDouble(%s)",
         value,
         other.value);
+  }
+
+  /** A static method of this double. The code has a {@code %s} for it. */
+  public Register mapped(String code) {
+    return bitsOf(code.formatted("Double.longBitsToDouble(%s)"), value);
   }
 
   /** 1 where this double is infinite or NaN, and not NULL. */

@@ -13,17 +13,15 @@ import org.jspecify.annotations.Nullable;
  * The usual case of a {@link Fraction}: a long over a long. A double guesses the places, and the
  * remainder, which is small enough to survive wrapping around, puts the guess right.
  */
-final class LongQuotients {
+public final class LongQuotients {
   /** A guess is off by less than 2^9, and twice so many divisors must fit a long. */
   private static final long GREATEST_DIVISOR = 1L << 52;
 
   private static final LongBounds ZERO = new LongBounds(0, 0);
   private static final long LEAST_DIGITS = Decimals.powerOfTen(Fraction.QUOTIENT_DIGITS - 1);
 
-  /** Up to these sizes, doubles find the places and their rounding without an integer division. */
-  private static final int SMALL_DIVIDEND_BITS = 52;
-
-  private static final int SMALL_DIVISOR_BITS = 34;
+  /** With such a divisor, doubles find both the places and their rounding. */
+  public static final int SMALL_DIVISOR_BITS = 34;
 
   /** More than a guess is off by, which keeps its correction from being negative. */
   private static final long MARGIN = 1 << 12;
@@ -91,7 +89,7 @@ final class LongQuotients {
     if (floats
         || shift < 0
         || shift > Decimals.LONG_DIGITS
-        || LongLoops.within(above, SMALL_DIVIDEND_BITS) == null
+        || LongLoops.within(above, LongVector.ALL_BITS - 1) == null
         || LongLoops.within(below, SMALL_DIVISOR_BITS) == null) {
       return null;
     }
@@ -107,24 +105,31 @@ final class LongQuotients {
   private static void divide(
       long[] dividends, long[] divisors, long power, long[] highs, long[] lows) {
     for (int row = 0; row < lows.length; row++) {
-      long sign = (dividends[row] ^ divisors[row]) >> 63;
-      long dividend = Math.abs(dividends[row]);
-      long divisor = Math.abs(divisors[row]);
-      double inverse = 1.0 / (double) divisor;
-      long whole = (long) ((double) dividend * inverse);
-      long rest = dividend - whole * divisor;
-      long fraction = (long) ((double) rest * (double) power * inverse);
-      long twiceLeft = 2 * (rest * power - fraction * divisor) + (2 * MARGIN + 1) * divisor;
-      // The half keeps the product clear of whole numbers, by more than its error.
-      fraction += (long) (((double) twiceLeft + 0.5) * (0.5 * inverse)) - MARGIN;
-      whole = (whole ^ sign) - sign;
-      fraction = (fraction ^ sign) - sign;
+      long divisor = divisors[row] == 0 ? 1 : divisors[row];
+      long whole = dividends[row] / divisor;
+      long fraction = fraction(dividends[row] - whole * divisor, divisor, power);
       long product = whole * power;
       long low = product + fraction;
       long carry = ((product & fraction) | ((product | fraction) & ~low)) >>> 63;
       lows[row] = low;
       highs[row] = Math.multiplyHigh(whole, power) + (fraction >> 63) + carry;
     }
+  }
+
+  /**
+   * A remainder times a power of ten, over its divisor, rounded half away from zero. The divisor
+   * has at most {@link #SMALL_DIVISOR_BITS}.
+   */
+  public static long fraction(long remainder, long divisor, long power) {
+    long rest = Math.abs(remainder);
+    long by = Math.abs(divisor);
+    double inverse = 1.0 / (double) by;
+    long guess = (long) ((double) rest * (double) power * inverse);
+    long twiceLeft = 2 * (rest * power - guess * by) + (2 * MARGIN + 1) * by;
+    // The half keeps the product clear of whole numbers, by more than its error.
+    long size = guess + (long) (((double) twiceLeft + 0.5) * (0.5 * inverse)) - MARGIN;
+    long sign = (remainder ^ divisor) >> 63;
+    return (size ^ sign) - sign;
   }
 
   /** Sets the row's result, if it can. */

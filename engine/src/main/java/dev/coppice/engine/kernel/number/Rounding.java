@@ -83,15 +83,18 @@ public enum Rounding {
 
   /** Rounds a DOUBLE as it is written, so that 1.005 goes to 1.01. */
   public double approximate(double value, long places) {
-    if (places == 0) {
-      double whole = value < 0 ? Math.ceil(value) : Math.floor(value);
-      return switch (this) {
-        case NEAREST -> Math.abs(value - whole) >= 0.5 ? whole + Math.signum(value) : whole;
-        case TOWARDS_ZERO -> whole;
-        case FLOOR -> Math.floor(value);
-        case CEILING -> Math.ceil(value);
-      };
+    return places == 0 ? whole(value) : atPlaces(value, places);
+  }
+
+  private double whole(double value) {
+    if (this == FLOOR || this == CEILING) {
+      return this == FLOOR ? Math.floor(value) : Math.ceil(value);
     }
+    double whole = value < 0 ? Math.ceil(value) : Math.floor(value);
+    return this == NEAREST && Math.abs(value - whole) >= 0.5 ? whole + Math.signum(value) : whole;
+  }
+
+  private double atPlaces(double value, long places) {
     if (places > 0 && places <= Decimals.LONG_DIGITS && (this == NEAREST || this == TOWARDS_ZERO)) {
       double unit = (double) Decimals.powerOfTen((int) places);
       double magnitude = Math.abs(value);

@@ -1,5 +1,7 @@
 package dev.coppice.engine.operator.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.AlgebraicAccumulator;
 import dev.coppice.engine.accumulator.GroupIds;
@@ -128,9 +130,10 @@ final class AggregateInput {
 
   private static boolean[] notTrue(LongVector truths) {
     boolean[] notTrue = new boolean[truths.size()];
+    long[] values = truths.values();
     for (int row = 0; row < notTrue.length; row++) {
-      notTrue[row] = truths.values()[row] == 0 || truths.isNull(row);
+      notTrue[row] = values[row] == 0;
     }
-    return notTrue;
+    return requireNonNull(RowNumbers.eitherNull(notTrue, truths.nulls(), notTrue.length));
   }
 }

@@ -62,9 +62,15 @@ final class FusedAggregation implements Sink {
     }
 
     void add(Batch batch, GroupIds groups) {
-      if (loop != null && loop.add(batch, groups)) {
-        return;
+      int[] left = loop == null ? null : loop.add(batch, groups);
+      if (left == null) {
+        addByKernels(batch, groups);
+      } else if (left.length > 0) {
+        addByKernels(batch.take(left, left.length), groups.take(left));
       }
+    }
+
+    private void addByKernels(Batch batch, GroupIds groups) {
       BatchStream slices = columns.apply(batch);
       int done = 0;
       for (Batch slice = slices.next(); slice != null; slice = slices.next()) {

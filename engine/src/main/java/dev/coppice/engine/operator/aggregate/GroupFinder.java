@@ -6,8 +6,12 @@ import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.CodeTable;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.Function;
 
@@ -74,8 +78,28 @@ final class GroupFinder {
   }
 
   private int[] lookUp(Batch keyColumns) {
-    int[] ids = byKeys.numbersOf(keyColumns, (rows, count) -> insert(keyColumns.take(rows, count)));
+    Batch codes =
+        new Batch(
+            keyColumns.columns().stream().map(GroupFinder::asWholeNumbers).toList(),
+            keyColumns.size());
+    int[] ids = byKeys.numbersOf(codes, (rows, count) -> insert(keyColumns.take(rows, count)));
     return ids == null ? insert(keyColumns) : ids;
+  }
+
+  /** Doubles that are keys have often been rounded. */
+  private static Vector asWholeNumbers(Vector key) {
+    if (!(key instanceof DoubleVector doubles)) {
+      return key;
+    }
+    double[] values = doubles.values();
+    long[] wholes = new long[key.size()];
+    for (int row = 0; row < wholes.length; row++) {
+      wholes[row] = (int) values[row];
+      if (wholes[row] != values[row] && !key.isNull(row)) {
+        return key;
+      }
+    }
+    return new LongVector(DataType.BIGINT, wholes, wholes.length, key.nulls());
   }
 
   private int[] insert(Batch keyColumns) {

@@ -7,10 +7,13 @@ import dev.coppice.engine.expression.Fusion;
 import dev.coppice.engine.expression.TermBuilder;
 import dev.coppice.engine.fusion.Loop;
 import dev.coppice.engine.fusion.LoopBody;
+import dev.coppice.engine.fusion.Quotient;
 import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.fusion.Term;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Projection;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.AggregateCall;
@@ -19,9 +22,15 @@ import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fused loop that computes the arguments of some aggregate calls, and keeps their partial
@@ -29,18 +38,21 @@ import java.util.List;
  * end, or before a sum could overflow.
  */
 final class PartialsLoop {
-  /** Values with more places are quotients, which seldom add up in a long. */
-  private static final int MOST_PLACES = 12;
-
   /** MIN and MAX keep the greatest distance from an end of the range that this far spans. */
   private static final long FAR = 1L << 62;
 
   /** The sum or the greatest value of a register. */
   private record Cell(Register value, boolean isSum) {}
 
-  /** Where a call's partial result is, and the number of rows that it passed over. */
+  /**
+   * Where a call's results are.
+   *
+   * @param partials one cell, none for a count, or for a sum of quotients those of the whole parts
+   *     and of the two halves of the fractions
+   * @param skipped the cell that counts the rows which the call passed over
+   */
   private record Output(
-      AlgebraicAccumulator accumulator, DataType type, int partial, int skipped) {}
+      AlgebraicAccumulator accumulator, DataType type, int[] partials, int skipped) {}
 
   private final boolean hasKeys;
   private final Fusion fusion;
@@ -51,6 +63,7 @@ final class PartialsLoop {
 
   private final List<Output> outputs = new ArrayList<>();
   private long[] cells = new long[0];
+  private int[] left = new int[0];
   private int groupCount;
 
   /** No sum in the cells is larger. */
@@ -85,15 +98,15 @@ final class PartialsLoop {
         && call.function().is(FunctionTrait.ADDITIVE)) {
       return false;
     }
-    return accumulator.partial() == Partial.NONE
-        || isTotalledInLongs(grouping.input().typeOf(call.arguments().get(0)));
-  }
-
-  private static boolean isTotalledInLongs(DataType type) {
+    if (accumulator.partial() == Partial.NONE) {
+      return true;
+    }
+    DataType type = grouping.input().typeOf(call.arguments().get(0));
+    // The least or greatest of some quotients may need 128 bits, and would hold up the other calls.
     return Term.computes(type)
         && type.isDiscrete()
         && type.kind() != TypeKind.NULL
-        && type.scale() <= MOST_PLACES;
+        && (type.scale() < DataType.QUOTIENT_PLACES || accumulator.partial() == Partial.SUM);
   }
 
   private LoopBody write(
@@ -103,36 +116,47 @@ final class PartialsLoop {
       Projection projection) {
     Register zero = terms.program().literal(0);
     Register far = terms.program().literal(FAR);
+    Register failed = zero;
+    List<Register> proofs = new ArrayList<>();
     cellFor(zero.not(), true);
     for (AggregateCall call : calls) {
       AlgebraicAccumulator accumulator =
           (AlgebraicAccumulator) inputs.get(outputs.size()).accumulator();
-      Register skipped =
-          call.filter() == null
-              ? zero
-              : terms.infallible(projection.valueOf(call.filter())).isTrue().not();
-      Register value = zero;
-      DataType type = DataType.BIGINT;
-      for (Variable argument : call.arguments()) {
-        Term term = terms.infallible(projection.valueOf(argument));
-        skipped = skipped.or(term.isNull()).after(term.value());
-        value = term.value();
-        type = term.type();
+      Register skipped = zero;
+      Term term = terms.of(Literal.TRUE);
+      if (call.filter() != null) {
+        term = terms.of(projection.valueOf(call.filter()));
+        skipped = term.isTrue().not();
+        failed = failed.or(term.failed());
       }
-      Register kept =
+      for (Variable argument : call.arguments()) {
+        term = terms.of(projection.valueOf(argument));
+        skipped = skipped.or(term.isNull());
+        failed = failed.or(term.failed());
+        proofs.add(zero.afterComputing(term.value()));
+      }
+      List<Register> kept =
           switch (accumulator.partial()) {
-            case NONE -> zero;
-            case SUM -> value;
-            case MIN -> far.minus(value).within(0, Long.MAX_VALUE);
-            case MAX -> far.plus(value).within(0, Long.MAX_VALUE);
+            case NONE -> List.of();
+            case SUM -> addends(term.value());
+            case MIN -> List.of(far.minus(term.value()).within(0, Long.MAX_VALUE));
+            case MAX -> List.of(far.plus(term.value()).within(0, Long.MAX_VALUE));
           };
-      int partial =
-          kept.isZero()
-              ? -1
-              : cellFor(skipped.select(zero, kept), accumulator.partial() == Partial.SUM);
-      outputs.add(new Output(accumulator, type, partial, cellFor(skipped, true)));
+      int[] partials = new int[kept.size()];
+      for (int at = 0; at < partials.length; at++) {
+        partials[at] =
+            cellFor(skipped.select(zero, kept.get(at)), accumulator.partial() == Partial.SUM);
+      }
+      outputs.add(new Output(accumulator, term.type(), partials, cellFor(skipped, true)));
     }
-    return body();
+    return body(failed, proofs);
+  }
+
+  private static List<Register> addends(Register value) {
+    Quotient parts = value.parts();
+    return parts == null
+        ? List.of(value)
+        : Stream.concat(Stream.of(parts.whole()), parts.fraction().halves().stream()).toList();
   }
 
   private int cellFor(Register value, boolean isSum) {
@@ -144,13 +168,15 @@ final class PartialsLoop {
   }
 
   /** Without keys, the cells stay in local variables. */
-  private LoopBody body() {
+  private LoopBody body(Register failed, List<Register> proofs) {
     StringBuilder before =
         new StringBuilder(
             "long[] cells = (long[]) outputs[0]; int[] groups = (int[]) outputs[1];\n");
+    before.append("int[] left = (int[]) outputs[2]; int count = 0;\n");
     StringBuilder each =
         new StringBuilder(
             hasKeys ? "int first = groups[row] * %s;\n".formatted(layout.size()) : "");
+    each.append("if (%s != 0) { left[count++] = row; continue; }\n".formatted(failed));
     StringBuilder after = new StringBuilder();
     for (int at = 0; at < layout.size(); at++) {
       String cell = (hasKeys ? "cells[first + %s]" : "cell%s").formatted(at);
@@ -162,23 +188,25 @@ final class PartialsLoop {
       }
     }
     return new LoopBody(
-        layout.stream().map(Cell::value).toList(),
+        Stream.of(layout.stream().map(Cell::value).toList(), proofs, List.of(failed))
+            .flatMap(List::stream)
+            .toList(),
         before.toString(),
         each.toString(),
-        after + "return 0;");
+        after + "return count;");
   }
 
-  /** Returns false, having added nothing, if the batch is left to the kernels. */
-  boolean add(Batch batch, GroupIds groups) {
+  /** Returns the rows that are left to the kernels, because they may fail; null for all. */
+  int @Nullable [] add(Batch batch, GroupIds groups) {
     Loop.Prepared loop = fusion.prepare(batch);
     if (loop == null) {
-      return false;
+      return null;
     }
     double largestValue = largestValue();
     // Handing over costs as much as the groups are many, so it must be seldom.
     if (largestValue * Math.max(batch.size(), 4.0 * groups.groupCount()) > FAR) {
       fusion.pause();
-      return false;
+      return null;
     } else if (largestSum + largestValue * batch.size() > FAR) {
       handOver();
     }
@@ -189,8 +217,8 @@ final class PartialsLoop {
       reservation.resize(8L * length);
       cells = Arrays.copyOf(cells, length);
     }
-    loop.run(cells, groups.ids());
-    return true;
+    left = left.length < batch.size() ? new int[batch.size()] : left;
+    return Arrays.copyOf(left, (int) loop.run(cells, groups.ids(), left));
   }
 
   void close() {
@@ -218,28 +246,49 @@ final class PartialsLoop {
   }
 
   private void handOver(Output output) {
-    int[] groups = new int[groupCount];
-    long[] partials = new long[groupCount];
-    long[] counts = new long[groupCount];
-    int size = 0;
-    for (int group = 0; group < groupCount; group++) {
-      int first = group * layout.size();
-      long kept = output.partial < 0 ? 0 : cells[first + output.partial];
-      groups[size] = group;
-      counts[size] = cells[first] - cells[first + output.skipped];
-      partials[size] =
-          switch (output.accumulator.partial()) {
-            case NONE, SUM -> kept;
-            case MIN -> FAR - kept;
-            case MAX -> kept - FAR;
-          };
-      size += counts[size] > 0 ? 1 : 0;
-    }
-    if (size > 0) {
+    int[] groups =
+        IntStream.range(0, groupCount).filter(group -> countOf(group, output) > 0).toArray();
+    if (groups.length > 0) {
+      long[] counts = Arrays.stream(groups).mapToLong(group -> countOf(group, output)).toArray();
       output.accumulator.addPartials(
-          new GroupIds(Arrays.copyOf(groups, size), groupCount),
-          new LongVector(output.type, partials, size, null),
-          counts);
+          new GroupIds(groups, groupCount), partialsOf(groups, output), counts);
     }
+  }
+
+  private long countOf(int group, Output output) {
+    return cell(group, 0) - cell(group, output.skipped);
+  }
+
+  private Vector partialsOf(int[] groups, Output output) {
+    int[] parts = output.partials;
+    if (parts.length > 1) {
+      return ExactArithmetic.collect(
+          DataType.widestDecimal(output.type.scale()),
+          groups.length,
+          null,
+          at -> {
+            BigInteger fractions =
+                BigInteger.valueOf(cell(groups[at], parts[1]))
+                    .shiftLeft(Integer.SIZE)
+                    .add(BigInteger.valueOf(cell(groups[at], parts[2])));
+            return new BigDecimal(fractions, output.type.scale())
+                .add(BigDecimal.valueOf(cell(groups[at], parts[0])));
+          });
+    }
+    long[] values = new long[groups.length];
+    Arrays.setAll(
+        values,
+        at ->
+            switch (output.accumulator.partial()) {
+              case NONE -> 0;
+              case SUM -> cell(groups[at], parts[0]);
+              case MIN -> FAR - cell(groups[at], parts[0]);
+              case MAX -> cell(groups[at], parts[0]) - FAR;
+            });
+    return new LongVector(output.type, values, values.length, null);
+  }
+
+  private long cell(int group, int position) {
+    return cells[group * layout.size() + position];
   }
 }

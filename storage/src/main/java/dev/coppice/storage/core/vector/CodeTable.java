@@ -105,7 +105,9 @@ public final class CodeTable {
 
   private @Nullable Domain domainOf(Vector column) {
     if (column instanceof TextVector text) {
-      return new Domain(new LongBounds(0, text.entries().size() - 1L), text.entries());
+      return text.compressed() != null
+          ? null
+          : new Domain(new LongBounds(0, text.entryCount() - 1L), text.entries());
     }
     if (!(column instanceof LongVector longs)) {
       return null;

@@ -64,6 +64,9 @@ public final class PackedLongs {
 
   /** Each row's code. */
   int[] codesAsInts() {
+    if (positions != null && codes instanceof byte[] bytes) {
+      return widen(bytes, positions, size);
+    }
     int[] all =
         codes instanceof byte[] bytes
             ? widen(bytes)
@@ -71,10 +74,19 @@ public final class PackedLongs {
     return positions == null ? all : RowNumbers.take(all, positions, size);
   }
 
+  /** Bytes may be a table of results that many vectors share. */
   long bytes() {
     return codes instanceof byte[] bytes
-        ? bytes.length
+        ? Math.min(bytes.length, 4L * size)
         : codes instanceof short[] shorts ? 2L * shorts.length : 4L * ((int[]) codes).length;
+  }
+
+  private static int[] widen(byte[] bytes, int[] at, int count) {
+    int[] ints = new int[count];
+    for (int row = 0; row < count; row++) {
+      ints[row] = bytes[at[row]] & 0xFF;
+    }
+    return ints;
   }
 
   private static int[] widen(byte[] bytes) {

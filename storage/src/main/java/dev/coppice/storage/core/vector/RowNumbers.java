@@ -57,7 +57,7 @@ public final class RowNumbers {
     }
     boolean[] either = new boolean[count];
     for (int row = 0; row < count; row++) {
-      either[row] = left[row] || right[row];
+      either[row] = left[row] | right[row];
     }
     return either;
   }
