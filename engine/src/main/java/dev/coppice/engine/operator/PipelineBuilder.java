@@ -10,6 +10,7 @@ import dev.coppice.engine.operator.join.SpilledJoin;
 import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.operator.scan.AggregateShortcuts;
 import dev.coppice.engine.operator.scan.RowFetcher;
+import dev.coppice.engine.operator.scan.TableScan;
 import dev.coppice.engine.operator.sort.SortOperator;
 import dev.coppice.engine.operator.sort.Threshold;
 import dev.coppice.engine.operator.window.WindowOperator;
@@ -141,6 +142,9 @@ record PipelineBuilder(
     @Override
     public Pipeline visitFilter(Filter filter) {
       Expression condition = sources.compiler().withoutPassedRechecks(filter.condition());
+      if (filter.input() instanceof Scan scan && !condition.equals(Literal.TRUE)) {
+        return filteredScan(scan, condition, demandOf(filter));
+      }
       return demand != null && condition.equals(Literal.TRUE)
           ? open(filter.input(), demand)
           : filter(condition, open(filter.input()));
@@ -294,6 +298,17 @@ record PipelineBuilder(
 
   private PipelineBuilder runBy(PipelineRunner other) {
     return new PipelineBuilder(sources, other, profiler, runtimeFilters, kept);
+  }
+
+  private Pipeline filteredScan(Scan scan, Expression condition, ColumnDemand demand) {
+    long start = profiler.start(scan);
+    TableScan table = sources.table(scan, runtimeFilters, profiler.countersOf(scan));
+    Expression rest = table.absorb(condition);
+    ColumnDemand read = rest.equals(Literal.TRUE) ? demand : ColumnDemand.allOf(scan);
+    Pipeline rows =
+        profiler.record(
+            scan, start, table.pipeline(read.outputsOf(scan), read.summed(), runner.threads()));
+    return rest.equals(Literal.TRUE) ? rows : filter(rest, rows);
   }
 
   private Pipeline filter(Expression condition, Pipeline input) {

@@ -7,20 +7,19 @@ import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.index.RowBits;
 import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * An OR or an AND of predicates on indexed columns. There is no NOT: the planner has moved it into
- * the sets of values, which know that it does not admit NULL.
+ * An OR or an AND of predicates, of which all or none are indexed. There is no NOT: the planner has
+ * moved it into the sets of values, which know that it does not admit NULL.
  */
 public record CompoundPredicate(int ordinal, boolean isOr, List<ScanPredicate> terms)
     implements ScanPredicate {
   @Override
   public boolean indexed() {
-    return true;
+    return terms.get(0).indexed();
   }
 
   @Override
@@ -89,8 +88,6 @@ public record CompoundPredicate(int ordinal, boolean isOr, List<ScanPredicate> t
     private final CompoundPredicate of;
     private final List<RowFilter> terms;
     private final SelectionVector copy = new SelectionVector(SelectionVector.CHUNK_ROWS);
-    private final int[] kept = new int[SelectionVector.CHUNK_ROWS];
-    private final BitSet passed = new BitSet();
 
     Test(CompoundPredicate of, List<RowFilter> terms) {
       this.of = of;
@@ -104,35 +101,18 @@ public record CompoundPredicate(int ordinal, boolean isOr, List<ScanPredicate> t
 
     @Override
     public double cost() {
-      return terms.stream().mapToDouble(term -> term.cost() + (of.isOr ? 1 : 0)).sum();
+      return terms.stream().mapToDouble(term -> term.cost() + (of.isOr ? 0.1 : 0)).sum();
     }
 
     @Override
     public void narrow(SelectionVector rows) {
       if (of.isOr) {
-        keepThosePassingAny(rows);
+        rows.keepPassingAny(terms, copy);
         return;
       }
       for (int at = 0; at < terms.size() && rows.size() > 0; at++) {
         terms.get(at).narrow(rows);
       }
-    }
-
-    private void keepThosePassingAny(SelectionVector rows) {
-      for (RowFilter term : terms) {
-        copy.clear();
-        copy.addAll(rows);
-        term.narrow(copy);
-        for (int at = 0; at < copy.size(); at++) {
-          passed.set(copy.row(at));
-        }
-      }
-      int count = 0;
-      for (int at = 0; at < rows.size(); at++) {
-        kept[count] = rows.row(at);
-        count += passed.get(kept[count]) ? 1 : 0;
-      }
-      rows.setListed(kept, 0, count);
     }
   }
 }

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.Fusion;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.CandidatePartitions;
@@ -55,6 +58,7 @@ public final class TableScan {
   private final DataFiles files;
   private final ScanCounters counters;
   private final List<ScanPredicate> predicates;
+  private final ScanPredicates conditions;
   private final BitSet chosen;
   private final ExpressionCompiler compiler;
   private final ScanFeedback feedback;
@@ -81,7 +85,8 @@ public final class TableScan {
     this.compiler = compiler;
     this.feedback = feedback;
     this.counters = counters;
-    this.predicates = new ScanPredicates(scan, table, compiler).given(runtimeFilters);
+    this.conditions = new ScanPredicates(scan, table, compiler);
+    this.predicates = conditions.given(runtimeFilters);
     this.chosen = leavesOf(scan, selector, predicates, compiler);
   }
 
@@ -100,6 +105,31 @@ public final class TableScan {
     BitSet leaves = scan.options().leavesOf(selector.table(), selector.named(), predicates);
     leaves.and(selector.actual(compiler::constant));
     return leaves;
+  }
+
+  /**
+   * Takes over the terms of a filter that it can test on the stored codes, and returns the rest.
+   */
+  public Expression absorb(Expression condition) {
+    List<Segment> segments =
+        chosen.stream()
+            .boxed()
+            .flatMap(leaf -> table.partitions().get(leaf).segments().stream())
+            .toList();
+    if (segments.stream().mapToLong(Segment::rowCount).sum()
+        < Fusion.rowsToWait(compiler.bindings())) {
+      return condition;
+    }
+    List<Expression> rest = new ArrayList<>();
+    for (Expression term : Logical.conjuncts(condition)) {
+      ScanPredicate predicate = conditions.inPlaceOf(term, segments);
+      if (predicate == null) {
+        rest.add(term);
+      } else {
+        predicates.add(predicate);
+      }
+    }
+    return Logical.and(rest);
   }
 
   /**

@@ -13,6 +13,8 @@ final class RunList implements LongSet {
 
   private static final int MOST_IN_TABLE = 1 << 18;
 
+  private static final int FEW_RUNS = 64;
+
   private final long[] firsts;
   private final long[] lasts;
   private final double[] membersBefore;
@@ -68,6 +70,9 @@ final class RunList implements LongSet {
     if (firsts.length == 1 || firsts.length == 2) {
       return keepInEither(0, firsts.length - 1, values, count, rows);
     }
+    if (hashes.length > 0 && firsts.length <= FEW_RUNS) {
+      return keepRare(values, count, rows);
+    }
     int[] likely = new int[count];
     int likelyCount = 0;
     for (int at = 0; at < count; at++) {
@@ -120,6 +125,17 @@ final class RunList implements LongSet {
         && visitor.visit(Math.max(first, firsts[run]), Math.min(last, lasts[run]))) {
       run++;
     }
+  }
+
+  /** So few members, far apart, are seldom met, and a branch is mostly guessed right. */
+  private int keepRare(long[] values, int count, int[] rows) {
+    int kept = 0;
+    for (int at = 0; at < count; at++) {
+      if (hashBit(values[at]) != 0 && contains(values[at])) {
+        rows[kept++] = rows[at];
+      }
+    }
+    return kept;
   }
 
   /** Adding the least long to both sides makes a signed comparison act as an unsigned one. */

@@ -50,7 +50,11 @@ public abstract sealed class CodedColumn extends StoredColumn
     return rows.isRun() && codes.fitInts()
         ? new LongVector(type, codes.pack(rows, base, factor), rows.size(), nulls, bounds(factor))
         : new LongVector(
-            type, codes.readLongs(rows, base, factor), rows.size(), nulls, bounds(factor));
+            type,
+            codes.readLongs(rows, base, factor, new long[rows.size()]),
+            rows.size(),
+            nulls,
+            bounds(factor));
   }
 
   final LongBounds bounds(long factor) {

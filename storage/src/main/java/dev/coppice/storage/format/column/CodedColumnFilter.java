@@ -78,7 +78,16 @@ final class CodedColumnFilter implements RowFilter {
   }
 
   /** Asks the set about each number. */
-  private record CodeSetFilter(CodedColumn column, LongSet numbers) implements RowFilter {
+  private static final class CodeSetFilter implements RowFilter {
+    private final CodedColumn column;
+    private final LongSet numbers;
+    private long[] read = new long[0];
+
+    CodeSetFilter(CodedColumn column, LongSet numbers) {
+      this.column = column;
+      this.numbers = numbers;
+    }
+
     @Override
     public double cost() {
       return 3;
@@ -86,7 +95,8 @@ final class CodedColumnFilter implements RowFilter {
 
     @Override
     public void narrow(SelectionVector rows) {
-      long[] read = column.numbers(rows).values();
+      read = read.length < rows.size() ? new long[rows.size()] : read;
+      column.codes().readLongs(rows, column.base(), 1, read);
       rows.keepFirst(numbers.keep(read, rows.size(), rows.listed()));
     }
   }

@@ -80,18 +80,18 @@ final class Codes {
     return new PackedLongs(copy, run.size(), base, factor);
   }
 
-  /** The rows' {@code (code + base) * factor}. */
-  long[] readLongs(SelectionVector rows, long base, long factor) {
-    long[] values = new long[rows.size()];
+  /** Puts the rows' {@code (code + base) * factor} in an array. */
+  long[] readLongs(SelectionVector rows, long base, long factor, long[] values) {
+    int count = rows.size();
     switch (width) {
-      case 1 -> gatherBytes(bytes, rows.rowNumbers(), base, factor, values);
-      case 2 -> gatherShorts(shorts, rows.rowNumbers(), base, factor, values);
-      case 4 -> gatherInts(ints, rows.rowNumbers(), base, factor, values);
+      case 1 -> gatherBytes(bytes, rows.rowNumbers(), count, base, factor, values);
+      case 2 -> gatherShorts(shorts, rows.rowNumbers(), count, base, factor, values);
+      case 4 -> gatherInts(ints, rows.rowNumbers(), count, base, factor, values);
       default -> {
         if (rows.isRun()) {
-          copyLongs(words, rows.runStart(), base, factor, values);
+          copyLongs(words, rows.runStart(), count, base, factor, values);
         } else {
-          gatherLongs(words, rows.rowNumbers(), base, factor, values);
+          gatherLongs(words, rows.rowNumbers(), count, base, factor, values);
         }
       }
     }
@@ -130,33 +130,37 @@ final class Codes {
     }
   }
 
-  private static void copyLongs(LongBuffer from, int first, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
+  private static void copyLongs(
+      LongBuffer from, int first, int count, long base, long factor, long[] to) {
+    for (int i = 0; i < count; i++) {
       to[i] = from.get(first + i) * factor + base * factor;
     }
   }
 
-  private static void gatherBytes(ByteBuffer from, int[] rows, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
+  private static void gatherBytes(
+      ByteBuffer from, int[] rows, int count, long base, long factor, long[] to) {
+    for (int i = 0; i < count; i++) {
       to[i] = (from.get(rows[i]) & 0xFF) * factor + base * factor;
     }
   }
 
   private static void gatherShorts(
-      ShortBuffer from, int[] rows, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
+      ShortBuffer from, int[] rows, int count, long base, long factor, long[] to) {
+    for (int i = 0; i < count; i++) {
       to[i] = (from.get(rows[i]) & 0xFFFF) * factor + base * factor;
     }
   }
 
-  private static void gatherInts(IntBuffer from, int[] rows, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
+  private static void gatherInts(
+      IntBuffer from, int[] rows, int count, long base, long factor, long[] to) {
+    for (int i = 0; i < count; i++) {
       to[i] = from.get(rows[i]) * factor + base * factor;
     }
   }
 
-  private static void gatherLongs(LongBuffer from, int[] rows, long base, long factor, long[] to) {
-    for (int i = 0; i < to.length; i++) {
+  private static void gatherLongs(
+      LongBuffer from, int[] rows, int count, long base, long factor, long[] to) {
+    for (int i = 0; i < count; i++) {
       to[i] = from.get(rows[i]) * factor + base * factor;
     }
   }

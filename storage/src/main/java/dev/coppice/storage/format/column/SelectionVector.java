@@ -1,6 +1,8 @@
 package dev.coppice.storage.format.column;
 
 import dev.coppice.storage.core.vector.LittleEndian;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
@@ -148,6 +150,47 @@ public final class SelectionVector {
       kept += keep ? 1 : 0;
     }
     size = kept;
+  }
+
+  /**
+   * Keeps the rows that pass any of some filters.
+   *
+   * @param scratch at least as large as this
+   */
+  public void keepPassingAny(List<RowFilter> filters, SelectionVector scratch) {
+    boolean byMask = suitsMask(0);
+    int first = byMask ? runStart : row(0);
+    long[] passed = new long[byMask ? runLength / 64 : (row(size - 1) - first) / 64 + 1];
+    for (RowFilter filter : filters) {
+      scratch.clear();
+      if (byMask) {
+        scratch.setRun(runStart, runLength);
+      } else {
+        scratch.addAll(this);
+      }
+      filter.narrow(scratch);
+      scratch.mark(passed, first, byMask);
+    }
+    if (byMask) {
+      Arrays.setAll(passed, word -> passed[word] & maskAt(word));
+      System.arraycopy(passed, 0, mask, 0, passed.length);
+      setMask();
+    } else {
+      int[] all = listed();
+      keepPositions(at -> (passed[(all[at] - first) >>> 6] >>> (all[at] - first) & 1) != 0);
+    }
+  }
+
+  /** Sets a bit for each row, counting from the given one. */
+  private void mark(long[] marks, int first, boolean isWholeRun) {
+    if (isWholeRun && form != Form.LIST) {
+      Arrays.setAll(marks, word -> marks[word] | maskAt(word));
+      return;
+    }
+    int[] all = rowNumbers();
+    for (int at = 0; at < size; at++) {
+      marks[(all[at] - first) >>> 6] |= 1L << (all[at] - first);
+    }
   }
 
   /** Keeps the rows whose bit is clear. */
