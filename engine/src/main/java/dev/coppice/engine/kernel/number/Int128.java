@@ -186,6 +186,11 @@ public final class Int128 {
 
   /** Long division in base 2^32 (Knuth's algorithm D). The upper half is below the divisor. */
   private static long divideUnsigned(long upper, long lower, long divisor) {
+    if (divisor <= Integer.MAX_VALUE) {
+      long top = upper << 32 | lower >>> 32;
+      long digit = top / divisor;
+      return digit << 32 | ((top - digit * divisor) << 32 | (lower & LOWER_HALF)) / divisor;
+    }
     int shift = Long.numberOfLeadingZeros(divisor);
     long normalized = divisor << shift;
     long top = (upper << shift) | (lower >>> (64 - shift));
