@@ -3,6 +3,7 @@ package dev.coppice.planner.optimize;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.aggregate.AggregateBeforeUnpivot;
 import dev.coppice.planner.optimize.aggregate.DeduplicateAggregates;
 import dev.coppice.planner.optimize.aggregate.DivideSums;
 import dev.coppice.planner.optimize.cte.HoistCtes;
@@ -76,6 +77,8 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
         // Joins are ordered. Columns are pruned first, so that only useful ones are estimated.
         pruneColumns,
         new Pass(PullUpProjections.class, PullUpProjections::apply),
+        new Pass(
+            AggregateBeforeUnpivot.class, new AggregateBeforeUnpivot(variables, functions)::apply),
         new Pass(DivideSums.class, new DivideSums(variables, functions)::apply),
         new Pass(
             ReorderJoins.class, new ReorderJoins(snapshot, options, functions, variables)::apply),

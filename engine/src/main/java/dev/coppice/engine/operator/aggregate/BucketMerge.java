@@ -39,9 +39,9 @@ record BucketMerge(
     return new Stage(PartitionedBatch.BUCKETS, () -> new Reader());
   }
 
-  /** Buckets are alike, so each table starts in the shape in which the last one ended. */
+  /** Buckets are alike, so each table starts as large as the last one ended. */
   private final class Reader implements MorselReader {
-    private KeyTable.@Nullable Shape last;
+    private @Nullable KeyTable last;
 
     @Override
     public BatchStream read(int number) {
@@ -49,10 +49,10 @@ record BucketMerge(
       LocalAggregation local = new LocalAggregation(grouping, depth + 1, own);
       KeyTable keys = local.table().keyTable();
       if (last != null) {
-        keys.expect(last);
+        keys.succeed(last);
       }
       return gather(number, local)
-          .atEnd(() -> last = local.table().bytes() < own.room() / 2 ? keys.shape() : null)
+          .atEnd(() -> last = local.table().bytes() < own.room() / 2 ? keys : null)
           .then(() -> results(local, own))
           .atEnd(own::close);
     }

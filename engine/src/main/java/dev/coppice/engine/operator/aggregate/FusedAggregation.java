@@ -104,7 +104,7 @@ final class FusedAggregation implements Sink {
   public void accept(Batch batch, int morsel) {
     GroupTable table = local.table();
     if (rowsToWait <= 0
-        && (table.size() > MOST_GROUPS || local.hasPartitionedRows() || table.isOverRoom())) {
+        && (table.size() > MOST_GROUPS || local.wantsAllRows() || table.isOverRoom())) {
       finish();
     }
     if (rowsToWait > 0) {

@@ -5,21 +5,16 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.core.vector.RowNumbers;
-import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Runs GROUP BY. Each thread groups its own rows, and the groups are merged. */
 public final class HashAggregation {
@@ -28,15 +23,14 @@ public final class HashAggregation {
 
   private HashAggregation() {}
 
-  public static Pipeline aggregate(Aggregate aggregate, Projection input, PipelineRunner runner) {
-    if (aggregate.calls().stream().anyMatch(TwoLevelAggregation::suits)) {
-      return TwoLevelAggregation.aggregate(aggregate, input.pipeline(), runner);
-    } else if (aggregate.calls().isEmpty()) {
-      return aggregate(aggregate.keys(), List.of(), input.pipeline(), runner);
+  public static Pipeline aggregate(Plan.Grouping node, Projection input, PipelineRunner runner) {
+    if (node.calls().stream().anyMatch(TwoLevelAggregation::suits)) {
+      return TwoLevelAggregation.aggregate(node, input.pipeline(), runner);
+    } else if (node instanceof Aggregate && node.calls().isEmpty()) {
+      return aggregate(node.keys(), List.of(), input.pipeline(), runner);
     }
-    AggregationSpec grouping =
-        new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
-    return results(grouping, group(grouping, input, runner), runner);
+    AggregationSpec grouping = new AggregationSpec(node.keys(), node.calls(), input.layout());
+    return results(node, input.layout(), group(grouping, input, runner), runner);
   }
 
   static Pipeline aggregate(
@@ -50,68 +44,39 @@ public final class HashAggregation {
     return results(grouping, group(grouping, input, runner), runner);
   }
 
-  /** The keys and results of the groups that several threads have made. */
+  /** A node's rows, from the groups of all its keys that several threads have made. */
+  static Pipeline results(
+      Plan.Grouping node, BatchLayout input, List<LocalAggregation> locals, PipelineRunner runner) {
+    return node instanceof GroupingSets sets
+        ? GroupingSetAggregation.rollUp(sets, input, locals, runner)
+        : results(new AggregationSpec(node.keys(), node.calls(), input), locals, runner);
+  }
+
   static Pipeline results(
       AggregationSpec grouping, List<LocalAggregation> locals, PipelineRunner runner) {
+    return results(grouping, locals, List.of(), new int[0], runner);
+  }
+
+  /**
+   * The keys and results of all groups.
+   *
+   * @param finer tables of more keys, whose groups count too
+   * @param keysThere where the grouping's keys are among theirs
+   */
+  static Pipeline results(
+      AggregationSpec grouping,
+      List<LocalAggregation> locals,
+      List<GroupTable> finer,
+      int[] keysThere,
+      PipelineRunner runner) {
     List<Variable> outputs = grouping.calls().stream().map(AggregateCall::output).toList();
     BatchLayout results = new BatchLayout(outputs, locals.get(0).table().resultTypes());
     return new Pipeline(
         grouping.input().select(grouping.keys()).plus(results),
-        finish(grouping, locals, List.of(), new int[0], runner));
+        finish(grouping, locals, finer, keysThere, runner));
   }
 
-  /** Rolls each set up from the groups of all the keys, and from any rows not yet grouped. */
-  public static Pipeline aggregate(GroupingSets sets, Projection input, PipelineRunner runner) {
-    List<Variable> keys = sets.keys();
-    BatchLayout rows = input.layout();
-    List<LocalAggregation> finest =
-        group(new AggregationSpec(keys, sets.calls(), rows), input, runner);
-    List<GroupTable> tables = finest.stream().map(LocalAggregation::table).toList();
-    List<DataType> keyTypes = rows.select(keys).types();
-    List<DataType> types =
-        Stream.of(keyTypes, List.of(DataType.INTEGER), tables.get(0).resultTypes())
-            .flatMap(List::stream)
-            .toList();
-    BatchLayout layout = new BatchLayout(sets.outputs(), types);
-    List<RowBuckets> partitionedRows =
-        finest.stream().map(LocalAggregation::partitionedRows).toList();
-    partitionedRows.forEach(RowBuckets::finish);
-    boolean isComplete = finest.stream().noneMatch(LocalAggregation::hasPartitionedRows);
-    int buckets = isComplete ? 0 : PartitionedBatch.BUCKETS;
-    Pipeline rest =
-        new Pipeline(rows, new Stage(buckets, () -> at -> RowBuckets.read(partitionedRows, at)));
-    List<GroupTable> finer = isComplete ? List.of(merged(tables)) : tables;
-    List<Stage> stages = new ArrayList<>();
-    for (List<Variable> set : sets.sets()) {
-      YieldPoint.pass();
-      AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
-      int[] keysThere = set.stream().mapToInt(keys::indexOf).toArray();
-      long number = stages.size();
-      Stage groups = finish(grouping, group(grouping, rest, runner), finer, keysThere, runner);
-      stages.addAll(
-          new Pipeline(layout, groups)
-              .map(layout, () -> batch -> withAllKeys(batch, set, keys, keyTypes, number))
-              .stages());
-    }
-    return new Pipeline(layout, stages);
-  }
-
-  /** The groups of one set, with NULL for the keys that it lacks, and its number. */
-  private static Batch withAllKeys(
-      Batch groups, List<Variable> set, List<Variable> keys, List<DataType> keyTypes, long number) {
-    List<Vector> columns = new ArrayList<>();
-    for (Variable key : keys) {
-      columns.add(
-          set.contains(key)
-              ? groups.column(set.indexOf(key))
-              : Vectors.repeat(keyTypes.get(columns.size()), null, groups.size()));
-    }
-    columns.add(Vectors.repeat(DataType.INTEGER, number, groups.size()));
-    columns.addAll(groups.columns().subList(set.size(), groups.columns().size()));
-    return new Batch(columns, groups.size());
-  }
-
-  private static List<LocalAggregation> group(
+  static List<LocalAggregation> group(
       AggregationSpec grouping, Pipeline input, PipelineRunner runner) {
     return runner.drain(input, () -> new LocalAggregation(grouping, 0, runner.memory()));
   }
@@ -130,12 +95,6 @@ public final class HashAggregation {
     return sinks.stream().map(FusedAggregation::finish).toList();
   }
 
-  /**
-   * The keys and results of all groups.
-   *
-   * @param finer tables of more keys, whose groups count too
-   * @param keysThere where the grouping's keys are among theirs
-   */
   private static Stage finish(
       AggregationSpec grouping,
       List<LocalAggregation> locals,
@@ -165,7 +124,7 @@ public final class HashAggregation {
     return BucketMerge.stageOf(all);
   }
 
-  private static GroupTable merged(List<GroupTable> tables) {
+  static GroupTable merged(List<GroupTable> tables) {
     GroupTable all = tables.get(0);
     for (GroupTable other : tables.subList(1, tables.size())) {
       YieldPoint.pass();

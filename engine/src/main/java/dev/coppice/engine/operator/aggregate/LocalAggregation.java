@@ -26,12 +26,22 @@ final class LocalAggregation implements Sink {
 
   private static final int PARTITIONED_ROWS_PER_GROUP = 128;
 
+  /** So many groups fill the buckets about evenly, and so many rows repay their cost. */
+  private static final int SPREAD_GROUPS = 1000;
+
+  private static final int MANY_ROWS = 1 << 15;
+
   /** Rows that have been partitioned this often are all of one group, or as good as. */
   private static final int MAX_DEPTH = 6;
 
   private final GroupTable table;
   private final RowBuckets partitionedRows;
   private final int depth;
+
+  /** Calls that keep every row do their work at the end, which buckets spread over the threads. */
+  private final boolean keepsRows;
+
+  private long groupedRows;
   private long nextCheckGroups;
   private long rowsToPartition;
 
@@ -43,6 +53,8 @@ final class LocalAggregation implements Sink {
     this.partitionedRows =
         new RowBuckets(input.types(), rows -> rows.select(keys), depth, memory, GroupTable.PURPOSE);
     this.depth = depth;
+    this.keepsRows =
+        depth == 0 && table.inputs().stream().anyMatch(each -> each.accumulator().growsWithRows());
     this.nextCheckGroups = depth == 0 ? FIRST_CHECK_GROUPS : FIRST_CHECK_GROUPS_OF_BUCKET;
   }
 
@@ -55,16 +67,27 @@ final class LocalAggregation implements Sink {
     }
     int before = table.size();
     table.accept(batch, morsel);
-    // If keys come at random, few known keys in a batch mean that most groups are still to come.
-    long knownRows = (long) batch.size() - (table.size() - before);
+    groupedRows += batch.size();
     if (depth < MAX_DEPTH && table.size() > 1 && table.isOverRoom()) {
       rowsToPartition = Long.MAX_VALUE;
-    } else if (before > nextCheckGroups
-        && batch.size() > GROWTH * knownRows
-        && before > nextCheckGroups * batch.bytes() / batch.size() / NARROW_ROW_BYTES) {
+    } else if (keepsRows && table.size() > SPREAD_GROUPS && groupedRows >= MANY_ROWS) {
+      rowsToPartition = Long.MAX_VALUE;
+    } else if (before > nextCheckGroups && looksLikeManyMore(batch, before)) {
       rowsToPartition = (long) PARTITIONED_ROWS_PER_GROUP * before;
       nextCheckGroups = (long) GROWTH * before;
     }
+  }
+
+  /** If keys come at random, the share of known ones in a batch is that of the groups so far. */
+  private boolean looksLikeManyMore(Batch batch, int groupsBefore) {
+    double knownShare = 1 - (double) (table.size() - groupsBefore) / batch.size();
+    double width = Math.max(1, (double) batch.bytes() / batch.size() / NARROW_ROW_BYTES);
+    return knownShare * GROWTH * width < 1;
+  }
+
+  /** Whether it partitions rows, or soon will, so that none should go straight to its table. */
+  boolean wantsAllRows() {
+    return hasPartitionedRows() || (keepsRows && table.size() > SPREAD_GROUPS);
   }
 
   boolean hasPartitionedRows() {

@@ -6,11 +6,13 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
@@ -31,7 +33,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class TwoLevelAggregation {
   /** What some DISTINCT calls have in common. */
-  private record Arguments(List<Variable> values, @Nullable Variable filter) {}
+  private record Arguments(List<Variable> values, @Nullable Variable filter) {
+    /** The keys, any filter and the values, each column once. */
+    List<Variable> after(List<Variable> keys) {
+      List<Variable> first = filter == null ? keys : Plans.concat(keys, List.of(filter));
+      return Plans.distinct(Plans.concat(first, values));
+    }
+  }
 
   private TwoLevelAggregation() {}
 
@@ -44,32 +52,23 @@ final class TwoLevelAggregation {
             || call.arguments().stream().noneMatch(each -> each.type().isText()));
   }
 
-  static Pipeline aggregate(Aggregate aggregate, Pipeline input, PipelineRunner runner) {
-    List<Variable> keys = aggregate.keys();
+  static Pipeline aggregate(Plan.Grouping node, Pipeline input, PipelineRunner runner) {
     Map<Arguments, List<AggregateCall>> byArguments = new LinkedHashMap<>();
     List<AggregateCall> others = new ArrayList<>();
-    for (AggregateCall call : aggregate.calls()) {
+    for (AggregateCall call : node.calls()) {
       if (suits(call)) {
-        byArguments
-            .computeIfAbsent(
-                new Arguments(call.arguments(), call.filter()), any -> new ArrayList<>())
-            .add(
-                new AggregateCall(
-                    call.output(),
-                    call.function(),
-                    call.arguments(),
-                    false,
-                    call.filter(),
-                    List.of()));
+        Arguments arguments = new Arguments(call.arguments(), call.filter());
+        byArguments.computeIfAbsent(arguments, any -> new ArrayList<>()).add(withRepeats(call));
       } else {
         others.add(call);
       }
     }
     List<Part> parts = new ArrayList<>();
     byArguments.forEach(
-        (arguments, calls) -> parts.add(new DistinctPart(keys, arguments, calls, input, runner)));
+        (arguments, calls) ->
+            parts.add(new DistinctPart(node.with(node.input(), calls), arguments, input, runner)));
     if (!others.isEmpty()) {
-      parts.add(new PlainPart(new AggregationSpec(keys, others, input.layout()), runner));
+      parts.add(new PlainPart(node.with(node.input(), others), input.layout(), runner.memory()));
     }
     runner.drain(
         input,
@@ -83,31 +82,37 @@ final class TwoLevelAggregation {
     try (MemoryAccount ofParts = runner.memory().part()) {
       List<Pipeline> results =
           parts.stream().map(each -> each.results(runner.using(ofParts))).toList();
-      return united(aggregate, results, runner);
+      return united(node, results, runner);
     }
   }
 
+  private static AggregateCall withRepeats(AggregateCall call) {
+    return new AggregateCall(
+        call.output(), call.function(), call.arguments(), false, call.filter(), call.order());
+  }
+
   /** Each call's column is NULL but in the row from its own part, which MAX picks. */
-  private static Pipeline united(Aggregate aggregate, List<Pipeline> parts, PipelineRunner runner) {
+  private static Pipeline united(Plan.Grouping node, List<Pipeline> parts, PipelineRunner runner) {
     List<DataType> types = new ArrayList<>();
-    for (Variable column : aggregate.outputs()) {
+    for (Variable column : node.outputs()) {
       parts.stream()
           .filter(part -> part.layout().contains(column))
           .limit(1)
           .forEach(part -> types.add(part.layout().typeOf(column)));
     }
-    BatchLayout all = new BatchLayout(aggregate.outputs(), types);
+    BatchLayout all = new BatchLayout(node.outputs(), types);
     List<Stage> stages = new ArrayList<>();
     for (Pipeline part : parts) {
       stages.addAll(part.map(all, () -> batch -> padded(batch, part.layout(), all)).stages());
     }
     List<AggregateCall> picks =
-        aggregate.calls().stream()
+        node.calls().stream()
             .map(
                 call ->
                     AggregateCall.of(call.output(), StandardFunction.MAX, List.of(call.output())))
             .toList();
-    return HashAggregation.aggregate(aggregate.keys(), picks, new Pipeline(all, stages), runner);
+    List<Variable> keys = all.variables().subList(0, types.size() - picks.size());
+    return HashAggregation.aggregate(keys, picks, new Pipeline(all, stages), runner);
   }
 
   private static Batch padded(Batch batch, BatchLayout own, BatchLayout all) {
@@ -130,57 +135,50 @@ final class TwoLevelAggregation {
   }
 
   private static final class PlainPart implements Part {
-    private final AggregationSpec grouping;
+    private final Plan.Grouping node;
+    private final BatchLayout input;
     private final MemoryAccount memory;
     private final List<LocalAggregation> locals = new ArrayList<>();
 
-    PlainPart(AggregationSpec grouping, PipelineRunner runner) {
-      this.grouping = grouping;
-      this.memory = runner.memory();
+    PlainPart(Plan.Grouping node, BatchLayout input, MemoryAccount memory) {
+      this.node = node;
+      this.input = input;
+      this.memory = memory;
     }
 
     @Override
     public Sink newSink() {
+      AggregationSpec grouping = new AggregationSpec(node.keys(), node.calls(), input);
       locals.add(new LocalAggregation(grouping, 0, memory));
       return locals.get(locals.size() - 1);
     }
 
     @Override
     public Pipeline results(PipelineRunner runner) {
-      return HashAggregation.results(grouping, locals, runner);
+      return HashAggregation.results(node, input, locals, runner);
     }
   }
 
   private static final class DistinctPart implements Part {
-    private final List<Variable> keys;
-    private final List<AggregateCall> calls;
+    private final Plan.Grouping node;
+    private final Arguments arguments;
     private final MemoryAccount memory;
     private final DistinctRows rows;
 
-    /**
-     * In the input: of the keys, then of any filter, and then of the arguments that are neither.
-     */
     private final int[] positions;
 
     private final int firstArgument;
     private final int filterPosition;
 
-    DistinctPart(
-        List<Variable> keys,
-        Arguments arguments,
-        List<AggregateCall> calls,
-        Pipeline input,
-        PipelineRunner runner) {
+    DistinctPart(Plan.Grouping node, Arguments arguments, Pipeline input, PipelineRunner runner) {
       Variable filter = arguments.filter;
-      List<Variable> kept =
-          Plans.distinct(filter == null ? keys : Plans.concat(keys, List.of(filter)));
-      List<Variable> columns = Plans.distinct(Plans.concat(kept, arguments.values));
-      this.keys = keys;
-      this.calls = calls;
+      List<Variable> columns = arguments.after(node.keys());
+      this.node = node;
+      this.arguments = arguments;
       this.memory = runner.memory().part();
       this.rows = new DistinctRows(input.layout().select(columns), input, runner.using(memory));
       this.positions = input.layout().positionsOf(columns);
-      this.firstArgument = kept.size();
+      this.firstArgument = new Arguments(List.of(), filter).after(node.keys()).size();
       this.filterPosition = filter == null ? -1 : input.layout().positionOf(filter);
     }
 
@@ -213,7 +211,24 @@ final class TwoLevelAggregation {
     @Override
     public Pipeline results(PipelineRunner runner) {
       try (memory) {
-        return HashAggregation.aggregate(keys, calls, rows.results(), runner);
+        if (!(node instanceof GroupingSets sets)) {
+          return HashAggregation.aggregate(node.keys(), node.calls(), rows.results(), runner);
+        }
+        Pipeline finest =
+            MaterializedRows.of(rows.results(), runner, memory, GroupTable.PURPOSE).pipeline();
+        return GroupingSetAggregation.ofEachSet(
+            sets, finest.layout(), set -> resultsOfSet(set, finest, runner));
+      }
+    }
+
+    private Pipeline resultsOfSet(List<Variable> set, Pipeline finest, PipelineRunner runner) {
+      List<Variable> columns = arguments.after(set);
+      try (MemoryAccount own = memory.part()) {
+        Pipeline distinct =
+            columns.size() == positions.length
+                ? finest
+                : HashAggregation.aggregate(columns, List.of(), finest, runner.using(own));
+        return HashAggregation.aggregate(set, node.calls(), distinct, runner);
       }
     }
   }

@@ -37,11 +37,16 @@ final class HashedIndex implements KeyIndex {
   private int idMask;
   private int size;
 
-  /** An index of some distinct keys, with room for this many in all. */
-  HashedIndex(KeyPacking packing, CodedKeys keys, long capacity) {
+  /**
+   * An index of some distinct keys, with room for this many in all.
+   *
+   * @param spare slots that another index no longer needs, which serve if they are as many
+   */
+  HashedIndex(KeyPacking packing, CodedKeys keys, long capacity, long[] spare) {
     this.packing = packing;
     this.keyBits = packing.words() == 1 ? Math.max(1, packing.bits()) : 2 * Long.SIZE;
-    this.slots = new long[slotsFor(capacity)];
+    this.slots = spare.length == slotsFor(capacity) ? spare : new long[slotsFor(capacity)];
+    Arrays.fill(spare, 0);
     this.idMask = slots.length - 1;
     this.stored = new long[packing.words()][slots.length / 2];
     search(keys, new int[keys.size()], true);
@@ -58,6 +63,10 @@ final class HashedIndex implements KeyIndex {
           ErrorCode.LIMIT_EXCEEDED, "a join or grouping has over 2^29 distinct keys");
     }
     return Integer.highestOneBit((int) Math.max(capacity - 1, 8)) * 4;
+  }
+
+  long[] slots() {
+    return slots;
   }
 
   KeyPacking packing() {

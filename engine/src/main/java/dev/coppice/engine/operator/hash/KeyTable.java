@@ -4,7 +4,6 @@ import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.PhysicalType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.TextInterner;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,9 @@ public final class KeyTable {
   private final MemoryAccount.Reservation reservation;
   private final @Nullable TextKeys text;
   private @Nullable KeyIndex index;
-  private @Nullable Shape expected;
+  private int expectedSize;
+  private @Nullable KeyPacking expectedPacking;
+  private long[] spareSlots = {};
   private long rowsInserted;
 
   public KeyTable(List<DataType> types, MemoryAccount.Reservation reservation) {
@@ -49,28 +50,19 @@ public final class KeyTable {
     int[] find(Batch keys);
   }
 
-  /** How many keys a table had, and in what ranges. */
-  public static final class Shape {
-    private final int size;
-    private final @Nullable KeyPacking packing;
-    private final List<TextInterner.Capacity> texts;
-
-    private Shape(KeyTable table) {
-      size = table.size();
-      packing = table.index instanceof HashedIndex hashed ? hashed.packing() : null;
-      texts = table.coders.stream().map(coder -> coder.interner().capacityUsed()).toList();
+  /**
+   * Prepares an empty table for keys much like those of another, which spares it the steps of
+   * growing. It takes over the other's slots, which are likely to be in the cache; so the other can
+   * then only list its keys.
+   */
+  public void succeed(KeyTable other) {
+    expectedSize = other.size();
+    if (other.index instanceof HashedIndex hashed) {
+      expectedPacking = hashed.packing();
+      spareSlots = hashed.slots();
     }
-  }
-
-  public Shape shape() {
-    return new Shape(this);
-  }
-
-  /** Spares an empty table the steps of growing, if its keys will be much like another's. */
-  public void expect(Shape shape) {
-    expected = shape;
     for (int column = 0; column < coders.size(); column++) {
-      coders.get(column).interner().ensure(shape.texts.get(column));
+      coders.get(column).interner().succeed(other.coders.get(column).interner());
     }
   }
 
@@ -106,16 +98,13 @@ public final class KeyTable {
   }
 
   private KeyIndex indexWithRoomFor(CodedKeys rows) {
-    long capacity = (long) Math.max(size(), expected == null ? 0 : expected.size) + rows.size();
+    long capacity = (long) Math.max(size(), expectedSize) + rows.size();
     // Reserved before it is built: the index is the one large allocation that comes all at once.
     reservation.resize(bytesOfCoders() + HashedIndex.bytesFor(capacity, coders.size()));
     long repaid = rowsInserted < MANY_ROWS ? CHEAP_SLOTS : FEW_SLOTS;
     long fewSlots = Math.min(repaid, reservation.account().room() / 16);
     int maxSlots = (int) Math.min(MAX_SLOTS, Math.max(fewSlots, SLOTS_PER_KEY * capacity));
-    KeyPacking before =
-        index instanceof HashedIndex hashed
-            ? hashed.packing()
-            : expected == null ? null : expected.packing;
+    KeyPacking before = index instanceof HashedIndex hashed ? hashed.packing() : expectedPacking;
     KeyPacking packing = before == null ? null : before.including(rows);
     // A packing has up to two bits more for each column than the keys need.
     if (packing == null || Math.scalb(1.0, packing.bits() - 2 * coders.size()) <= maxSlots) {
@@ -130,7 +119,9 @@ public final class KeyTable {
     }
     CodedKeys stored = stored();
     packing = packing == null ? KeyPacking.covering(rows) : packing;
-    return new HashedIndex(packing.including(stored), stored, capacity);
+    long[] spare = spareSlots;
+    spareSlots = new long[0];
+    return new HashedIndex(packing.including(stored), stored, capacity, spare);
   }
 
   private CodedKeys stored() {

@@ -38,13 +38,16 @@ class KeyTableTest {
     Random random = new Random(seed);
     List<DataType> types =
         Stream.generate(() -> TYPES.get(random.nextInt(TYPES.size()))).limit(1 + seed % 3).toList();
-    KeyTable table =
-        new KeyTable(
-            types,
-            new MemoryAccount(
-                    OperatorFixture.newControl(1, new MemoryBudget(1 << 30)).memory(),
-                    ScratchFile::temporary)
-                .reserveFor("a test"));
+    MemoryAccount memory =
+        new MemoryAccount(
+            OperatorFixture.newControl(1, new MemoryBudget(1 << 30)).memory(),
+            ScratchFile::temporary);
+    KeyTable table = new KeyTable(types, memory.reserveFor("a test"));
+    if (seed % 2 == 0) {
+      KeyTable earlier = new KeyTable(types, memory.reserveFor("a test"));
+      earlier.insert(Batch.ofRows(types, draw(random, types, 1 + seed)));
+      table.succeed(earlier);
+    }
     Map<List<Object>, Integer> ids = new LinkedHashMap<>();
 
     for (int bits = 1; bits <= 64; bits += 1 + random.nextInt(9)) {

@@ -22,7 +22,7 @@ public final class TextInterner {
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
   /** So much stays in the processor's own cache. */
-  private static final int CACHED_BYTES = 1 << 20;
+  private static final int CACHED_BYTES = 2 << 20;
 
   private byte[] bytes = new byte[64];
   private int[] offsets = new int[9];
@@ -33,9 +33,6 @@ public final class TextInterner {
 
   /** The same array until a text is added, as others remember what they made of its entries. */
   private TextArray entries = new TextArray(bytes, offsets, 0);
-
-  /** Room for so many texts, of so many bytes in all. */
-  public record Capacity(int texts, int bytes) {}
 
   /** A hash for use within this process: it may change, and must not be stored. */
   public static long hash(TextArray texts, int entry) {
@@ -84,14 +81,18 @@ public final class TextInterner {
     return bytes.length + 4L * offsets.length + 8L * slots.length;
   }
 
-  public Capacity capacityUsed() {
-    return new Capacity(size, offsets[size]);
-  }
-
-  /** Makes room for about so much, in one step. */
-  public void ensure(Capacity capacity) {
-    growBytes(Math.min(MAX_BYTES, capacity.bytes + capacity.bytes / 8L));
-    growSlots(capacity.texts);
+  /**
+   * Prepares an empty interner for about as many texts as another has. It takes over the other's
+   * slots, so the other can then only list its texts.
+   */
+  public void succeed(TextInterner other) {
+    int used = other.offsets[other.size];
+    growBytes(Math.min(MAX_BYTES, used + used / 8L));
+    if (other.size > other.slots.length / 8) {
+      slots = other.slots;
+      offsets = new int[other.offsets.length];
+      Arrays.fill(slots, 0);
+    }
   }
 
   /** Replaces some entries by their ids. */
@@ -158,7 +159,7 @@ public final class TextInterner {
     offsets[++size] = start + length;
     slots[freeSlot] = (long) hash << 32 | size;
     if (size == offsets.length - 1) {
-      growSlots(size);
+      growSlots();
     }
     return size - 1;
   }
@@ -173,13 +174,9 @@ public final class TextInterner {
     }
   }
 
-  /** Makes room for more than so many texts, with at least half of the slots free. */
-  private void growSlots(int texts) {
-    if (texts < slots.length / 2) {
-      return;
-    }
+  private void growSlots() {
     long[] old = slots;
-    slots = new long[4 * Integer.highestOneBit(texts)];
+    slots = new long[2 * old.length];
     offsets = Arrays.copyOf(offsets, slots.length / 2 + 1);
     int mask = slots.length - 1;
     for (long slot : old) {
@@ -194,44 +191,60 @@ public final class TextInterner {
   }
 
   /**
-   * Brings what a search for these hashes will read into the cache. The loops do not branch, so the
-   * processor waits for many misses at once.
+   * As {@link #toIds}, for more texts than the cache holds. Loops that do not branch first read the
+   * slots, and then the texts that they point to, so that the processor waits for many at once.
    *
-   * @return a number of no meaning, which must be kept lest the compiler drop the loops
+   * @return a number of no meaning, which must be kept lest the compiler drop those loops
    */
-  private long touchTextsOf(int[] hashes, int count, int[] ids) {
+  private long toIdsFromMemory(
+      TextArray texts, int[] wanted, int[] hashes, int count, boolean adding, int[] guesses) {
+    long touched = touchSlots(slots, hashes, count);
+    guess(slots, hashes, count, guesses);
+    touched += touch(new TextArray(bytes, offsets, size), guesses, count);
+    for (int at = 0; at < count; at++) {
+      wanted[at] =
+          guesses[at] > 0 && matches(guesses[at], texts, wanted[at])
+              ? guesses[at]
+              : idOf(texts, wanted[at], hashes[at], adding);
+    }
+    return touched;
+  }
+
+  private static long touchSlots(long[] slots, int[] hashes, int count) {
+    long touched = 0;
+    for (int at = 0; at < count; at++) {
+      touched += slots[hashes[at] & (slots.length - 1)];
+    }
+    return touched;
+  }
+
+  /** For each hash, the first id that has it, or else 0. */
+  private static void guess(long[] slots, int[] hashes, int count, int[] ids) {
     int mask = slots.length - 1;
     for (int at = 0; at < count; at++) {
-      ids[at] = (int) slots[hashes[at] & mask];
+      int slot = hashes[at] & mask;
+      while ((int) (slots[slot] >>> 32) != hashes[at] && slots[slot] != 0) {
+        slot = (slot + 1) & mask;
+      }
+      ids[at] = Math.max(0, (int) slots[slot] - 1);
     }
-    long touched = 0;
+  }
+
+  /** Reads both ends of some texts. The shorter a loop, the more of its reads are under way. */
+  private static long touch(TextArray texts, int[] entries, int count) {
+    int[] ends = new int[2 * count];
     for (int at = 0; at < count; at++) {
-      int hash = hashes[at];
-      touched += ids[at];
-      ids[at] = Math.max(1, idIn(slots[hash & mask], hash) | idIn(slots[(hash + 1) & mask], hash));
-      ids[at] = Math.min(ids[at], size) - 1;
+      ends[2 * at] = texts.start(entries[at]);
+      ends[2 * at + 1] = texts.end(entries[at]);
     }
-    return touched + touch(new TextArray(bytes, offsets, size), ids, count, ids);
-  }
-
-  /** The id plus one if the slot has the hash, or else 0. */
-  private static int idIn(long slot, int hash) {
-    int difference = (int) (slot >>> 32) ^ hash;
-    return (int) slot & ~((difference | -difference) >> 31);
-  }
-
-  /** Reads both ends of some entries, with the help of an array that may be theirs. */
-  private static long touch(TextArray texts, int[] entries, int count, int[] scratch) {
     byte[] text = texts.bytes();
-    int last = text.length - 1;
-    int usualEnd = Math.max(0, texts.byteCount() / texts.size() - 1);
     for (int at = 0; at < count; at++) {
-      scratch[at] = texts.start(entries[at]);
+      ends[2 * at] = Math.min(text.length - 1, ends[2 * at]);
+      ends[2 * at + 1] = Math.max(0, ends[2 * at + 1] - 1);
     }
     long touched = 0;
-    for (int at = 0; at < count; at++) {
-      touched += text[Math.min(last, scratch[at])];
-      touched += text[Math.min(last - usualEnd, scratch[at]) + usualEnd];
+    for (int end : ends) {
+      touched += text[end];
     }
     return touched;
   }
@@ -249,7 +262,7 @@ public final class TextInterner {
     private @Nullable TextArray remembered;
     private int @Nullable [] idOfEntry;
 
-    @SuppressWarnings("UnusedVariable") // See touchTextsOf.
+    @SuppressWarnings("UnusedVariable") // See toIdsFromMemory.
     private long touched;
 
     public Translator(TextInterner interner) {
@@ -320,20 +333,21 @@ public final class TextInterner {
       int[] rows = new int[Math.min(WINDOW, ids.length)];
       int[] unseen = new int[rows.length];
       int[] hashes = new int[rows.length];
-      int[] scratch = new int[rows.length];
+      int[] guesses = new int[rows.length];
       int[] known = idOfEntry;
       for (int from = 0; from < ids.length; from += WINDOW) {
         YieldPoint.passAt(from + WINDOW - 1);
         int to = Math.min(ids.length, from + WINDOW);
         int count = listUnseen(codes, ids, from, to, rows, unseen);
         if (entries.byteCount() > CACHED_BYTES) {
-          touched += touch(entries, unseen, count, scratch);
+          touched += touch(entries, unseen, count);
         }
         hashAll(entries, unseen, count, hashes);
-        if (interner.size > 0 && interner.bytes() > CACHED_BYTES) {
-          touched += interner.touchTextsOf(hashes, count, scratch);
+        if (interner.bytes() > CACHED_BYTES) {
+          touched += interner.toIdsFromMemory(entries, unseen, hashes, count, adding, guesses);
+        } else {
+          interner.toIds(entries, unseen, hashes, count, adding);
         }
-        interner.toIds(entries, unseen, hashes, count, adding);
         for (int at = 0; at < count; at++) {
           ids[rows[at]] = unseen[at];
           if (known != null) {
