@@ -73,3 +73,19 @@ FROM generate_series(1, 140002) AS g(n);
 SELECT COUNT(*), SUM(w.id), SUM(third), COUNT(third), SUM(half), COUNT(parity), MAX(huge)
 FROM (SELECT MOD(n * 7919, 210003) * 1000000007 AS code FROM generate_series(1, 210003) AS g(n)) p JOIN wide w ON p.code = w.code;
 --| 140002 | 210003 | 140002 | 93335 | 4.9001750015E9 | 70001 | 1400020000000000000000000000
+
+-- What reads only the build side is computed once for each of its rows, and rounded to the other side's places.
+-- The thirds are -16,666.67, 0 and 16,666.67, and each has the IDs from -29,999 to 30,000 that leave one remainder.
+CREATE TABLE thirds AS SELECT n + 1 AS k, n * 50000 AS whole FROM generate_series(-1, 1) AS g(n);
+CREATE TABLE centred AS SELECT n AS id, MOD(n + 30000, 3) AS k FROM generate_series(-29999, 30000) AS g(n) ORDER BY ABS(n) DESC;
+SELECT COUNT(*) FROM centred c JOIN thirds t ON c.k = t.k AND c.id > t.whole / 3;
+--| 30001
+SELECT COUNT(*) FROM centred c JOIN thirds t ON c.k = t.k AND t.whole / 3 > c.id;
+--| 29999
+SELECT COUNT(*) FROM centred c JOIN thirds t ON c.k = t.k AND (c.id <> c.id OR t.whole = 0 OR c.id >= 5 / t.whole);
+--| 40001
+
+-- NOT IN cannot swap its sides, so it builds only the distinct keys.
+SELECT k FROM thirds WHERE (k NOT IN (SELECT third FROM wide)) IS NULL;
+--| 0
+--> plan HASH UNIQUE

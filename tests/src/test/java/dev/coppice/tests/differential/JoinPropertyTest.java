@@ -210,6 +210,7 @@ class JoinPropertyTest {
             "1 = 0",
             "l.i1 = r.w1",
             "l.b1 <= r.w1",
+            "l.id = r.id AND l.i1 " + dice.oneOf("<", "<=", ">", ">=") + " r.i1 / 3",
             "l.i1 - r.i1 " + dice.oneOf("=", "<", ">=") + dice.oneOf(" 2", " l.i2", " r.k1"),
             "ABS(l.i1 - r.w1) <= 1.5",
             "ABS(l.f1 - r.f1) <= 0.1",

@@ -45,6 +45,14 @@ final class BuildSide {
     return compiler;
   }
 
+  /** The same rows, with more columns. */
+  BuildSide plus(List<Variable> more, List<Vector> vectors) {
+    Batch added = new Batch(vectors, rows.size());
+    memory.reserveFor("the build side of a join").resizeAsFarAsFree(added.bytes());
+    return new BuildSide(
+        layout.plus(new BatchLayout(more, added.types())), rows.plus(vectors), compiler, memory);
+  }
+
   BuildColumns columns(List<Variable> wanted) {
     return columns.computeIfAbsent(
         wanted, unused -> new BuildColumns(rows.select(layout.positionsOf(wanted)), memory));

@@ -93,7 +93,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
 
     private Iterator<Pairs> waiting;
     private @Nullable PairCursor cursor;
-    private @Nullable PairFilter filter;
+    private PairFilter.@Nullable Tester filter;
     private boolean seeksUnknowns;
     private boolean ended;
 

@@ -31,6 +31,7 @@ final class LenientKeys {
   private final List<Expression> terms;
   private final BuildSide build;
   private final BatchLayout probe;
+  private final PairFilter whole;
   private final JoinKeys allKeys;
   private final JoinKeys safeKeys;
   private final @Nullable JoinTable soundByAllKeys;
@@ -77,6 +78,7 @@ final class LenientKeys {
     this.build = build;
     this.probe = probe;
     build.compiler().demandRechecks();
+    whole = new PairFilter(Logical.and(terms), probe, build);
     allKeys = new JoinKeys(keys, probe, build.layout(), build.compiler());
     safeKeys = allKeys.only(key -> !FailureAnalysis.isLenient(key));
     Split split = splitter(JoinKey::right, build.layout()).apply(build.rows());
@@ -97,7 +99,7 @@ final class LenientKeys {
     JoinTable.Lookup equal = soundByAllKeys == null ? null : soundByAllKeys.new Lookup();
     JoinTable.Lookup failing = failingBySafeKeys.new Lookup();
     JoinTable.Lookup all = allBySafeKeys.new Lookup();
-    PairFilter filter = new PairFilter(Logical.and(terms), probe, build);
+    PairFilter.Tester filter = whole.new Tester();
     return batch -> {
       Split split = splitter.apply(batch);
       Batch sound = split.withSoundRows(batch);

@@ -39,6 +39,7 @@ final class LookupIndex {
   private final JoinTable table;
   private final List<DataType> boundTypes = new ArrayList<>();
   private @Nullable BoundIndex bounds;
+  private @Nullable PairFilter rest;
 
   /**
    * Hashes the rows by the join's keys and those of the lookup.
@@ -64,6 +65,11 @@ final class LookupIndex {
             build.rejectedBy(lookup.onRight(), resources),
             wantsAll || !lookup.rest().isEmpty(),
             resources);
+    rest = filterOf(lookup.rest());
+  }
+
+  private @Nullable PairFilter filterOf(List<Expression> terms) {
+    return terms.isEmpty() ? null : new PairFilter(Logical.and(terms), probe, build);
   }
 
   int mostRowsOfAKey() {
@@ -83,8 +89,8 @@ final class LookupIndex {
       boundTypes.add(type);
       codes.add(new BoundCodes(bound, Conversions.widen(values, type)));
     }
-    boolean keepsAll = wantsAll || !lookup.restWithinBounds().isEmpty();
-    bounds = new BoundIndex(table, codes, keepsAll, resources);
+    rest = filterOf(lookup.restWithinBounds());
+    bounds = new BoundIndex(table, codes, wantsAll || rest != null, resources);
     return this;
   }
 
@@ -101,8 +107,7 @@ final class LookupIndex {
       Expression value = lookup.bounds().get(values.size()).inequality().left();
       values.add(compiler.compile(value, probe, type));
     }
-    List<Expression> rest = byBounds == null ? lookup.rest() : lookup.restWithinBounds();
-    PairFilter filter = rest.isEmpty() ? null : new PairFilter(Logical.and(rest), probe, build);
+    PairFilter.Tester filter = rest == null ? null : rest.new Tester();
     return batch -> {
       Candidates found =
           byKeys.find(

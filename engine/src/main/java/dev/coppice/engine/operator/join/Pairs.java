@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param filter what they have still to pass; null if all of them match
  */
-record Pairs(Candidates candidates, @Nullable PairFilter filter) {
+record Pairs(Candidates candidates, PairFilter.@Nullable Tester filter) {
   /** Finds all the pairs that may match, for one thread. */
   interface Finder {
     List<Pairs> find(Batch probe);

@@ -97,7 +97,9 @@ public final class ReorderJoins {
   private Join withBuildSideChosen(Join written) {
     Join join = ExtractJoinKeys.apply(written);
     Optional<JoinKind> mirrored = join.kind().mirrored();
-    if (mirrored.isEmpty() || (linksOf(join).isEmpty() && !hasLookup(join))) {
+    if (mirrored.isEmpty()) {
+      return new DeduplicateMarkInputs(estimator).apply(join);
+    } else if (linksOf(join).isEmpty() && !hasLookup(join)) {
       return join;
     }
     Join swapped =

@@ -49,12 +49,24 @@ final class CodedColumnFilter implements RowFilter {
     if (column.validity().hasNulls() && admitsNull && admitsNoValue) {
       column.validity().keepNulls(rows);
     } else if (column.validity().hasNulls() && admitsNull) {
-      LongVector read = column.numbers(rows);
-      rows.keepPositions(at -> read.isNull(at) || numbers.contains(read.values()[at]));
+      keepWithNulls(rows);
     } else {
       codeFilter.narrow(rows);
       column.validity().dropNulls(rows);
     }
+  }
+
+  /** A member of the set stands in for each NULL. */
+  private void keepWithNulls(SelectionVector rows) {
+    LongBounds extent = column.extent();
+    long member = numbers.extentWithin(extent.least(), extent.greatest()).least();
+    LongVector read = column.numbers(rows);
+    long[] values = read.values().clone();
+    boolean[] nulls = read.nulls();
+    for (int at = 0; nulls != null && at < read.size(); at++) {
+      values[at] ^= (values[at] ^ member) & -(nulls[at] ? 1 : 0);
+    }
+    rows.keepFirst(numbers.keep(values, rows.size(), rows.listed()));
   }
 
   private static RowFilter choose(CodedColumn column, LongSet numbers) {

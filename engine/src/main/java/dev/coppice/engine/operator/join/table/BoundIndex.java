@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BoundIndex {
   private static final int FEW = 24;
-  private static final int CACHED_ROWS = 1 << 13;
+  private static final int WINDOW = 128;
 
   private final List<BoundCodes> bounds;
   private final RowsBySlot groups;
@@ -24,9 +24,6 @@ public final class BoundIndex {
   private final long @Nullable [] secondFloors;
   private final @Nullable MinTree tree;
   private final boolean keepsBest;
-
-  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the touches.
-  private volatile long fetched;
 
   /**
    * Reorders the rows of a table in which keys repeat.
@@ -111,10 +108,7 @@ public final class BoundIndex {
     int[] starts = runs.starts;
     int[] ends = runs.ends;
     long[] values = bounds.get(0).valuesOf(probeValues.get(0));
-    if (firstFloors.length > CACHED_ROWS) {
-      fetched =
-          touch(firstFloors, starts) + (secondFloors == null ? 0 : touch(secondFloors, starts));
-    }
+
     for (int row = 0; keepsBest && row < values.length; row++) {
       ends[row] = Math.min(ends[row], starts[row] + 1);
     }
@@ -132,38 +126,47 @@ public final class BoundIndex {
     return runs;
   }
 
-  /** Waits for many cache misses at once, which the searches would wait for one by one. */
-  private static long touch(long[] floors, int[] starts) {
-    long sum = 0;
-    for (int start : starts) {
-      sum += floors[Math.min(start, floors.length - 1)];
+  /**
+   * Binary searches that advance together, a window of them at a time. They do not branch on what
+   * they read, so the processor waits for many cache misses at once.
+   */
+  private static void keepHeads(long[] floors, int[] starts, int[] ends, long[] values) {
+    int[] lasts = starts.clone();
+    int[] counts = new int[starts.length];
+    for (int row = 0; row < counts.length; row++) {
+      counts[row] = ends[row] - starts[row];
+      // An empty run may lie at the very end.
+      lasts[row] &= -counts[row] >> 31;
     }
-    return sum;
+    for (int from = 0; from < counts.length; from += WINDOW) {
+      int to = Math.min(counts.length, from + WINDOW);
+      for (int longest = 2; longest > 1; ) {
+        longest = halve(floors, values, lasts, counts, from, to);
+      }
+      for (int row = from; row < to; row++) {
+        int end = lasts[row] + 1 + isLess(values[row], floors[lasts[row]]);
+        ends[row] = starts[row] + ((end - starts[row]) & -counts[row]);
+      }
+    }
   }
 
-  private static void keepHeads(long[] floors, int[] starts, int[] ends, long[] values) {
-    for (int row = 0; row < values.length; row++) {
-      ends[row] = endOfHead(floors, starts[row], ends[row], values[row]);
+  /** One step of each search. Returns more than 1 if some have further to go. */
+  private static int halve(
+      long[] floors, long[] values, int[] lasts, int[] counts, int from, int to) {
+    int all = 0;
+    for (int row = from; row < to; row++) {
+      int half = counts[row] >>> 1;
+      lasts[row] += half & ~isLess(values[row], floors[lasts[row] + half]);
+      counts[row] -= half;
+      all |= counts[row];
     }
+    return all;
   }
 
   private static void keepTails(long[] floors, int[] starts, int[] ends, long[] limits) {
     for (int row = 0; row < limits.length; row++) {
       starts[row] = startOfTail(floors, starts[row], ends[row], limits[row]);
     }
-  }
-
-  /** A binary search that does not branch on what it reads, so that several can overlap. */
-  private static int endOfHead(long[] floors, int start, int end, long value) {
-    if (start == end) {
-      return start;
-    }
-    int last = start;
-    for (int count = end - start; count > 1; count -= count >>> 1) {
-      int half = count >>> 1;
-      last += half & ~isLess(value, floors[last + half]);
-    }
-    return last + 1 + isLess(value, floors[last]);
   }
 
   /** -1 if so, and otherwise 0. */

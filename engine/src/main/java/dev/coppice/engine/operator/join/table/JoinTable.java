@@ -36,6 +36,7 @@ public final class JoinTable {
     Batch included = numbers == null ? keys : keys.take(numbers, numbers.length);
     List<long[]> codes = new ArrayList<>();
     for (Vector column : included.columns()) {
+      YieldPoint.passBefore(included.size());
       boolean isCopied = numbers != null || !(column instanceof LongVector);
       resources.reserve(isCopied ? 12L * included.size() : 0);
       columns.add(new KeyColumn(column, codes, resources));
@@ -85,6 +86,7 @@ public final class JoinTable {
   }
 
   private static int countOf(int[] rowOfSlot) {
+    YieldPoint.passBefore(rowOfSlot.length);
     int count = 0;
     for (int row : rowOfSlot) {
       count += -row >>> 31;

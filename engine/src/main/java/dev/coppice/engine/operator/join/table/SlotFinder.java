@@ -3,6 +3,7 @@ package dev.coppice.engine.operator.join.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,6 +127,7 @@ final class SlotFinder {
   }
 
   private static boolean ascends(long[] codes, int count) {
+    YieldPoint.passBefore(count);
     int row = 1;
     while (row < count && codes[row - 1] < codes[row]) {
       row++;

@@ -68,7 +68,10 @@ final class TextCodes {
       }
       long[] codes = new long[text.size()];
       if (known != null) {
-        recall(text, known, codes);
+        if (!recall(known, text.codes(), codes)) {
+          learn(text, known);
+          recall(known, text.codes(), codes);
+        }
         return codes;
       }
       int[] found = lookUp(text.entries(), text.codes(), codes.length);
@@ -78,11 +81,22 @@ final class TextCodes {
       return codes;
     }
 
-    private void recall(TextVector text, int[] known, long[] codes) {
-      int[] used = text.codes();
-      int[] unseen = new int[codes.length];
-      int count = 0;
+    /** Returns whether every entry was known. */
+    private static boolean recall(int[] known, int[] used, long[] codes) {
+      int signs = 0;
       for (int row = 0; row < codes.length; row++) {
+        int entry = known[used[row]];
+        codes[row] = entry - 2L;
+        signs |= entry - 1;
+      }
+      return signs >= 0;
+    }
+
+    private void learn(TextVector text, int[] known) {
+      int[] used = text.codes();
+      int[] unseen = new int[text.size()];
+      int count = 0;
+      for (int row = 0; row < unseen.length; row++) {
         if (known[used[row]] == 0) {
           known[used[row]] = 1;
           unseen[count++] = used[row];
@@ -91,9 +105,6 @@ final class TextCodes {
       int[] found = lookUp(text.entries(), unseen, count);
       for (int at = 0; at < count; at++) {
         known[unseen[at]] = found[at] + 2;
-      }
-      for (int row = 0; row < codes.length; row++) {
-        codes[row] = known[used[row]] - 2L;
       }
     }
 
