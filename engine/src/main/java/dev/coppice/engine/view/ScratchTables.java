@@ -19,6 +19,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
@@ -47,6 +48,28 @@ final class ScratchTables {
         leaves);
   }
 
+  /**
+   * The same rows in a table that has just those leaves, and so costs nothing for the others. Each
+   * leaf's id is its position in the fact table.
+   */
+  static Table onlyLeaves(Table fact, BitSet chosen) {
+    return byPosition(
+        TableDefinition.of(0, ViewMaintenancePlans.LEAVES, plus(fact.columns(), POSITION))
+            .withIndexes(fact.indexes()),
+        chosen,
+        at -> withConstant(fact.partitions().get(at).segments(), at));
+  }
+
+  private static Table byPosition(
+      TableDefinition definition, BitSet positions, IntFunction<List<Segment>> rows) {
+    return new Table(
+        definition.withPartitioning(Partitioning.byRange(definition.columns().size() - 1)),
+        positions.stream()
+            .mapToObj(
+                at -> new Partition(at, "P" + at, PartitionBound.below(at + 1L), 0, rows.apply(at)))
+            .toList());
+  }
+
   private static List<Segment> withConstant(List<Segment> segments, long value) {
     SegmentColumn.Constant constant = new SegmentColumn.Constant(DataType.INTEGER, value);
     SegmentColumn column =
@@ -60,16 +83,10 @@ final class ScratchTables {
 
   /** A table that routes a view's rows by their last column, which is a leaf's position and id. */
   static Table viewPartitions(MaterializedView view, BitSet positions) {
-    List<Column> columns = viewPartitionColumns(view.layout());
-    List<Partition> leaves =
-        positions.stream()
-            .mapToObj(
-                at -> new Partition(at, "P" + at, PartitionBound.below(at + 1L), 0, List.of()))
-            .toList();
-    return new Table(
-        TableDefinition.of(0, view.name(), columns)
-            .withPartitioning(Partitioning.byRange(columns.size() - 1)),
-        leaves);
+    return byPosition(
+        TableDefinition.of(0, view.name(), viewPartitionColumns(view.layout())),
+        positions,
+        at -> List.of());
   }
 
   static List<Column> viewPartitionColumns(ViewLayout layout) {

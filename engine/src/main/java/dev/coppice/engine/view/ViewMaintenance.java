@@ -53,7 +53,7 @@ public final class ViewMaintenance {
       new DimensionChanges(context).keepUntouchedPartitions(view);
       if (isDue(view, context.snapshot())) {
         ViewRefresh.run(view.name(), false, context);
-      } else if (context.snapshot().viewFreshnessOf(view.name()).hasLeftovers()) {
+      } else if (!context.snapshot().viewFreshnessOf(view.name()).leftovers().isEmpty()) {
         context.transaction().apply(new PutViewPartitions(view.id(), null, Map.of()));
       }
     }

@@ -100,7 +100,7 @@ public final class ViewRefresh {
 
   private Map<Long, ViewPartition> viewPartitionsOf(Table fact) {
     ViewMaintenancePlans plans = plans();
-    Snapshot scratch = snapshot.with(ScratchTables.leaves(fact, due));
+    Snapshot scratch = snapshot.with(ScratchTables.onlyLeaves(fact, due));
     QueryPlan plan = plans.viewPartitions(scratch);
     long[] counted = new long[fact.partitions().size()];
     Consumer<TableWriter> fill =
@@ -142,10 +142,12 @@ public final class ViewRefresh {
   }
 
   private void noteRowsRead(QueryPlan plan, ExecutionProfile profile, Table fact) {
+    int[] positions = due.stream().toArray();
     for (Plan step : plan.root().flatten().toList()) {
       if (step instanceof Scan scan && scan.table().equals(ViewMaintenancePlans.LEAVES)) {
         for (ExecutionProfile.PartitionCounts leaf : profile.ofScan(scan).partitions()) {
-          rowsRead.merge(fact.partitions().get(leaf.position()).id(), leaf.rowsRead(), Long::sum);
+          rowsRead.merge(
+              fact.partitions().get(positions[leaf.position()]).id(), leaf.rowsRead(), Long::sum);
         }
       }
     }

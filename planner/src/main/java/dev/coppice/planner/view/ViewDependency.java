@@ -44,6 +44,6 @@ public record ViewDependency(
             freshness.servesAll(true),
             !freshness.current(false).isEmpty(),
             !freshness.current(true).isEmpty()),
-        (Long.SIZE - Long.numberOfLeadingZeros(freshness.rows().rowCount())) / 2);
+        (Long.SIZE - Long.numberOfLeadingZeros(freshness.rowCount())) / 2);
   }
 }

@@ -3,8 +3,8 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.RandomIds;
 import java.time.LocalDateTime;
-import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +26,10 @@ public record MaterializedView(
   /** The last refresh. */
   public record Refreshed(LocalDateTime time, boolean complete) {}
 
+  public MaterializedView {
+    viewPartitions = ViewPartitionMap.of(viewPartitions);
+  }
+
   /** One with a new id and no rows. */
   public static MaterializedView unbuilt(String name, ViewLayout layout, RefreshPolicy policy) {
     return new MaterializedView(RandomIds.next(), name, layout, policy, null, Map.of());
@@ -36,9 +40,11 @@ public record MaterializedView(
         .flatMap(viewPartition -> viewPartition.segments().stream());
   }
 
+  /** The view without the partitions of some leaves, and then with some more. */
   public MaterializedView withViewPartitions(
-      @Nullable Refreshed last, Map<Long, ViewPartition> next) {
-    return new MaterializedView(id, name, layout, policy, last, Collections.unmodifiableMap(next));
+      @Nullable Refreshed last, Set<Long> removed, Map<Long, ViewPartition> added) {
+    return new MaterializedView(
+        id, name, layout, policy, last, ViewPartitionMap.of(viewPartitions).edited(removed, added));
   }
 
   public MaterializedView withPolicy(RefreshPolicy next) {

@@ -1,5 +1,6 @@
 package dev.coppice.storage.catalog;
 
+import com.google.common.collect.Maps;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Collection;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The materialized views of a snapshot, by name. */
@@ -15,11 +17,19 @@ public final class MaterializedViews {
 
   private final Map<String, MaterializedView> views;
 
-  /** The last that was worked out for each, which takes a walk over all its leaves. */
+  /**
+   * The last that was worked out for each, here or in an earlier catalog. The next starts from it.
+   */
   private final Map<String, ViewFreshness> freshnessByView = new ConcurrentHashMap<>();
 
   private MaterializedViews(Map<String, MaterializedView> views) {
     this.views = views;
+  }
+
+  private MaterializedViews edited(Consumer<Map<String, MaterializedView>> edit) {
+    MaterializedViews next = new MaterializedViews(Snapshot.edited(views, edit));
+    next.freshnessByView.putAll(Maps.filterKeys(freshnessByView, next.views::containsKey));
+    return next;
   }
 
   /** In the order of their creation. */
@@ -38,18 +48,18 @@ public final class MaterializedViews {
   ViewFreshness viewFreshnessOf(MaterializedView view, Snapshot snapshot) {
     ViewFreshness known = freshnessByView.get(view.name());
     if (known == null || !known.holdsFor(view, snapshot)) {
-      known = new ViewFreshness(view, snapshot);
+      known = new ViewFreshness(view, snapshot, known);
       freshnessByView.put(view.name(), known);
     }
     return known;
   }
 
   MaterializedViews with(MaterializedView view) {
-    return new MaterializedViews(Snapshot.edited(views, next -> next.put(view.name(), view)));
+    return edited(next -> next.put(view.name(), view));
   }
 
   MaterializedViews without(String name) {
-    return new MaterializedViews(Snapshot.edited(views, next -> next.remove(name)));
+    return edited(next -> next.remove(name));
   }
 
   /**

@@ -2,16 +2,24 @@ package dev.coppice.storage.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.table.TableDefinition;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a materialized view's partitions are current in one snapshot. */
@@ -20,7 +28,7 @@ public final class ViewFreshness {
   private final List<Table> sources;
   private final @Nullable Table fact;
   private final long stamp;
-  private final Table rows;
+  private final Supplier<Table> rows = Suppliers.memoize(this::currentRows);
 
   /** By position, the leaves that have rows and no current view partition. */
   private final BitSet stale = new BitSet();
@@ -30,27 +38,94 @@ public final class ViewFreshness {
 
   private final BitSet current = new BitSet();
 
-  ViewFreshness(MaterializedView view, Snapshot snapshot) {
+  /** The ids of leaves, perhaps gone, whose view partitions are not current. */
+  private final Set<Long> leftovers = new HashSet<>();
+
+  private long rowCount;
+
+  /** Given the freshness in any other snapshot, it looks only at what differs from there. */
+  ViewFreshness(MaterializedView view, Snapshot snapshot, @Nullable ViewFreshness known) {
     this.view = view;
     ViewLayout layout = view.layout();
     sources = layout.tables().stream().map(snapshot::table).toList();
     fact = layout.fact() == null ? null : sources.get(0);
     stamp = layout.stampIn(snapshot);
+    if (known != null
+        && known.stamp == stamp
+        && known.view.id() == view.id()
+        && known.leaves().size() == leaves().size()) {
+      follow(known);
+    } else {
+      leftovers.addAll(view.viewPartitions().keySet());
+      IntStream.range(0, leaves().size()).forEach(this::judge);
+    }
+  }
 
-    List<Partition> leaves = new ArrayList<>();
-    for (Partition leaf : leaves()) {
-      ViewPartition viewPartition = view.viewPartitions().get(leaf.id());
-      int position = leaves.size();
-      if (viewPartition != null && isCurrent(viewPartition, leaf)) {
-        current.set(position);
-        lossy.set(position, !viewPartition.lossless());
-        leaves.add(leaf.standingFor(viewPartition.segments()));
-      } else {
-        stale.set(position, fact == null || !leaf.segments().isEmpty());
-        leaves.add(leaf.standingFor(List.of()));
+  @SuppressWarnings("ReferenceEquality") // Snapshots share what is unchanged.
+  private void follow(ViewFreshness known) {
+    stale.or(known.stale);
+    lossy.or(known.lossy);
+    current.or(known.current);
+    leftovers.addAll(known.leftovers);
+    rowCount = known.rowCount;
+    Set<Long> ids =
+        ViewPartitionMap.of(view.viewPartitions())
+            .idsDifferingFrom(ViewPartitionMap.of(known.view.viewPartitions()));
+    List<Partition> before = known.leaves();
+    List<Partition> now = leaves();
+    for (int at = 0; before != now && at < now.size(); at++) {
+      if (before.get(at) != now.get(at)) {
+        ids.add(before.get(at).id());
+        ids.add(now.get(at).id());
       }
     }
-    rows = tableOf(leaves);
+    for (long id : ids) {
+      if (view.viewPartitions().containsKey(id)) {
+        leftovers.add(id);
+      } else {
+        leftovers.remove(id);
+      }
+      int position = positionOf(id);
+      if (position != Partitioner.NONE) {
+        rowCount -= known.rowCountAt(position);
+        judge(position);
+      }
+    }
+  }
+
+  private int positionOf(long id) {
+    return fact != null ? fact.positionOfId(id) : id == ViewPartition.WHOLE ? 0 : Partitioner.NONE;
+  }
+
+  private void judge(int position) {
+    Partition leaf = leaves().get(position);
+    ViewPartition viewPartition = view.viewPartitions().get(leaf.id());
+    boolean serves = viewPartition != null && isCurrent(viewPartition, leaf);
+    current.set(position, serves);
+    lossy.set(position, serves && !requireNonNull(viewPartition).lossless());
+    stale.set(position, !serves && (fact == null || !leaf.segments().isEmpty()));
+    if (serves) {
+      leftovers.remove(leaf.id());
+      rowCount += rowCountAt(position);
+    }
+  }
+
+  private List<Segment> currentAt(int position) {
+    return current.get(position)
+        ? requireNonNull(view.viewPartitions().get(leaves().get(position).id())).segments()
+        : List.of();
+  }
+
+  private long rowCountAt(int position) {
+    return currentAt(position).stream().mapToLong(Segment::liveRows).sum();
+  }
+
+  private Table currentRows() {
+    List<Partition> leaves = new ArrayList<>();
+    for (Partition leaf : leaves()) {
+      leaves.add(leaf.standingFor(currentAt(leaves.size())));
+    }
+    return tableOf(leaves);
   }
 
   /** Keys that the view does not store get a column that nothing reads. */
@@ -94,7 +169,12 @@ public final class ViewFreshness {
 
   /** The current view partitions, as a table that is partitioned like the fact table. */
   public Table rows() {
-    return rows;
+    return rows.get();
+  }
+
+  /** How many rows that table has. */
+  public long rowCount() {
+    return rowCount;
   }
 
   public boolean isFresh() {
@@ -122,20 +202,21 @@ public final class ViewFreshness {
     return chosen;
   }
 
-  /** Whether the view still has view partitions that are of no use. */
-  public boolean hasLeftovers() {
-    return current.cardinality() < view.viewPartitions().size();
+  /** The ids of the leaves for which the view still has view partitions that are of no use. */
+  public Set<Long> leftovers() {
+    return Collections.unmodifiableSet(leftovers);
   }
 
   /** Those of some view partitions that are current. */
   public Map<Long, ViewPartition> currentAmong(Map<Long, ViewPartition> viewPartitions) {
     Map<Long, ViewPartition> kept = new HashMap<>();
-    for (Partition leaf : leaves()) {
-      ViewPartition viewPartition = viewPartitions.get(leaf.id());
-      if (viewPartition != null && isCurrent(viewPartition, leaf)) {
-        kept.put(leaf.id(), viewPartition);
-      }
-    }
+    viewPartitions.forEach(
+        (id, viewPartition) -> {
+          int position = positionOf(id);
+          if (position != Partitioner.NONE && isCurrent(viewPartition, leaves().get(position))) {
+            kept.put(id, viewPartition);
+          }
+        });
     return kept;
   }
 

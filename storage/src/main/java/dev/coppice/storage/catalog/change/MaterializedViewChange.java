@@ -1,5 +1,7 @@
 package dev.coppice.storage.catalog.change;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.Snapshot;
@@ -7,9 +9,7 @@ import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,9 +99,10 @@ public sealed interface MaterializedViewChange extends Change {
 
     private MaterializedView updated(MaterializedView view, Snapshot snapshot) {
       ViewFreshness viewFreshness = snapshot.viewFreshnessOf(view.name());
-      Map<Long, ViewPartition> kept = viewFreshness.currentAmong(view.viewPartitions());
-      kept.putAll(viewFreshness.currentAmong(viewPartitions));
-      return view.withViewPartitions(refreshed == null ? view.refreshed() : refreshed, kept);
+      return view.withViewPartitions(
+          refreshed == null ? view.refreshed() : refreshed,
+          viewFreshness.leftovers(),
+          viewFreshness.currentAmong(viewPartitions));
     }
 
     @Override
@@ -114,12 +115,19 @@ public sealed interface MaterializedViewChange extends Change {
 
     @Override
     public Stream<DataFile> releasedFiles(Snapshot before) {
-      Optional<MaterializedView> view = before.materialized().findWithId(viewId);
+      MaterializedView view = before.materialized().findWithId(viewId).orElse(null);
+      if (view == null) {
+        return namedFiles();
+      }
+      ViewFreshness viewFreshness = before.viewFreshnessOf(view.name());
+      Map<Long, ViewPartition> added = viewFreshness.currentAmong(viewPartitions);
+      Stream<DataFile> replaced =
+          Sets.union(viewFreshness.leftovers(), added.keySet()).stream()
+              .flatMap(id -> Stream.ofNullable(view.viewPartitions().get(id)))
+              .flatMap(ViewPartition::files);
       return SegmentLayouts.filesLeftOut(
-          Stream.concat(
-              view.stream().flatMap(MaterializedView::segments).flatMap(Segment::files),
-              namedFiles()),
-          view.stream().flatMap(old -> updated(old, before).segments()).toList());
+          Stream.concat(replaced, namedFiles()),
+          added.values().stream().flatMap(each -> each.segments().stream()).toList());
     }
   }
 
@@ -143,13 +151,12 @@ public sealed interface MaterializedViewChange extends Change {
     }
 
     private MaterializedView restamped(MaterializedView view) {
-      Map<Long, ViewPartition> next = new HashMap<>(view.viewPartitions());
-      next.replaceAll(
-          (leaf, viewPartition) ->
-              viewPartitions.contains(viewPartition.id())
-                  ? viewPartition.stampedOn(difference)
-                  : viewPartition);
-      return view.withViewPartitions(view.refreshed(), next);
+      Map<Long, ViewPartition> kept =
+          Maps.filterValues(view.viewPartitions(), each -> viewPartitions.contains(each.id()));
+      return view.withViewPartitions(
+          view.refreshed(),
+          Set.of(),
+          Maps.transformValues(kept, each -> each.stampedOn(difference)));
     }
 
     @Override
