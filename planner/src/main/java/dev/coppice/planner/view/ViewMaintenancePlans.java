@@ -77,7 +77,7 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
             rows, Plans.concat(List.of(lastColumnOf(leaves)), rollup.keys()), rollup.measures());
     List<Variable> stored = groups.fields().subList(1, groups.fields().size());
     List<Variable> position = groups.fields().subList(0, 1);
-    List<Variable> order = mapList(keyOrder(scratch), stored::get);
+    List<Variable> order = mapList(keyOrder(scratch, leaves), stored::get);
     return optimized(
         sorted(groups.plan(), Plans.concat(position, order)),
         Plans.concat(stored, position),
@@ -94,10 +94,16 @@ public record ViewMaintenancePlans(ViewDefinition view, FunctionLibrary function
    * dense before the sparse. Few values make long runs, so a filter on them skips whole blocks.
    */
   public List<Integer> keyOrder(Snapshot snapshot) {
+    return keyOrder(snapshot, rollup().fact());
+  }
+
+  private List<Integer> keyOrder(Snapshot snapshot, Scan facts) {
     Estimator estimator = new Estimator(snapshot);
+    List<Scan> tables = new ArrayList<>(rollup().tables());
+    tables.set(0, facts);
     List<Expression> keys = rollup().keys();
     ToDoubleFunction<Variable> valuesOf =
-        column -> estimator.of(rollup().tables().get(Rollup.placeOf(column))).distinct(column);
+        column -> estimator.of(tables.get(Rollup.placeOf(column))).distinct(column);
     List<Double> distinct =
         mapList(
             keys, key -> key.variables().stream().mapToDouble(valuesOf).reduce(1, (a, b) -> a * b));

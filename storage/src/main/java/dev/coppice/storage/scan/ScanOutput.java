@@ -3,7 +3,10 @@ package dev.coppice.storage.scan;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.PackedLongs;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -23,6 +26,8 @@ public final class ScanOutput {
    * own in the lower.
    */
   public static final int ROW_ID = -1;
+
+  private static final int[] OFFSETS = RowNumbers.range(0, Batch.TARGET_SIZE);
 
   private final int[] positions;
   private final List<DataType> types;
@@ -72,8 +77,18 @@ public final class ScanOutput {
   }
 
   private static Vector idsOf(int ordinal, SelectionVector rows) {
-    long[] ids = new long[rows.size()];
     long segment = (long) ordinal << 32;
+    if (rows.isRun() && rows.size() == OFFSETS.length) {
+      // Only the ids of rows that pass the later filters are ever spelled out.
+      long first = segment | rows.row(0);
+      return new LongVector(
+          DataType.BIGINT,
+          new PackedLongs(OFFSETS, rows.size(), first, 1),
+          rows.size(),
+          null,
+          new LongBounds(first, first + rows.size() - 1));
+    }
+    long[] ids = new long[rows.size()];
     if (rows.isRun()) {
       long first = segment | rows.row(0);
       for (int at = 0; at < ids.length; at++) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes some columns of segments anew, with other values in some rows. Each column gets a file of
@@ -42,11 +43,16 @@ public final class ColumnUpdater implements AutoCloseable {
    */
   public record NewValues(int[] rows, List<Vector> columns) {}
 
+  private record Task(long bytes, Supplier<Map<Integer, SegmentColumn>> work) {}
+
   private final Table table;
   private final List<Integer> positions;
   private final DataFiles files;
   private final WriteResources resources;
   private final WriteTasks<Map<Integer, SegmentColumn>> tasks;
+
+  /** Held back, so that the caller can run it if no other follows. */
+  private @Nullable Task last;
 
   /** For the columns at these positions of the table. */
   public ColumnUpdater(
@@ -78,7 +84,10 @@ public final class ColumnUpdater implements AutoCloseable {
         (int)
             Math.min(
                 Math.min(resources.threads(), positions.size()) - 1, (room - needed) / perColumn);
-    tasks.start(needed + helpers * perColumn, () -> update(segment, values.get(), helpers));
+    if (last != null) {
+      tasks.start(last.bytes(), last.work());
+    }
+    last = new Task(needed + helpers * perColumn, () -> update(segment, values.get(), helpers));
     return true;
   }
 
@@ -115,6 +124,10 @@ public final class ColumnUpdater implements AutoCloseable {
 
   /** The new columns of each segment that was started, in turn. */
   public List<Map<Integer, SegmentColumn>> finish() {
+    if (last != null) {
+      tasks.runLast(last.bytes(), last.work());
+      last = null;
+    }
     return tasks.awaitAll();
   }
 
@@ -161,7 +174,7 @@ public final class ColumnUpdater implements AutoCloseable {
   private static Vector overlay(
       Vector old, int first, int[] rows, Vector values, int from, int to) {
     if (old instanceof LongVector longs && values instanceof LongVector fresh) {
-      long[] merged = longs.values().clone();
+      long[] merged = longs.values(); // Nobody else has seen this copy.
       long[] numbers = fresh.values();
       for (int at = from; at < to; at++) {
         merged[rows[at] - first] = numbers[at];

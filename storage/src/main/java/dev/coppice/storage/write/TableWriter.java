@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,7 @@ public final class TableWriter implements AutoCloseable {
   private PendingRows unscattered = new PendingRows();
   private IntStream.Builder unscatteredPositions = IntStream.builder();
   private int lastSpilled;
+  private boolean finishing;
   private long routedBytes;
   private long waitingBytes;
 
@@ -123,6 +125,7 @@ public final class TableWriter implements AutoCloseable {
   /** Writes what is left, and returns the new segments by the id of their partition. */
   public Map<Long, List<Segment>> finish() {
     scatter();
+    finishing = true;
     List.copyOf(waiting.keySet()).forEach(this::flush);
     Map<Long, List<Segment>> segments = new LinkedHashMap<>();
     for (Written written : tasks.awaitAll()) {
@@ -238,9 +241,13 @@ public final class TableWriter implements AutoCloseable {
     tasks.holdBeside(waitingBytes);
     long partitionId = router.idOf(position);
     int helpers = helpersFor(rows);
-    tasks.start(
-        rows.bytesToWrite() + helpers * SegmentWriter.workingBytes(rows.rows()),
-        () -> new Written(partitionId, encode(rows.takeAll(), helpers)));
+    long bytes = rows.bytesToWrite() + helpers * SegmentWriter.workingBytes(rows.rows());
+    Supplier<Written> task = () -> new Written(partitionId, encode(rows.takeAll(), helpers));
+    if (finishing && waiting.isEmpty()) {
+      tasks.runLast(bytes, task);
+    } else {
+      tasks.start(bytes, task);
+    }
   }
 
   /** How many more threads may work on the columns of one segment. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** Runs as many tasks at a time as there is memory for, and collects their results in order. */
@@ -31,6 +32,15 @@ final class WriteTasks<T> implements AutoCloseable {
    * room, and whatever the caller leaves of the half room that is its own.
    */
   void start(long bytes, Supplier<T> task) {
+    start(bytes, task, resources);
+  }
+
+  /** The same for a task after which the caller would only wait, and so may as well run it. */
+  void runLast(long bytes, Supplier<T> task) {
+    start(bytes, task, Runnable::run);
+  }
+
+  private void start(long bytes, Supplier<T> task, Executor executor) {
     while (!running.isEmpty()
         && runningBytes + bytes
             > resources.room() + Math.max(0, resources.room() / 2 - otherBytes)) {
@@ -38,7 +48,7 @@ final class WriteTasks<T> implements AutoCloseable {
     }
     runningBytes += bytes;
     resources.hold(runningBytes + otherBytes);
-    running.add(new Started<>(CompletableFuture.supplyAsync(() -> run(task), resources), bytes));
+    running.add(new Started<>(CompletableFuture.supplyAsync(() -> run(task), executor), bytes));
     collectEnded();
   }
 

@@ -4,10 +4,10 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.format.column.FieldProperties;
+import dev.coppice.storage.format.fsst.FsstCompressor;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
 import dev.coppice.storage.format.fsst.FsstTrainer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,18 +80,10 @@ record TextCompression(List<TextVector> pieces, int rowCount, int textBytes) {
   }
 
   private Optional<TextArray> encode(FsstEncoder encoder, int capacity, int budget) {
-    byte[] codes = new byte[capacity];
-    int[] ends = new int[rowCount + 1];
-    int row = 0;
-    for (TextVector piece : pieces) {
-      while (!encoder.encode(piece, codes, ends, row)) {
-        if (codes.length == budget) {
-          return Optional.empty();
-        }
-        codes = Arrays.copyOf(codes, (int) Math.min(budget, codes.length * 3L / 2));
-      }
-      row += piece.size();
+    FsstCompressor compressor = new FsstCompressor(encoder, rowCount, capacity);
+    for (int at = 0; at < pieces.size() && compressor.byteCount() <= budget; at++) {
+      compressor.add(pieces.get(at));
     }
-    return Optional.of(new TextArray(codes, ends, rowCount));
+    return Optional.of(compressor.finish()).filter(codes -> codes.byteCount() <= budget);
   }
 }

@@ -1,45 +1,46 @@
 package dev.coppice.storage.format.fsst;
 
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
-import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * Turns text into the codes of a table of symbols, taking the longest symbol at each step.
+ * A table of symbols, which finds the longest one that some text starts with.
  *
- * <p>A step is two look-ups and no search. Symbols of three bytes or more lie in a hash table by
- * their first three, and one whose slot is taken is refused. The next two bytes decide the rest.
+ * <p>That takes two look-ups, and no search or branch. Symbols of three bytes or more lie in a hash
+ * table by their first three, and one whose slot is taken is refused. The next two bytes decide the
+ * rest.
  */
 public final class FsstEncoder {
   /** The code after which comes one byte of text. Symbols have the codes below it. */
   public static final int ESCAPE = 255;
 
+  /** A token is a symbol's code, or this plus a byte that has no symbol. */
+  static final int FIRST_LITERAL = 256;
+
+  static final int TOKEN_BITS = 9;
+
   private static final int SLOT_BITS = 11;
-  private static final char ESCAPED_BYTE = match(ESCAPE, 1);
 
   private final List<FsstSymbol> symbols = new ArrayList<>();
   private final long[] wordBySlot = new long[1 << SLOT_BITS];
-  private final long[] maskBySlot = new long[1 << SLOT_BITS];
   private final char[] matchBySlot = new char[1 << SLOT_BITS];
   private final char[] matchByPair = new char[1 << 16];
-  private final char[] matchByByte = new char[1 << 8];
 
   /** Takes as many of the candidates as it can, the first first. */
   public FsstEncoder(List<FsstSymbol> candidates) {
-    // No word is 1 under the empty mask of a free slot.
-    Arrays.fill(wordBySlot, 1);
-    Arrays.fill(matchByByte, ESCAPED_BYTE);
+    // A free slot compares a whole word, which must be one that never leads to it.
+    wordBySlot[slotOf(0)] = 1;
+    for (int unit = 0; unit < 256; unit++) {
+      matchByPair[unit] = match(FIRST_LITERAL + unit, 1);
+    }
     for (int at = 0; at < candidates.size() && symbols.size() < ESCAPE; at++) {
       offer(candidates.get(at));
     }
-    for (int second = 0; second < 256; second++) {
-      System.arraycopy(matchByByte, 0, matchByPair, second << 8, 256);
+    for (int second = 1; second < 256; second++) {
+      System.arraycopy(matchByPair, 0, matchByPair, second << 8, 256);
     }
     for (int code = 0; code < symbols.size(); code++) {
       if (symbols.get(code).length() == 2) {
@@ -51,14 +52,13 @@ public final class FsstEncoder {
   private void offer(FsstSymbol symbol) {
     char match = match(symbols.size(), symbol.length());
     if (symbol.length() == 1) {
-      matchByByte[(int) symbol.word()] = match;
+      matchByPair[(int) symbol.word()] = match;
     } else if (symbol.length() > 2) {
       int slot = slotOf(symbol.word());
-      if (maskBySlot[slot] != 0) {
+      if (matchBySlot[slot] != 0) {
         return;
       }
       wordBySlot[slot] = symbol.word();
-      maskBySlot[slot] = symbol.mask();
       matchBySlot[slot] = match;
     }
     symbols.add(symbol);
@@ -69,67 +69,30 @@ public final class FsstEncoder {
     return symbols;
   }
 
-  /** The codes of each entry, if all fit in a number of bytes. */
-  public Optional<TextArray> encode(TextArray text, int capacity) {
-    byte[] codes = new byte[capacity];
-    int[] ends = new int[text.size() + 1];
-    return encode(TextVector.plain(DataType.TEXT, text, null), codes, ends, 0)
-        ? Optional.of(new TextArray(codes, ends, text.size()))
-        : Optional.empty();
+  /** The codes of each entry. */
+  public TextArray encode(TextArray text) {
+    FsstCompressor compressor = new FsstCompressor(this, text.size(), text.byteCount());
+    compressor.add(TextVector.plain(DataType.TEXT, text, null));
+    return compressor.finish();
   }
 
-  /**
-   * Adds the codes of some rows to those of so many earlier ones, and tells whether they fit.
-   *
-   * @param ends where the codes of each row end, after a first 0
-   */
-  public boolean encode(TextVector rows, byte[] codes, int[] ends, int earlier) {
-    YieldPoint.pass();
-    TextArray text = rows.entries();
-    int end = ends[earlier];
-    for (int row = 0; row < rows.size() && end >= 0; row++) {
-      YieldPoint.passAt(row);
-      if (!rows.isNull(row)) {
-        int entry = rows.codes()[row];
-        end = encode(text.bytes(), text.start(entry), text.end(entry), codes, end);
-      }
-      ends[earlier + row + 1] = end;
-    }
-    return end >= 0;
-  }
-
-  /** Writes codes at an offset, and returns where they end, or -1 if the array is too short. */
-  private int encode(byte[] text, int from, int to, byte[] codes, int offset) {
-    int end = offset;
-    for (int at = from; at < to; ) {
-      if (end + 1 >= codes.length) {
-        return -1;
-      }
-      long word = LittleEndian.getPadded(text, at);
-      int match = longestMatch(word, to - at);
-      int code = match & 0xFF;
-      codes[end] = (byte) code;
-      codes[end + 1] = (byte) word;
-      end += code == ESCAPE ? 2 : 1;
-      at += match >>> 8;
-    }
-    return end;
-  }
-
-  private int longestMatch(long word, int bytesLeft) {
+  /** The token for the start of a word, and above it how many bytes it takes from the text. */
+  int longestMatch(long word) {
     int slot = slotOf(word);
-    int longer = matchBySlot[slot];
-    int shorter = matchByPair[(int) word & 0xFFFF];
-    int match = (word & maskBySlot[slot]) == wordBySlot[slot] ? longer : shorter;
-    if (match >>> 8 <= bytesLeft) {
-      return match;
-    }
-    return bytesLeft > 1 ? shorter : matchByByte[(int) word & 0xFF];
+    int longer = matchBySlot[slot & (matchBySlot.length - 1)];
+    int shorter = matchByPair[(int) word & (matchByPair.length - 1)];
+    long difference =
+        (word ^ wordBySlot[slot & (wordBySlot.length - 1)]) << -(Byte.SIZE * lengthOf(longer));
+    int differs = (int) ((difference | -difference) >> 63);
+    return longer ^ ((longer ^ shorter) & differs);
   }
 
-  /** A code, and above it how many bytes it takes from the text. */
-  private static char match(int code, int length) {
-    return (char) (length << 8 | code);
+  static int lengthOf(int match) {
+    return match >>> TOKEN_BITS;
+  }
+
+  private static char match(int token, int length) {
+    return (char) (length << TOKEN_BITS | token);
   }
 
   private static int slotOf(long word) {

@@ -19,11 +19,6 @@ public record FsstSymbol(long word, int length) {
     return HexFormat.of().toHexDigits(Long.reverseBytes(word)).substring(0, 2 * length);
   }
 
-  /** The bits of a word that the symbol fills. */
-  long mask() {
-    return -1L >>> (Long.SIZE - Byte.SIZE * length);
-  }
-
   /** This symbol and as much of another as fits. */
   FsstSymbol followedBy(FsstSymbol next) {
     return length == MAX_LENGTH

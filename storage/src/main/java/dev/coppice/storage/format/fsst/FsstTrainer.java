@@ -1,5 +1,8 @@
 package dev.coppice.storage.format.fsst;
 
+import static dev.coppice.storage.format.fsst.FsstEncoder.FIRST_LITERAL;
+import static dev.coppice.storage.format.fsst.FsstEncoder.TOKEN_BITS;
+
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import java.util.Arrays;
@@ -25,11 +28,6 @@ public final class FsstTrainer {
   /** A byte without a symbol doubles in size, so it counts for more than its length. */
   private static final int SINGLE_BYTE_WEIGHT = 4;
 
-  /** A token is a code, or this plus an escaped byte. */
-  private static final int FIRST_LITERAL = 256;
-
-  private static final int TOKEN_BITS = 9;
-
   private final TextArray text;
 
   /** Seeded, so that the same rows always give the same file. */
@@ -52,7 +50,7 @@ public final class FsstTrainer {
   /** The bytes of codes for each byte of text, on a sample that was not trained on. */
   public double estimateRatio(FsstEncoder encoder) {
     TextArray sample = sample();
-    return encode(encoder, sample).byteCount() / (double) sample.byteCount();
+    return encoder.encode(sample).byteCount() / (double) sample.byteCount();
   }
 
   /** Chunks of the text from random places, cut where rows end. */
@@ -74,13 +72,9 @@ public final class FsstTrainer {
     return sample.build();
   }
 
-  private static TextArray encode(FsstEncoder encoder, TextArray sample) {
-    return encoder.encode(sample, 2 * sample.byteCount()).orElseThrow();
-  }
-
   private static Map<FsstSymbol, Integer> count(
       FsstEncoder encoder, TextArray sample, boolean join) {
-    TextArray codes = encode(encoder, sample);
+    TextArray codes = encoder.encode(sample);
     int[] uses = new int[1 << TOKEN_BITS];
     int[] pairs = new int[codes.byteCount()];
     int pairCount = 0;

@@ -192,7 +192,7 @@ final class FileGarbageCollector implements AutoCloseable {
     if (confirmed.isEmpty() || locks.hasAnotherLostLocks()) {
       return List.of();
     }
-    logWriter.sync();
+    logWriter.syncCommits();
     return confirmed;
   }
 

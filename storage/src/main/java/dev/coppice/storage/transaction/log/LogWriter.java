@@ -40,6 +40,9 @@ public final class LogWriter implements Closeable {
   /** Set while the log may have a whole record of this writer's that is not synced. */
   private boolean inDoubt;
 
+  /** That of this writer's last commit. Syncing it made all earlier ones durable too. */
+  private long syncedVersion = -1;
+
   public LogWriter(LogDirectory directory, Log log, DataDirectory data, Consumer<String> warnings) {
     this.warnings = warnings;
     this.directory = directory;
@@ -181,6 +184,7 @@ public final class LogWriter implements Closeable {
     } catch (IOException | RuntimeException | Error e) {
       DiskFailures.note(e);
     }
+    syncedVersion = version;
     raiseMark(version);
   }
 
@@ -240,8 +244,14 @@ public final class LogWriter implements Closeable {
     }
   }
 
-  /** Makes every record that can be read durable, whoever wrote it. */
-  public void sync() throws IOException {
+  /** Makes every commit that has been read durable, whoever wrote it. */
+  public void syncCommits() throws IOException {
+    if (log.version() != syncedVersion) {
+      sync();
+    }
+  }
+
+  private void sync() throws IOException {
     Disk.OpenFile current = current();
     try {
       current.sync();

@@ -13,6 +13,7 @@ import dev.coppice.storage.format.encode.EncodedColumn;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -110,11 +111,12 @@ class FsstColumnTest {
   }
 
   @Test
-  void theEncoderGivesUpWhenTheCodesDoNotFit() {
+  void noSymbolReachesPastTheEndOfItsRow() {
     FsstEncoder encoder = new FsstEncoder(List.of(FsstSymbol.fromHex("6f616b")));
-    assertThat(encoder.encode(TextArray.of("oak", "elm"), 6)).isEmpty();
-    assertThat(encoder.encode(TextArray.of("oak", "elm"), 7).orElseThrow().bytes())
-        .containsExactly(0, 255, 'e', 255, 'l', 255, 'm');
+    TextArray codes = encoder.encode(TextArray.of("oak", "", "elm", "o", "ak"));
+    assertThat(Arrays.copyOf(codes.bytes(), codes.byteCount()))
+        .containsExactly(0, 255, 'e', 255, 'l', 255, 'm', 255, 'o', 255, 'a', 255, 'k');
+    assertThat(IntStream.range(0, codes.size()).map(codes::length)).containsExactly(1, 0, 6, 2, 4);
   }
 
   private static ArrowColumn encode(List<String> values) {
