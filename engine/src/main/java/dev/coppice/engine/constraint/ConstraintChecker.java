@@ -21,6 +21,7 @@ import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.segment.RowSearch;
 import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -103,11 +104,16 @@ public record ConstraintChecker(
   }
 
   private void checkKeyAmong(Table table, Constraint.Key key, Set<DataFile> changed) {
-    List<Segment> all = table.segments();
-    List<Segment> rows = all.stream().filter(segment -> changed.contains(segment.file())).toList();
+    List<Segment> rows = new ArrayList<>();
+    List<Segment> others = new ArrayList<>();
+    table.segments().forEach(each -> (changed.contains(each.file()) ? rows : others).add(each));
+    if (key.columns().stream()
+        .anyMatch(at -> RisingKeys.areUnique(table, at, rows, others, files))) {
+      return;
+    }
     ViolationQuery query = new ViolationQuery(files, control);
     Keyed candidates = query.completeKeys(table, rows, key.columns());
-    if (rows.size() < all.size()) {
+    if (!others.isEmpty()) {
       candidates = query.matching(table, key.columns(), candidates, key.columns());
     }
     refuse(

@@ -75,12 +75,17 @@ public final class BinaryEncoder {
     number(bytes.length);
     int at = 0;
     while (at < bytes.length) {
-      int start = at++;
-      out.write(bytes[start]);
-      if (bytes[start] == 0) {
-        while (at < bytes.length && bytes[at] == 0) {
-          at++;
-        }
+      int start = at;
+      while (at < bytes.length && bytes[at] != 0) {
+        at++;
+      }
+      out.write(bytes, start, at - start);
+      start = at;
+      while (at < bytes.length && bytes[at] == 0) {
+        at++;
+      }
+      if (at > start) {
+        out.write(0);
         number(at - start);
       }
     }
