@@ -34,7 +34,7 @@ public final class Average implements AlgebraicAccumulator {
 
   @Override
   public void addPartials(GroupIds groups, Vector partials, long[] counts) {
-    sum.add(groups, List.of(partials));
+    ((AlgebraicAccumulator) sum).addPartials(groups, partials, counts);
     count.addPartials(groups, partials, counts);
   }
 

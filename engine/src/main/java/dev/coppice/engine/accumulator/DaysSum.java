@@ -23,6 +23,12 @@ final class DaysSum implements AlgebraicAccumulator {
     micros.add(groups, List.of(microsOf(arguments.get(0))));
   }
 
+  /** The sums are of microseconds. */
+  @Override
+  public void addPartials(GroupIds groups, Vector partials, long[] counts) {
+    micros.add(groups, List.of(partials));
+  }
+
   private static Vector microsOf(Vector days) {
     if (!(days instanceof LongVector longs) || days.type().scale() != DataType.DAYS.scale()) {
       return ExactArithmetic.multiply(days, Days.microsPerDay(days.size()), MICROS);

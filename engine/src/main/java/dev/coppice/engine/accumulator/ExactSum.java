@@ -26,8 +26,17 @@ public final class ExactSum implements AlgebraicAccumulator {
   /** No group's sum is larger. */
   private double largest;
 
+  private boolean isZeroForNoRows;
+
   ExactSum(DataType type) {
     this.type = type;
+  }
+
+  /** COUNT_IF. */
+  public static Accumulator ofTruths() {
+    ExactSum count = new ExactSum(DataType.BIGINT);
+    count.isZeroForNoRows = true;
+    return count;
   }
 
   /** The sum for arguments of a working type, and a result of a declared one. */
@@ -166,7 +175,7 @@ public final class ExactSum implements AlgebraicAccumulator {
   public Vector result(int groupCount) {
     fit(GroupIds.none(groupCount));
     BigInteger limit = BigInteger.TEN.pow(type.precision());
-    boolean[] nulls = GroupIds.unseen(seen, groupCount);
+    boolean[] nulls = isZeroForNoRows ? null : GroupIds.unseen(seen, groupCount);
     for (int group = 0; group < groupCount; group++) {
       boolean wide = carries[group] != 0;
       carry(group, sums[group] >> 63);

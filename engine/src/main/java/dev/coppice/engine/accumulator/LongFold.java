@@ -10,24 +10,14 @@ import java.util.function.LongBinaryOperator;
 public final class LongFold implements Accumulator {
   private final DataType type;
   private final LongBinaryOperator operator;
-  private final boolean startsAtZero;
+
   private long[] totals = new long[0];
   private boolean[] seen = new boolean[0];
 
-  private LongFold(DataType type, LongBinaryOperator operator, boolean startsAtZero) {
+  /** The result is NULL for a group of no rows. */
+  public LongFold(DataType type, LongBinaryOperator operator) {
     this.type = type;
     this.operator = operator;
-    this.startsAtZero = startsAtZero;
-  }
-
-  /** NULL for a group of no rows. */
-  public static LongFold of(DataType type, LongBinaryOperator operator) {
-    return new LongFold(type, operator, false);
-  }
-
-  /** How many booleans are true; 0 for a group of no rows. */
-  public static LongFold countingTruths() {
-    return new LongFold(DataType.BIGINT, Long::sum, true);
   }
 
   @Override
@@ -65,7 +55,7 @@ public final class LongFold implements Accumulator {
   public Vector result(int groupCount) {
     fit(GroupIds.none(groupCount));
     boolean[] nulls = GroupIds.unseen(seen, groupCount);
-    return new LongVector(type, totals, groupCount, startsAtZero ? null : nulls);
+    return new LongVector(type, totals, groupCount, nulls);
   }
 
   @Override

@@ -1,20 +1,20 @@
 package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * MIN or MAX. Longs and doubles have an array of their own; other values go to {@link PickedValue}.
- */
+/** MIN or MAX of anything but text. */
 public final class MinMax implements AlgebraicAccumulator {
   private static final int CACHED_GROUPS = 1 << 13;
 
-  private final PickedValue others;
+  private final DataType type;
 
   /** 0 for MAX. For MIN it is -1, which reverses the order of the longs that it is XORed with. */
   private final long flip;
@@ -22,22 +22,25 @@ public final class MinMax implements AlgebraicAccumulator {
   private long[] greatest = new long[0];
   private boolean[] seen = new boolean[0];
 
-  private MinMax(long flip, PickedValue others) {
+  /** The upper halves, once a value has needed 128 bits. */
+  private long @Nullable [] highs;
+
+  private MinMax(long flip, DataType type) {
     this.flip = flip;
-    this.others = others;
+    this.type = type;
   }
 
-  public static MinMax min(DataType type) {
-    return new MinMax(-1, PickedValue.least(List.of(type)));
+  public static Accumulator min(DataType type) {
+    return new MinMax(-1, type);
   }
 
-  public static MinMax max(DataType type) {
-    return new MinMax(0, PickedValue.greatest(List.of(type)));
+  public static Accumulator max(DataType type) {
+    return new MinMax(0, type);
   }
 
   @Override
   public DataType type() {
-    return others.type();
+    return type;
   }
 
   @Override
@@ -48,14 +51,17 @@ public final class MinMax implements AlgebraicAccumulator {
   @Override
   public void add(GroupIds groups, List<Vector> arguments) {
     Vector argument = arguments.get(0);
-    if (!(argument instanceof LongVector || argument instanceof DoubleVector)) {
-      others.add(groups, arguments);
-      return;
-    }
     fit(groups);
     int[] ids = groups.ids();
     if (argument instanceof DoubleVector doubles) {
       addDoubles(ids, doubles.values(), groups.isSingle());
+      return;
+    } else if (highs != null || argument instanceof WideVector) {
+      WideVector wide = WideVector.of(argument);
+      long[] uppers = widened();
+      for (int row = 0; row < ids.length; row++) {
+        offer(ids[row], wide.highs()[row] ^ flip, wide.lows()[row] ^ flip, uppers);
+      }
       return;
     }
     long[] values = ((LongVector) argument).values();
@@ -106,52 +112,72 @@ public final class MinMax implements AlgebraicAccumulator {
     }
   }
 
+  private void offer(int group, long high, long low, long[] uppers) {
+    if (Decimals.compare(high, low, uppers[group], greatest[group]) > 0 || !seen[group]) {
+      uppers[group] = high;
+      greatest[group] = low;
+      seen[group] = true;
+    }
+  }
+
+  private long[] widened() {
+    if (highs == null) {
+      highs = Arrays.stream(greatest).map(low -> low >> 63).toArray();
+    }
+    return highs;
+  }
+
   @Override
   public void merge(GroupIds groups, Accumulator other, int[] sources) {
     fit(groups);
     MinMax theirs = (MinMax) other;
+    long[] theirHighs = theirs.highs;
+    long[] uppers = highs == null && theirHighs == null ? null : widened();
     for (int at = 0; at < sources.length; at++) {
       int source = sources[at];
       if (source < theirs.seen.length && theirs.seen[source]) {
-        offer(groups.ids()[at], theirs.greatest[source]);
+        long low = theirs.greatest[source];
+        if (uppers == null) {
+          offer(groups.ids()[at], low);
+        } else {
+          offer(groups.ids()[at], theirHighs == null ? low >> 63 : theirHighs[source], low, uppers);
+        }
       }
-    }
-    if (!theirs.others.isEmpty()) {
-      others.merge(groups, theirs.others, sources);
     }
   }
 
   @Override
   public Vector result(int groupCount) {
-    if (type().isText()) {
-      return others.result(groupCount);
-    }
-    GroupIds all = new GroupIds(RowNumbers.range(0, groupCount), groupCount);
-    fit(all);
+    fit(GroupIds.none(groupCount));
     boolean[] nulls = GroupIds.unseen(seen, groupCount);
-    for (int group = 0; group < groupCount; group++) {
-      greatest[group] ^= flip;
-    }
-    if (!type().isDiscrete()) {
+    long[] lows = unflipped(greatest, groupCount);
+    if (!type.isDiscrete()) {
       double[] doubles = new double[groupCount];
-      Arrays.setAll(doubles, group -> Double.longBitsToDouble(flipNegative(greatest[group])));
+      Arrays.setAll(doubles, group -> Double.longBitsToDouble(flipNegative(lows[group])));
       return new DoubleVector(doubles, groupCount, nulls);
+    } else if (highs == null && !type.isFloating()) {
+      return new LongVector(type, lows, groupCount, nulls);
     }
-    Vector longs = new LongVector(type(), greatest, groupCount, nulls);
-    if (others.isEmpty()) {
-      return longs;
-    }
-    others.add(all.take(RowNumbers.notNull(longs)), List.of(longs.withoutNulls()));
-    return others.result(groupCount);
+    WideVector wide =
+        new WideVector(type, unflipped(widened(), groupCount), lows, groupCount, nulls);
+    return type.isFloating() ? wide : wide.narrowed();
+  }
+
+  /** A group without rows gets zero. */
+  private long[] unflipped(long[] state, int groupCount) {
+    long[] values = new long[groupCount];
+    Arrays.setAll(values, group -> seen[group] ? state[group] ^ flip : 0);
+    return values;
   }
 
   @Override
   public long bytes() {
-    return 9L * greatest.length + others.bytes();
+    return (highs == null ? 9L : 17L) * greatest.length;
   }
 
   private void fit(GroupIds groups) {
     greatest = groups.fit(greatest);
     seen = groups.fit(seen);
+    highs = highs == null ? null : groups.fit(highs);
   }
 }

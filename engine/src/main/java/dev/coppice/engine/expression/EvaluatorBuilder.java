@@ -58,17 +58,20 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       return new DictionaryEvaluator(
           layout.positionOf(variables.get(0)), entries.rowByRow(expression));
     }
-    Expression key =
-        withinEntries || variables.size() > 1
-            ? null
-            : MemoizingEvaluator.keyOf(expression, variables.get(0));
-    return key == null ? rowByRow(expression) : memoized(expression, key, variables);
+    List<Expression> keys =
+        withinEntries ? List.of() : MemoizingEvaluator.keysOf(expression, variables);
+    return keys.isEmpty() ? rowByRow(expression) : memoized(expression, keys, variables);
   }
 
-  private Evaluator memoized(Expression expression, Expression key, List<Variable> variables) {
-    EvaluatorBuilder values = new EvaluatorBuilder(bindings, layout.select(variables), true);
+  /** If several columns have too many combinations, each alone may still have few values. */
+  private Evaluator memoized(
+      Expression expression, List<Expression> keys, List<Variable> variables) {
+    EvaluatorBuilder values =
+        new EvaluatorBuilder(bindings, layout.select(variables), variables.size() == 1);
     return new MemoizingEvaluator(
-        layout.positionsOf(variables), values.fused(key), values.fused(expression));
+        layout.positionsOf(variables),
+        keys.stream().map(values::fused).toList(),
+        values.fused(expression, values.rowByRow(expression)));
   }
 
   /** An evaluator that a fused loop may take over from. */
@@ -108,7 +111,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     }
     if (condition instanceof Comparison comparison
         && !variables.isEmpty()
-        && !suitsEntries(condition, variables)
+        && !variables.stream().allMatch(each -> each.type().isText() && !withinEntries)
         && comparison.operator() != Operator.NOT_DISTINCT
         && !readsComputedText(comparison)) {
       return comparisonSelector(comparison);

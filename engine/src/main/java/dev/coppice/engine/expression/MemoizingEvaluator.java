@@ -22,9 +22,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evaluates an expression of one column of numbers or dates once for each value, as long as these
- * lie in a narrow range. A value is evaluated when a row first has it, so no other can cause an
- * error.
+ * Evaluates an expression once for each value of a narrow range of numbers or dates, or for each
+ * combination of a few dictionaries' entries. A value is evaluated when a row first has it, so no
+ * other can cause an error.
  */
 final class MemoizingEvaluator implements Evaluator {
   /** The results are copied when values join them, which pays only while they are few. */
@@ -32,27 +32,38 @@ final class MemoizingEvaluator implements Evaluator {
 
   private static final int MOST_BYTES = 1 << 20;
 
+  private static final int MOST_COLUMNS = 4;
+
   private final int[] positions;
-  private final Evaluator key;
+  private final List<Evaluator> keys;
   private final Evaluator body;
   private final CodeTable rowsOfResults = new CodeTable(MOST_VALUES);
   private @Nullable Vector results;
   private long rowsToWait = Batch.TARGET_SIZE;
 
-  /** The key and the body read the columns at the positions, and the key decides the body. */
-  MemoizingEvaluator(int[] positions, Evaluator key, Evaluator body) {
+  /** The keys and the body read the columns at the positions, and the keys decide the body. */
+  MemoizingEvaluator(int[] positions, List<Evaluator> keys, Evaluator body) {
     this.positions = positions;
-    this.key = key;
+    this.keys = keys;
     this.body = body;
   }
 
-  /** What decides an expression of one column; null if a look-up would not repay its cost. */
-  static @Nullable Expression keyOf(Expression expression, Variable column) {
-    if (!column.type().isDiscrete() || !expression.contains(MemoizingEvaluator::isCostly)) {
-      return null;
+  /** What decides an expression of some columns; none if a look-up would not repay its cost. */
+  static List<Expression> keysOf(Expression expression, List<Variable> columns) {
+    if (columns.size() > 1) {
+      boolean suits =
+          columns.size() <= MOST_COLUMNS
+              && columns.stream().anyMatch(column -> column.type().isText())
+              && columns.stream()
+                  .allMatch(
+                      column -> column.type().isText() || column.type().kind() == TypeKind.BOOLEAN);
+      return suits ? List.copyOf(columns) : List.of();
+    } else if (!columns.get(0).type().isDiscrete()
+        || !expression.contains(MemoizingEvaluator::isCostly)) {
+      return List.of();
     }
-    Expression key = determinant(List.of(expression), column);
-    return key.type().kind() == TypeKind.TIMESTAMP ? null : key;
+    Expression key = determinant(List.of(expression), columns.get(0));
+    return key.type().kind() == TypeKind.TIMESTAMP ? List.of() : List.of(key);
   }
 
   static Expression determinant(List<Expression> expressions, Variable column) {
@@ -102,8 +113,8 @@ final class MemoizingEvaluator implements Evaluator {
       rowsToWait -= batch.size();
       return body.evaluate(batch);
     }
-    Batch keys = new Batch(List.of(key.evaluate(batch)), batch.size());
-    int[] rows = rowsOfResults.numbersOf(keys, (fresh, count) -> learn(batch.take(fresh, count)));
+    Batch codes = new Batch(keys.stream().map(key -> key.evaluate(batch)).toList(), batch.size());
+    int[] rows = rowsOfResults.numbersOf(codes, (fresh, count) -> learn(batch.take(fresh, count)));
     return rows == null ? body.evaluate(batch) : requireNonNull(results).select(rows, rows.length);
   }
 

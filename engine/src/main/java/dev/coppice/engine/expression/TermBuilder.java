@@ -26,6 +26,7 @@ import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.DoubleVector;
@@ -187,8 +188,34 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
 
   @Override
   public @Nullable Term visitCast(Cast cast) {
+    if (cast.operand() instanceof Call difference
+        && isOfTimestamps(difference)
+        && cast.type().kind() == TypeKind.TIME_INTERVAL) {
+      return interval(difference.operands().get(0), difference.operands().get(1));
+    }
     boolean refusesTime = cast.column() != null && cast.type().kind() == TypeKind.DATE;
     return refusesTime ? null : converted(term(cast.operand()), cast.operand().type(), cast.type());
+  }
+
+  private static boolean isOfTimestamps(Call call) {
+    return call.function() == StandardFunction.MINUS
+        && call.operands().size() == 2
+        && call.type().kind() == TypeKind.DAYS
+        && call.operands().stream().allMatch(operand -> operand.type().isDatetime());
+  }
+
+  /** Spares the detour by way of days. */
+  private @Nullable Term interval(Expression later, Expression earlier) {
+    Term end = converted(term(later), later.type(), DataType.TIMESTAMP);
+    Term start = converted(term(earlier), earlier.type(), DataType.TIMESTAMP);
+    return end == null || start == null
+        ? null
+        : new Term(
+            DataType.TIME_INTERVAL,
+            end.value().minus(start.value()),
+            end.isNull().or(start.isNull()),
+            end.failed().or(start.failed()),
+            null);
   }
 
   private static @Nullable Term converted(@Nullable Term term, DataType from, DataType to) {
@@ -209,6 +236,11 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     Term right = term(comparison.right());
     if (left == null || right == null) {
       return null;
+    }
+    Term sign = left.comparedAsQuotient(right);
+    if (sign != null) {
+      left = sign;
+      right = new Term(sign.type(), zero, right.isNull(), right.failed(), null);
     }
     DataType common = Evaluators.commonType(left.type(), right.type());
     common = common.isExactNumber() ? DataType.widestDecimal(common.scale()) : common;

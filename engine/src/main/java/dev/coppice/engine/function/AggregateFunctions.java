@@ -66,9 +66,7 @@ final class AggregateFunctions extends Functions.Family {
         .repeatingLast()
         .returning(DataType.BIGINT)
         .as(setup -> new Count());
-    aggregate("COUNT_IF", BOOLEAN)
-        .returning(DataType.BIGINT)
-        .as(setup -> LongFold.countingTruths());
+    aggregate("COUNT_IF", BOOLEAN).returning(DataType.BIGINT).as(setup -> ExactSum.ofTruths());
     aggregate("APPROX_COUNT_DISTINCT", ANY)
         .with(ZERO_FOR_NO_ROWS, IGNORES_DUPLICATES)
         .returning(DataType.BIGINT)
@@ -102,7 +100,7 @@ final class AggregateFunctions extends Functions.Family {
     aggregate(name, WHOLE)
         .with(SELF_COMBINING)
         .with(traits)
-        .as(setup -> LongFold.of(setup.declared(), operator));
+        .as(setup -> new LongFold(setup.declared(), operator));
   }
 
   private void defineChoices() {

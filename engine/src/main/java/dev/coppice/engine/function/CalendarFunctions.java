@@ -12,6 +12,7 @@ import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.datetime.DateReader;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -73,7 +74,8 @@ final class CalendarFunctions extends Functions.Family {
     defineDifference(
         "DATEDIFF", DateTimeUnit::boundariesBetween, CalendarFunctions::fusedBoundaries);
     alias("DATE_DIFF", "DATEDIFF");
-    defineDifference("TIMESTAMPDIFF", DateTimeUnit::wholeBetween, Formula.NONE);
+    defineDifference(
+        "TIMESTAMPDIFF", DateTimeUnit::wholeBetween, CalendarFunctions::fusedWholeUnits);
     define("MONTHS_BETWEEN", TIMESTAMP, TIMESTAMP)
         .returning(ExactTypes.FRACTIONAL)
         .as(CalendarFunctions::monthsBetween);
@@ -101,6 +103,13 @@ final class CalendarFunctions extends Functions.Family {
     }
     DateTimeUnit unit = DateTimeUnit.named(name);
     return unit.index(in.get(2).value()).minus(unit.index(in.get(1).value()));
+  }
+
+  private static @Nullable Register fusedWholeUnits(List<Term> in, DataType type) {
+    long micros = in.get(0).constant() instanceof String name ? DateTimeUnit.named(name).micros : 0;
+    return micros == 0
+        ? null
+        : in.get(2).value().minus(in.get(1).value()).dividedBy(micros, Rounding.TOWARDS_ZERO);
   }
 
   private void defineDifference(String name, Difference difference, Formula formula) {

@@ -80,20 +80,22 @@ final class DateOperators extends Functions.Family {
         .risingWith(1)
         .inEitherOrder()
         .returning(datetime.target(DataType.NULL))
-        .fusedAs(byWholeDays(Register::plus))
+        .fusedAs(fusedShift(Register::plus))
         .as(in -> checked(in, " + ", shift.apply(in, 1)));
     define("-", datetime, amount)
         .risingWith(0, any -> keepsOrder)
         .fallingWith(1)
-        .fusedAs(byWholeDays(Register::minus))
+        .fusedAs(fusedShift(Register::minus))
         .as(in -> checked(in, " - ", shift.apply(in, -1)));
   }
 
-  private static Formula byWholeDays(BinaryOperator<Register> operator) {
+  private static Formula fusedShift(BinaryOperator<Register> operator) {
     return (in, type) -> {
-      DataType days = in.get(1).type();
-      long unit = type.kind() == TypeKind.DATE ? 1 : Values.MICROS_PER_DAY;
-      return days.isExactNumber() && days.scale() == 0
+      DataType amount = in.get(1).type();
+      boolean isDays =
+          amount.kind() == TypeKind.DAY_INTERVAL || (amount.isExactNumber() && amount.scale() == 0);
+      long unit = isDays && type.kind() == TypeKind.TIMESTAMP ? Values.MICROS_PER_DAY : 1;
+      return isDays || amount.kind() == TypeKind.TIME_INTERVAL
           ? operator.apply(in.get(0).value(), in.get(1).value().times(unit))
           : null;
     };

@@ -115,10 +115,14 @@ enum DatePart {
     return parts;
   }
 
-  /** The hour or minute in a fused loop. The other parts are worked out once for each day. */
+  /**
+   * A part of the time of day in a fused loop. The other parts are worked out once for each day.
+   */
   @Nullable Register fused(Term datetime) {
-    if ((this != HOUR && this != MINUTE) || datetime.type().kind() != TypeKind.TIMESTAMP) {
+    if (datetime.type().kind() != TypeKind.TIMESTAMP || compareTo(HOUR) < 0 || this == SECOND) {
       return null;
+    } else if (this == EPOCH) {
+      return datetime.value();
     }
     long parts = this == HOUR ? 24 : 60;
     Program program = datetime.value().program();

@@ -41,7 +41,10 @@ final class NumberFunctions extends Functions.Family {
         .fusedAs((in, type) -> in.get(0).value().greater(in.get(0).value().times(-1)))
         .as(in -> ExactArithmetic.multiply(in.get(0), ExactArithmetic.sign(in.get(0)), in.type()));
 
-    define("SIGN", EXACT).returning(DataType.INTEGER).as(in -> ExactArithmetic.sign(in.get(0)));
+    define("SIGN", EXACT)
+        .returning(DataType.INTEGER)
+        .fusedAs((in, type) -> in.get(0).value().clamped(-1, 1))
+        .as(in -> ExactArithmetic.sign(in.get(0)));
 
     define("POWER", EXACT, INTEGER)
         .returning(NumberFunctions::powerType)

@@ -6,21 +6,27 @@ import static dev.coppice.engine.function.ParameterType.DOUBLE;
 import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 import static dev.coppice.planner.function.FunctionTrait.RETURNS_ARGUMENT;
+import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.fusion.Register;
+import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
+import java.math.BigDecimal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** GREATEST, LEAST and WIDTH_BUCKET. */
 final class OrderFunctions extends Functions.Family {
@@ -30,6 +36,7 @@ final class OrderFunctions extends Functions.Family {
     for (ParameterType value : List.of(EXACT, TIMESTAMP)) {
       define("WIDTH_BUCKET", value, value, value, COUNT)
           .returning(DataType.BIGINT)
+          .fusedAs(OrderFunctions::fusedBuckets)
           .as(OrderFunctions::exactBuckets);
     }
     define("WIDTH_BUCKET", DOUBLE, DOUBLE, DOUBLE, COUNT)
@@ -96,6 +103,34 @@ final class OrderFunctions extends Functions.Family {
           boolean beyond = Decimals.compare(passed.highs()[row], passed.lows()[row], 0, count) > 0;
           return sides[row] * directions[row] < 0 ? 0 : 1 + (beyond ? count : passed.lows()[row]);
         });
+  }
+
+  /** For constant, rising bounds. */
+  private static @Nullable Register fusedBuckets(List<Term> in, DataType type) {
+    int scale = ExactTypes.largestScale(in.stream().map(Term::type).toList());
+    if (in.get(1).constant() == null
+        || in.get(2).constant() == null
+        || !(in.get(3).constant() instanceof Long count)
+        || count < 1
+        || count > Integer.MAX_VALUE) {
+      return null;
+    }
+    BigDecimal span = numberOf(in.get(2)).subtract(numberOf(in.get(1))).movePointRight(scale);
+    Register value = in.get(0).atScale(scale, Rounding.NEAREST);
+    Register start = in.get(1).atScale(scale, Rounding.NEAREST);
+    if (value == null
+        || start == null
+        || span.signum() <= 0
+        || span.toBigInteger().bitLength() > 59) {
+      return null;
+    }
+    Register passed =
+        value.minus(start).times(count).dividedBy(span.longValueExact(), Rounding.FLOOR);
+    return passed.clamped(-1, count).plus(value.program().literal(1));
+  }
+
+  private static BigDecimal numberOf(Term constant) {
+    return Values.toNumber(requireNonNull(constant.constant()), constant.type());
   }
 
   private static long approximateBucket(KernelArguments in, int row) {

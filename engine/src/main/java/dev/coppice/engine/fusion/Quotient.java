@@ -65,6 +65,31 @@ public record Quotient(Register whole, Register fraction, int places, Register i
     return parts != null ? parts : new Quotient(zero, number, places, zero);
   }
 
+  /** The parts of a count of an earlier place. */
+  static Quotient split(Register number, int scale, int places) {
+    Quotient parts = number.parts();
+    if (parts != null || scale == places) {
+      return partsOf(number, places);
+    }
+    long power = Decimals.powerOfTen(scale);
+    Register rest = number.remainder(number.program().literal(power));
+    return new Quotient(
+        number.dividedBy(power, Rounding.TOWARDS_ZERO),
+        rest.times(Decimals.powerOfTen(places - scale)),
+        places,
+        number.program().literal(0));
+  }
+
+  /** A number with the sign of the difference. Whole parts that are far apart decide it alone. */
+  Register comparedTo(Quotient other) {
+    long power = Decimals.powerOfTen(places);
+    long far = Long.MAX_VALUE / 4 / power;
+    Register wholes = whole.minus(other.whole).clamped(-far, far);
+    return wholes
+        .times(power)
+        .plus(fraction.minus(other.fraction).within(1 - far * power, far * power - 1));
+  }
+
   /** The count of the last place, which remembers its parts. */
   Register joined() {
     return whole.program().noteParts(rounded(places, Rounding.NEAREST).after(fraction), this);

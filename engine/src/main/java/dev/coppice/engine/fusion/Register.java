@@ -62,6 +62,12 @@ public record Register(Program program, int number) {
     return isLessThan(other).select(this, other);
   }
 
+  /** The nearest value in a range. */
+  public Register clamped(long least, long greatest) {
+    Register value = greater(program.literal(least)).lesser(program.literal(greatest));
+    return program.compute("%s", any -> new LongBounds(least, greatest), value);
+  }
+
   public Register isLessThan(Register other) {
     return monotonic(
         "(%s - %s) >>> 63", (left, right) -> Math.subtractExact(left, right) >>> 63, other);

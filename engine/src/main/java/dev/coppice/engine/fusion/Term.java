@@ -34,7 +34,9 @@ public record Term(
           TypeKind.NUMBER,
           TypeKind.DOUBLE,
           TypeKind.DATE,
-          TypeKind.TIMESTAMP);
+          TypeKind.TIMESTAMP,
+          TypeKind.DAY_INTERVAL,
+          TypeKind.TIME_INTERVAL);
 
   /** Whether loops compute with values of a working type. */
   public static boolean computes(DataType type) {
@@ -75,7 +77,8 @@ public record Term(
     } else if (type.isExactNumber() && other.kind() == TypeKind.DOUBLE) {
       converted =
           bitsOf(NumberCasts.class.getName() + ".toDouble(%s, " + type.scale() + ")", value);
-    } else if (type.kind() == TypeKind.DATE && other.kind() == TypeKind.TIMESTAMP) {
+    } else if ((type.kind() == TypeKind.DATE && other.kind() == TypeKind.TIMESTAMP)
+        || (type.kind() == TypeKind.DAY_INTERVAL && other.kind() == TypeKind.TIME_INTERVAL)) {
       converted = value.times(Values.MICROS_PER_DAY);
     } else if (type.kind() == TypeKind.TIMESTAMP && other.kind() == TypeKind.DATE) {
       converted = value.dividedBy(Values.MICROS_PER_DAY, Rounding.FLOOR);
@@ -95,6 +98,29 @@ public record Term(
     long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
     long least = type.isDecimal() ? -greatest : type.kind().least();
     return new Term(type, value.within(least, greatest), isNull, failed, constant);
+  }
+
+  /**
+   * A term that compares with zero as this exact number does with another; null unless one is a
+   * quotient, with all the places of both.
+   */
+  public @Nullable Term comparedAsQuotient(Term other) {
+    Quotient parts = value.parts() != null ? value.parts() : other.value.parts();
+    if (parts == null || !suits(parts) || !other.suits(parts)) {
+      return null;
+    }
+    Register sign =
+        Quotient.split(value, type.scale(), parts.places())
+            .comparedTo(Quotient.split(other.value, other.type.scale(), parts.places()));
+    return new Term(DataType.BIGINT, sign, isNull, failed, null);
+  }
+
+  private boolean suits(Quotient parts) {
+    return computes(type)
+        && type.isExactNumber()
+        && (value.parts() == null
+            ? type.scale() <= parts.places()
+            : type.scale() == parts.places());
   }
 
   /** 1 where it is less than another of its scale or type. */

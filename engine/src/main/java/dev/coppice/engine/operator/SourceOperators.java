@@ -38,6 +38,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -143,7 +144,14 @@ record SourceOperators(
                 values[row] = start + (from + row) * stride;
               }
               return new Batch(
-                  List.of(new LongVector(DataType.BIGINT, values, count, null)), count);
+                  List.of(
+                      new LongVector(
+                          DataType.BIGINT,
+                          values,
+                          count,
+                          null,
+                          LongBounds.of(new long[] {values[0], values[count - 1]}, null, 0, 2))),
+                  count);
             }));
   }
 

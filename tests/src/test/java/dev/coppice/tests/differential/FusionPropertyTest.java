@@ -162,7 +162,14 @@ class FusionPropertyTest {
                 "MINUTE(moment)",
                 "DATEDIFF('month', @, moment)",
                 "DATEDIFF('hour', moment, @)",
-                "DAYOFWEEK(@)"));
+                "DAYOFWEEK(@)",
+                "SIGN(#)",
+                "WIDTH_BUCKET(#, -5, 77.5, 9)",
+                "(moment - @)",
+                "((moment - @) * 24)",
+                "EXTRACT(EPOCH FROM moment + INTERVAL '90' MINUTE)",
+                "TIMESTAMPDIFF(HOUR, @, moment)",
+                "LENGTH(label || flag)"));
     return filled(form, depth);
   }
 
@@ -186,7 +193,11 @@ class FusionPropertyTest {
             "MOD(small, 3) = 1",
             "tiny > 4",
             "real > 10",
-            "rate IS NULL");
+            "rate IS NULL",
+            "# / tiny > #",
+            "# / tiny = # / 3",
+            "moment - @ < INTERVAL '3' DAY",
+            "@ + INTERVAL '2' DAY > moment");
     return depth > 0 && dice.percent(50)
         ? filled(dice.oneOf(List.of("(? AND ?)", "(? OR ?)", "(? OR ? AND ?)", "(NOT ?)")), depth)
         : "(" + filled(dice.oneOf(simple), Math.max(1, depth)) + ")";

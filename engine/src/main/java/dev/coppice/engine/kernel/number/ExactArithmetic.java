@@ -78,9 +78,25 @@ public final class ExactArithmetic {
     Operation operation = new Operation(left, "*", right, type);
     boolean isExact = type.scale() == left.type().scale() + right.type().scale();
     LongVector products = isExact ? LongLoops.multiply(left, right, type) : null;
+    if (products == null
+        && isExact
+        && left instanceof LongVector lefts
+        && right instanceof LongVector rights
+        && !type.isFloating()) {
+      ExactBuilder result = operation.builder();
+      multiply(lefts.values(), rights.values(), result.highs(), result.lows());
+      return result.build();
+    }
     return products == null
         ? Fraction.of(List.of(left, right), List.of(MULTIPLY, MULTIPLY), operation.builder())
         : operation.checked(products, digits(left) + digits(right));
+  }
+
+  private static void multiply(long[] lefts, long[] rights, long[] highs, long[] lows) {
+    for (int row = 0; row < lows.length; row++) {
+      highs[row] = Math.multiplyHigh(lefts[row], rights[row]);
+      lows[row] = lefts[row] * rights[row];
+    }
   }
 
   /** The quotients, as {@code /} and AVG give them. A divisor of zero is an error. */

@@ -21,10 +21,10 @@ public final class LongQuotients {
   private static final long LEAST_DIGITS = Decimals.powerOfTen(Fraction.QUOTIENT_DIGITS - 1);
 
   /** With such a divisor, doubles find both the places and their rounding. */
-  public static final int SMALL_DIVISOR_BITS = 34;
+  public static final int SMALL_DIVISOR_BITS = 39;
 
   /** More than a guess is off by, which keeps its correction from being negative. */
-  private static final long MARGIN = 1 << 12;
+  private static final long MARGIN = 1 << 9;
 
   private final LongVector above;
   private final LongVector below;

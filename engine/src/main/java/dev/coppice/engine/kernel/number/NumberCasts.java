@@ -114,7 +114,10 @@ public final class NumberCasts {
         // Small, and far from a half: the error of the multiplication cannot change the result.
         boolean isNear =
             type.isFloating() ? nearest / unitsInOne == value : Math.abs(scaled - nearest) < 0.45;
-        if (Math.abs(scaled) < 1e14 && isNear) {
+        if (Math.abs(scaled) < 1e14
+            && (isNear || (!type.isFloating() && scale <= Decimals.LONG_DIGITS))) {
+          nearest =
+              isNear ? nearest : Math.rint(Rounding.NEAREST.approximate(value, scale) * unitsInOne);
           result.set(row, units.set((long) nearest), scale);
         } else if (Double.isFinite(value)) {
           result.set(row, BigDecimal.valueOf(value));

@@ -13,6 +13,8 @@ import dev.coppice.engine.fusion.Term;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Projection;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
@@ -102,6 +104,9 @@ final class PartialsLoop {
       return true;
     }
     DataType type = grouping.input().typeOf(call.arguments().get(0));
+    if (type.kind() == TypeKind.DAYS) {
+      return accumulator.partial() == Partial.SUM;
+    }
     // The least or greatest of some quotients may need 128 bits, and would hold up the other calls.
     return Term.computes(type)
         && type.isDiscrete()
@@ -130,7 +135,11 @@ final class PartialsLoop {
         failed = failed.or(term.failed());
       }
       for (Variable argument : call.arguments()) {
-        term = terms.of(projection.valueOf(argument));
+        Expression value = projection.valueOf(argument);
+        // Differences of timestamps add up as microseconds.
+        boolean isDays =
+            value.type().kind() == TypeKind.DAYS && accumulator.partial() == Partial.SUM;
+        term = terms.of(isDays ? new Cast(value, DataType.TIME_INTERVAL, null) : value);
         skipped = skipped.or(term.isNull());
         failed = failed.or(term.failed());
         proofs.add(zero.afterComputing(term.value()));
