@@ -65,14 +65,14 @@ public final class Binder {
       @Nullable List<DataType> parameterTypes) {
     BindContext context = contextOf(source.query(), parameterTypes);
     FileTypeAdvice advice = new FileTypeAdvice(files);
-    SnapshotCatalog catalog = catalogOf(snapshot, advice, context);
+    SnapshotCatalog catalog = catalogOf(snapshot, advice, context, storesNumbers(source, snapshot));
     BoundRelation rows;
     try {
       rows = source.accept(new RowBinder(context, catalog, new CalciteBinder(context, catalog)));
     } catch (CoppiceException error) {
       throw advice.addedTo(error);
     }
-    if (context.typing().storesNumbers()) {
+    if (catalog.storesNumbers()) {
       rows = new StoredQuotients(context.variables(), context.typing()).keptIn(rows);
     }
     return new BoundQuery(
@@ -93,7 +93,7 @@ public final class Binder {
         };
     ParsedQuery query = StatementParser.parseQuery(view.text(), view.schema());
     BindContext context = contextOf(query, List.of());
-    SnapshotCatalog catalog = catalogOf(snapshot, noFiles, context).asSeenBy(view, false);
+    SnapshotCatalog catalog = catalogOf(snapshot, noFiles, context, false).asSeenBy(view, false);
     BoundRelation rows = new CalciteBinder(context, catalog).query(query);
     return new BoundQuery(rows.plan(), columnsOf(rows), List.of(), Set.copyOf(catalog.lookups()));
   }
@@ -109,7 +109,7 @@ public final class Binder {
       }
       // In CREATE TABLE AS, each value is converted as its new column will hold it.
       TypeChecker typing = context.typing();
-      typing.noteStoresNumbers();
+
       BoundRelation rows = calcite.query(query);
       ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), context.variables());
       List<Variable> fields =
@@ -127,7 +127,6 @@ public final class Binder {
     @Override
     public BoundRelation visit(Statement.Insert insert) {
       Table table = catalog.userTable(insert.table());
-      prepareToStore(table);
       catalog.partitionOf(table, insert.partition());
       return calcite.insert(table, insert.columns(), (ParsedQuery) insert.query());
     }
@@ -135,17 +134,24 @@ public final class Binder {
     @Override
     public BoundRelation visit(Modification change) {
       Table table = catalog.userTable(change.table());
-      if (change.verb() != Modification.Verb.DELETE) {
-        prepareToStore(table);
-      }
+
       return calcite.modification(change, table, catalog.partitionOf(table, change.partition()));
     }
+  }
 
-    private void prepareToStore(Table table) {
-      if (anyMatch(table.columns(), column -> column.type().isFloating())) {
-        context.typing().noteStoresNumbers();
-      }
+  private static boolean storesNumbers(Statement.RowSource source, Snapshot snapshot) {
+    if (source instanceof Modification change) {
+      return change.verb() != Modification.Verb.DELETE && hasNumbers(change.table(), snapshot);
     }
+    return source instanceof Statement.Insert insert
+        ? hasNumbers(insert.table(), snapshot)
+        : ((ParsedQuery) source.query()).fillsNewTable();
+  }
+
+  private static boolean hasNumbers(String table, Snapshot snapshot) {
+    return anyMatch(
+        snapshot.findTable(table).map(Table::columns).orElse(List.of()),
+        column -> column.type().isFloating());
   }
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */
@@ -183,7 +189,8 @@ public final class Binder {
 
   /** The typed expression, unless it reads a column or a query. */
   Optional<Expression> constantOf(Query value, BindContext context) {
-    SnapshotCatalog noTables = catalogOf(new Snapshot(0, Map.of()), FileCatalog.NONE, context);
+    SnapshotCatalog noTables =
+        catalogOf(new Snapshot(0, Map.of()), FileCatalog.NONE, context, false);
     return new CalciteBinder(context, noTables).constant((ParsedQuery) value);
   }
 
@@ -195,7 +202,8 @@ public final class Binder {
     return new BindContext(new TypeChecker(functions, parameters), new Variables());
   }
 
-  private SnapshotCatalog catalogOf(Snapshot snapshot, FileCatalog files, BindContext context) {
+  private SnapshotCatalog catalogOf(
+      Snapshot snapshot, FileCatalog files, BindContext context, boolean storesNumbers) {
     return new SnapshotCatalog(
         snapshot,
         systemTables,
@@ -204,12 +212,13 @@ public final class Binder {
         partitions(),
         new HashSet<>(),
         Map.of(),
-        true);
+        true,
+        storesNumbers);
   }
 
   private CalciteBinder withoutStatement(Snapshot snapshot) {
     BindContext context = contextOf(new Parameters(0, null));
-    return new CalciteBinder(context, catalogOf(snapshot, FileCatalog.NONE, context));
+    return new CalciteBinder(context, catalogOf(snapshot, FileCatalog.NONE, context, false));
   }
 
   private static QueryPlan planOf(BoundRelation row) {

@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  * @param shown by table, the only columns to show; a table that is not here shows all
  * @param readsStoredRows false within a materialized view, whose plan must not depend on what is
  *     fresh
+ * @param storesNumbers whether the statement stores values in a NUMBER column
  */
 record SnapshotCatalog(
     Snapshot snapshot,
@@ -54,7 +55,8 @@ record SnapshotCatalog(
     PartitionBoundBinder bounds,
     Set<BoundQuery.Lookup> lookups,
     Map<String, List<String>> shown,
-    boolean readsStoredRows)
+    boolean readsStoredRows,
+    boolean storesNumbers)
     implements NameResolver {
   private static final String SERIES = "GENERATE_SERIES";
   private static final TableSource DUAL =
@@ -100,7 +102,8 @@ record SnapshotCatalog(
         bounds,
         lookups,
         view.tableColumns(),
-        withStoredRows);
+        withStoredRows,
+        storesNumbers);
   }
 
   @Override
@@ -111,7 +114,7 @@ record SnapshotCatalog(
         || !readsStoredRows
         || layout.fact() != null
         || // Stored quotients have fewer digits than a NUMBER column is to get.
-        (typing.storesNumbers()
+        (storesNumbers
             && layout.columns().stream()
                 .map(Column::type)
                 .anyMatch(type -> type.kind() == TypeKind.NUMBER && !type.isFloating()))
@@ -155,14 +158,13 @@ record SnapshotCatalog(
     PartitionRef ref = partitionOf(table, partition);
     List<Column> columns = table.columns();
     List<String> only = shown.get(name);
-    List<Integer> visible =
-        IntStream.range(0, columns.size())
-            .filter(at -> only == null || only.contains(columns.get(at).name()))
-            .boxed()
-            .toList();
+    ScanSource source = ScanSource.ofTable(name, alias, ref);
+    if (only == null) {
+      return new TableSource(columns, outputs -> Scan.full(source, outputs, at -> at));
+    }
+    List<Column> visible = columns.stream().filter(each -> only.contains(each.name())).toList();
     return new TableSource(
-        only == null ? columns : visible.stream().map(columns::get).toList(),
-        outputs -> Scan.full(ScanSource.ofTable(name, alias, ref), outputs, visible::get));
+        visible, outputs -> Scan.full(source, outputs, at -> columns.indexOf(visible.get(at))));
   }
 
   /** Every schema has the system's tables. */

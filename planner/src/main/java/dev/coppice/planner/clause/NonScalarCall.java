@@ -210,11 +210,7 @@ public sealed interface NonScalarCall {
     /** A key of DISTINCT ON, which stands at the end of ORDER BY. */
     DISTINCT_ON,
     /** The condition of a clause of MERGE, which guards the items up to the next such mark. */
-    WHEN,
-    /** The condition of a SEMI JOIN. */
-    SEMI,
-    /** The condition of an ANTI JOIN. */
-    ANTI;
+    WHEN;
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

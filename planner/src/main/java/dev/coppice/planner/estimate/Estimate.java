@@ -41,8 +41,11 @@ public final class Estimate {
 
   /** How many groups these columns make. */
   public double combinations(Collection<Variable> variables) {
-    return Math.min(
-        rows, variables.stream().mapToDouble(this::distinct).reduce(1, (a, b) -> a * b));
+    double product = 1;
+    for (Variable variable : variables) {
+      product *= distinct(variable);
+    }
+    return Math.min(rows, product);
   }
 
   Estimate withRows(double count) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.estimate;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.filterList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -112,14 +114,13 @@ public final class Estimator {
     if (plan instanceof Scan scan) {
       return scan.source().partition() != null
           || !scan.combinations().isEmpty()
-          || scan.restrictions().stream().anyMatch(this::isFiltering);
+          || anyMatch(scan.restrictions(), this::isFiltering);
     } else if (plan instanceof FileScan scan) {
-      return scan.restrictions().stream().anyMatch(this::isFiltering);
+      return anyMatch(scan.restrictions(), this::isFiltering);
     } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
       return shared.get(scan.id()).isFiltered();
     }
-    return PlanTrait.SELECTS_ROWS.holdsFor(plan)
-        || plan.inputs().stream().anyMatch(this::isFiltered);
+    return PlanTrait.SELECTS_ROWS.holdsFor(plan) || anyMatch(plan.inputs(), this::isFiltered);
   }
 
   /** False only for the keys of a whole table. */
@@ -176,9 +177,8 @@ public final class Estimator {
           .forEach(each -> counted.add(Set.of(each.column())));
     }
     return Logical.and(
-        Logical.conjuncts(filter.condition()).stream()
-            .filter(each -> !counted.contains(each.variables()))
-            .toList());
+        filterList(
+            Logical.conjuncts(filter.condition()), each -> !counted.contains(each.variables())));
   }
 
   private Keys keysOf(Restriction.ByJoin restriction) {

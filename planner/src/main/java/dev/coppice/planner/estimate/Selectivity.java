@@ -1,5 +1,7 @@
 package dev.coppice.planner.estimate;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -144,7 +146,7 @@ public final class Selectivity {
   /** The fraction of the values that are not NULL. */
   static double ofEvenValues(RangeSet values, DataType type, ColumnEstimate column) {
     List<Range> gaps = values.complement().ranges();
-    return gaps.stream().allMatch(Range::isPoint)
+    return allMatch(gaps, Range::isPoint)
         ? 1 - ofRanges(gaps, type, column)
         : ofRanges(values.ranges(), type, column);
   }
@@ -153,12 +155,13 @@ public final class Selectivity {
     List<Range> known =
         RangeSet.of(type, Objects.requireNonNullElse(column.range(), Range.ALL)).ranges();
     Range whole = known.isEmpty() ? Range.ALL : known.get(0);
-    return Math.min(
-        1,
-        ranges.stream()
-            .filter(range -> !range.endsBefore(whole) && !whole.endsBefore(range))
-            .mapToDouble(range -> Math.max(1 / column.distinct(), measure(range, whole, type)))
-            .sum());
+    double sum = 0;
+    for (Range range : ranges) {
+      if (!range.endsBefore(whole) && !whole.endsBefore(range)) {
+        sum += Math.max(1 / column.distinct(), measure(range, whole, type));
+      }
+    }
+    return Math.min(1, sum);
   }
 
   private static double measure(Range range, Range whole, DataType type) {

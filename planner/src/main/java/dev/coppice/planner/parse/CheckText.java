@@ -1,7 +1,5 @@
 package dev.coppice.planner.parse;
 
-import static dev.coppice.planner.list.ShortLists.filterList;
-
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.parse.grammar.CallSyntax;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
@@ -52,8 +50,9 @@ public final class CheckText {
   }
 
   private List<ReferenceContext> references() {
-    return filterList(
-        ParseTrees.find(tree, ReferenceContext.class),
-        reference -> !CallSyntax.isUnit(reference) && !CallSyntax.isEscapeKeyword(reference));
+    return ParseTrees.find(tree, ReferenceContext.class).stream()
+        .filter(
+            reference -> !CallSyntax.isUnit(reference) && !CallSyntax.isEscapeKeyword(reference))
+        .toList();
   }
 }

@@ -1,8 +1,5 @@
 package dev.coppice.planner.parse;
 
-import static dev.coppice.planner.list.ShortLists.filterList;
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.parse.grammar.CoppiceParser.ArgumentContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
@@ -75,7 +72,7 @@ public final class ProcedureBuilder {
       }
     }
     for (Routine.Owner owner : Routine.Owner.values()) {
-      List<String> own = filterList(known, each -> each.startsWith(owner + "."));
+      List<String> own = known.stream().filter(each -> each.startsWith(owner + ".")).toList();
       String nearest = NameSuggestions.suggestion(owner + "." + last, own);
       if (!nearest.isEmpty()) {
         return nearest;
@@ -182,7 +179,7 @@ public final class ProcedureBuilder {
     if (!(ParseTrees.bare(value) instanceof ReferenceContext reference)) {
       return Optional.empty();
     }
-    List<String> names = mapList(reference.name(), Tokens::name);
+    List<String> names = reference.name().stream().map(Tokens::name).toList();
     if (names.size() < 2 || !names.get(names.size() - 2).equals(STATISTICS)) {
       return Optional.empty();
     }

@@ -1,7 +1,5 @@
 package dev.coppice.planner.parse;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.parse.ddl.DefinitionBuilder;
 import dev.coppice.planner.parse.ddl.OptionBuilder;
 import dev.coppice.planner.parse.ddl.PartitionBuilder;
@@ -147,9 +145,9 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   @Override
   public Statement visitCalls(CallsContext context) {
     return new Statement.Calls(
-        mapList(
-            ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class),
-            call -> ProcedureBuilder.callOf(text, call)));
+        ParseTrees.find(context, CoppiceParser.ProcedureCallContext.class).stream()
+            .map(call -> ProcedureBuilder.callOf(text, call))
+            .toList());
   }
 
   @Override

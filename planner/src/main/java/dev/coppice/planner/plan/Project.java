@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import java.util.LinkedHashMap;
@@ -40,7 +42,7 @@ public record Project(Plan input, List<Variable> outputs, List<Expression> expre
 
   @Override
   public Project mapExpressions(UnaryOperator<Expression> rewrite) {
-    return new Project(input, outputs, expressions.stream().map(rewrite).toList());
+    return new Project(input, outputs, mapList(expressions, rewrite));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
 import java.util.OptionalInt;
@@ -17,8 +19,7 @@ public record QueryPlan(
     Plan root, List<ResultColumn> columns, OptionalInt maxThreads, List<String> notes) {
   /** For a plan that is built by hand, whose columns have the names of their variables. */
   public static QueryPlan of(Plan root, List<Variable> outputs) {
-    List<ResultColumn> columns =
-        outputs.stream().map(each -> new ResultColumn(each.name(), each)).toList();
+    List<ResultColumn> columns = mapList(outputs, each -> new ResultColumn(each.name(), each));
     return new QueryPlan(root, columns, OptionalInt.empty(), List.of());
   }
 
@@ -31,7 +32,7 @@ public record QueryPlan(
   }
 
   public List<Origin> origins() {
-    return columns.stream().map(ResultColumn::origin).toList();
+    return mapList(columns, ResultColumn::origin);
   }
 
   /** A column of the result, under the name that users see. */

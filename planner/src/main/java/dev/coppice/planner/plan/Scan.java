@@ -1,5 +1,8 @@
 package dev.coppice.planner.plan;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 
 import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Expression;
@@ -114,15 +117,14 @@ public record Scan(
   }
 
   public boolean offersIndexes() {
-    return !combinations().isEmpty()
-        || restrictions().stream().anyMatch(each -> each.index() != null);
+    return !combinations().isEmpty() || anyMatch(restrictions(), each -> each.index() != null);
   }
 
   /** Whether it gives no column, and indexes alone can tell how many rows. */
   public boolean countsByIndex() {
     return outputs().isEmpty()
         && offersIndexes()
-        && restrictions().stream().allMatch(each -> each.index() != null);
+        && allMatch(restrictions(), each -> each.index() != null);
   }
 
   /** Whether one of its columns is part of the table's partition or subpartition key. */
@@ -146,8 +148,8 @@ public record Scan(
     }
     return withAccess(
         access
-            .withRestrictions(restrictions().stream().map(each -> each.map(rewrite)).toList())
-            .withCombinations(combinations().stream().map(rewrite).toList()));
+            .withRestrictions(mapList(restrictions(), each -> each.map(rewrite)))
+            .withCombinations(mapList(combinations(), rewrite)));
   }
 
   @Override

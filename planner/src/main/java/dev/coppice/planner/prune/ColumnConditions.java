@@ -1,5 +1,7 @@
 package dev.coppice.planner.prune;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
@@ -87,14 +89,14 @@ public final class ColumnConditions {
     if (condition instanceof Variable || condition.isConstant()) {
       return true;
     } else if (condition instanceof Logical || condition instanceof Not) {
-      return condition.operands().stream().allMatch(ColumnConditions::isValueSet);
+      return allMatch(condition.operands(), ColumnConditions::isValueSet);
     } else if (condition instanceof IsNull test) {
       return test.operand() instanceof Variable;
     } else if (condition instanceof Comparison comparison) {
       return comparesExactly(comparison.left(), comparison.right())
           || comparesExactly(comparison.right(), comparison.left());
     } else if (condition instanceof InList list) {
-      return list.items().stream().allMatch(item -> comparesExactly(list.value(), item));
+      return allMatch(list.items(), item -> comparesExactly(list.value(), item));
     }
     return LikePrefix.of(condition).filter(LikePrefix::isExact).isPresent();
   }

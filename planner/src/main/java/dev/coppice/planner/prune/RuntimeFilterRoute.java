@@ -1,5 +1,9 @@
 package dev.coppice.planner.prune;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -122,7 +126,7 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
     RuntimeFilterRoute followAs(Expression source, Expression value, Plan plan) {
       // A comparison is blind to an exact widening, but a function's type and rounding are not.
       return value instanceof Variable
-              || value.variables().stream().allMatch(column -> column.type().equals(source.type()))
+              || allMatch(value.variables(), column -> column.type().equals(source.type()))
           ? follow(value.rewrite(node -> node instanceof Variable ? source : node), plan)
           : NONE;
     }
@@ -218,7 +222,7 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
             walk.followAs(union.columns().get(branches.size()).get(position), value, input));
       }
       return new RuntimeFilterRoute(
-          targetsOf(branches), branches.stream().allMatch(RuntimeFilterRoute::isComplete));
+          targetsOf(branches), allMatch(branches, RuntimeFilterRoute::isComplete));
     }
 
     @Override
@@ -248,7 +252,7 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
         }
       }
       return new RuntimeFilterRoute(
-          targetsOf(forks), forks.stream().anyMatch(RuntimeFilterRoute::isComplete));
+          targetsOf(forks), anyMatch(forks, RuntimeFilterRoute::isComplete));
     }
 
     private RuntimeFilterRoute intoSide(Expression source, Join join, boolean left) {
@@ -257,9 +261,7 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
       }
       RuntimeFilterRoute route = walk.followAs(source, value, join.right());
       return new RuntimeFilterRoute(
-          route.targets.stream()
-              .map(each -> new Target(each.scan, each.column, each.joined, true))
-              .toList(),
+          mapList(route.targets, each -> new Target(each.scan, each.column, each.joined, true)),
           route.isComplete);
     }
   }

@@ -1,7 +1,5 @@
 package dev.coppice.planner.typing;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -29,7 +27,7 @@ public final class ColumnNames {
   }
 
   public static int positionIn(String table, List<Column> columns, String name) {
-    List<String> names = mapList(columns, Column::name);
+    List<String> names = columns.stream().map(Column::name).toList();
     if (!names.contains(name)) {
       throw new CoppiceException(
           ErrorCode.NO_SUCH_COLUMN,

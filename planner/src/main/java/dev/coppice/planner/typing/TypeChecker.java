@@ -44,7 +44,6 @@ public final class TypeChecker {
 
   private final FunctionLibrary library;
   private final Parameters parameters;
-  private boolean storesNumbers;
 
   public TypeChecker(FunctionLibrary library, Parameters parameters) {
     this.library = library;
@@ -62,15 +61,6 @@ public final class TypeChecker {
   public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
     List<Expression> unified = comparable(List.of(left, right));
     return new Comparison(operator, unified.get(0), unified.get(1));
-  }
-
-  /** Notes that the statement stores values in a NUMBER column. */
-  public void noteStoresNumbers() {
-    storesNumbers = true;
-  }
-
-  public boolean storesNumbers() {
-    return storesNumbers;
   }
 
   /** Operands to be compared. */

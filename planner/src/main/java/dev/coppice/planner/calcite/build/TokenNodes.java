@@ -1,7 +1,5 @@
 package dev.coppice.planner.calcite.build;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamesContext;
@@ -29,6 +27,7 @@ final class TokenNodes {
   }
 
   static SqlNodeList identifiers(NamesContext names) {
-    return new SqlNodeList(mapList(names.name(), TokenNodes::identifier), positionOf(names));
+    return new SqlNodeList(
+        names.name().stream().map(TokenNodes::identifier).toList(), positionOf(names));
   }
 }

@@ -1,8 +1,5 @@
 package dev.coppice.planner.calcite.build;
 
-import static dev.coppice.planner.list.ShortLists.anyMatch;
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
@@ -83,12 +80,12 @@ record ViewExpander(
           ? failure
           : failure.at("in view " + view.name());
     }
-    List<String> found = mapList(rows.columns(), Column::name);
+    List<String> found = rows.columns().stream().map(Column::name).toList();
     List<String> wanted = view.sourceColumns().isEmpty() ? found : view.sourceColumns();
     List<String> names = view.columns().isEmpty() ? found : view.columns();
     if (names.size() != wanted.size()
         || (!found.equals(wanted)
-            && anyMatch(wanted, each -> Collections.frequency(found, each) != 1))) {
+            && wanted.stream().anyMatch(each -> Collections.frequency(found, each) != 1))) {
       throw new CoppiceException(
           ErrorCode.INVALID_QUERY,
           "view %s no longer fits its tables; create it again".formatted(view.name()));
@@ -96,7 +93,8 @@ record ViewExpander(
       return rows.withNames(names);
     }
     // A * has come to stand for more columns than it did.
-    List<SqlNode> picked = mapList(wanted, each -> new SqlIdentifier(each, position));
+    List<SqlNode> picked =
+        wanted.stream().<SqlNode>map(each -> new SqlIdentifier(each, position)).toList();
     SqlNode from = QueryNodes.as(binder.nodes().source(rows, position), "VIEW");
     return binder.inlined(QueryNodes.select(position, picked, from), names, position);
   }

@@ -1,7 +1,5 @@
 package dev.coppice.planner.calcite.dml;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Case;
@@ -45,7 +43,7 @@ final class ColumnValues {
   static List<Column> resolve(Table table, List<String> names) {
     return names.isEmpty()
         ? table.columns()
-        : mapList(ColumnNames.positionsIn(table, names), table.columns()::get);
+        : ColumnNames.positionsIn(table, names).stream().map(table.columns()::get).toList();
   }
 
   static void requireOneEach(Table table, List<Column> columns, int valueCount) {

@@ -1,8 +1,5 @@
 package dev.coppice.planner.calcite.dml;
 
-import static dev.coppice.planner.list.ShortLists.filterList;
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.calcite.build.DmlTreeBuilder;
 import dev.coppice.planner.calcite.build.QueryBuilder;
 import dev.coppice.planner.calcite.node.Positions;
@@ -44,9 +41,11 @@ public record InsertBinder(Table table, QueryBinder binder) {
 
   /** One row, in which each of the given columns is the parameter with its position. */
   public BoundRelation ofParameters(List<Integer> given) {
-    List<Column> targets = mapList(given, table.columns()::get);
+    List<Column> targets = given.stream().map(table.columns()::get).toList();
     List<Expression> parameters =
-        mapList(given, at -> new Parameter(at, table.columns().get(at).type()));
+        given.stream()
+            .<Expression>map(at -> new Parameter(at, table.columns().get(at).type()))
+            .toList();
     return ofQuery(
         targets,
         new PendingProjection(PendingProjection.ONE_ROW, parameters)
@@ -56,8 +55,8 @@ public record InsertBinder(Table table, QueryBinder binder) {
   /** One row with the defaults of the columns at these positions. */
   public BoundRelation ofDefaults(List<Integer> positions) {
     ColumnValues values = new ColumnValues(table, binder);
-    List<Column> columns = mapList(positions, table.columns()::get);
-    List<Expression> defaults = mapList(columns, values::defaultOf);
+    List<Column> columns = positions.stream().map(table.columns()::get).toList();
+    List<Expression> defaults = columns.stream().map(values::defaultOf).toList();
     return new PendingProjection(values.withGenerators(PendingProjection.ONE_ROW), defaults)
         .computeAs(binder.variables().forColumns(columns));
   }
@@ -102,7 +101,7 @@ public record InsertBinder(Table table, QueryBinder binder) {
       runColumns = columns;
       run.add(
           new SqlNodeList(
-              filterList(row, value -> value.getKind() != SqlKind.DEFAULT),
+              row.stream().filter(value -> value.getKind() != SqlKind.DEFAULT).toList(),
               row.getParserPosition()));
     }
     runs.add(ofRun(runColumns, run));
@@ -124,7 +123,7 @@ public record InsertBinder(Table table, QueryBinder binder) {
   private BoundRelation ofRun(List<Column> targets, List<SqlNodeList> rows) {
     Optional<List<List<Expression>>> constants = QueryNodes.constantRows(rows);
     if (constants.isEmpty()) {
-      List<SqlNodeList> cast = mapList(rows, row -> castEach(targets, row));
+      List<SqlNodeList> cast = rows.stream().map(row -> castEach(targets, row)).toList();
       return ofQuery(targets, binder.bind(QueryNodes.values(cast, binder.nodes())));
     }
     // VALUES without subqueries need nothing of Calcite.

@@ -1,7 +1,5 @@
 package dev.coppice.planner.calcite.node;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.resolve.TableSource;
@@ -123,8 +121,9 @@ public final class QueryNodes {
   /** The rows of VALUES, if they are all constants. */
   public static Optional<List<List<Expression>>> constantRows(List<SqlNodeList> rows) {
     List<List<Expression>> constants =
-        mapList(
-            rows, row -> row.stream().map(SqlNodes::constantOf).flatMap(Optional::stream).toList());
+        rows.stream()
+            .map(row -> row.stream().map(SqlNodes::constantOf).flatMap(Optional::stream).toList())
+            .toList();
     boolean complete =
         IntStream.range(0, rows.size())
             .allMatch(row -> constants.get(row).size() == rows.get(row).size());
@@ -147,7 +146,7 @@ public final class QueryNodes {
     Optional<List<List<Expression>>> constants = constantRows(rows);
     if (constants.isEmpty()) {
       ProductLimit.SET_BRANCHES.check(rows.size());
-      return unionAll(mapList(rows, QueryNodes::selectRow));
+      return unionAll(rows.stream().map(QueryNodes::selectRow).toList());
     }
     SqlNode source = nodes.source(position, () -> sourceOf(constants.get(), nodes.typing()));
     return selectAll(position, as(source, "VALUES"));
@@ -162,7 +161,7 @@ public final class QueryNodes {
   private static TableSource sourceOf(List<List<Expression>> rows, TypeChecker typing) {
     List<TypeChecker.Unified> unified =
         IntStream.range(0, rows.get(0).size())
-            .mapToObj(column -> typing.unify(mapList(rows, row -> row.get(column))))
+            .mapToObj(column -> typing.unify(rows.stream().map(row -> row.get(column)).toList()))
             .toList();
     List<Column> columns =
         IntStream.range(0, unified.size())
@@ -170,7 +169,7 @@ public final class QueryNodes {
             .toList();
     List<List<Expression>> unifiedRows =
         IntStream.range(0, rows.size())
-            .mapToObj(row -> mapList(unified, column -> column.operands().get(row)))
+            .mapToObj(row -> unified.stream().map(column -> column.operands().get(row)).toList())
             .toList();
     return new TableSource(columns, outputs -> new ValueRows(outputs, unifiedRows));
   }

@@ -2,7 +2,6 @@ package dev.coppice.planner.calcite.translate;
 
 import static dev.coppice.planner.list.ShortLists.noneMatch;
 
-import dev.coppice.planner.calcite.validate.SemiJoin;
 import dev.coppice.planner.clause.JoinPlanner;
 import dev.coppice.planner.clause.OuterJoinMarks;
 import dev.coppice.planner.expression.Expression;
@@ -14,7 +13,6 @@ import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.planner.statement.SourcePosition;
 import java.util.List;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -77,15 +75,15 @@ record FromTranslator(PlanTranslator plans) {
   private Plan join(SqlJoin join, Plan left, Plan right, boolean isLateral) {
     SqlNode on = join.getCondition();
     JoinKind kind =
-        on == null
-            ? JoinKind.INNER
-            : SemiJoin.kindOf(on).orElse(JoinKind.valueOf(join.getJoinType().name()));
+        switch (join.getJoinType()) {
+          case COMMA, CROSS -> JoinKind.INNER;
+          case LEFT_SEMI_JOIN -> JoinKind.LEFT_SEMI;
+          case LEFT_ANTI_JOIN -> JoinKind.LEFT_ANTI;
+          default -> JoinKind.valueOf(join.getJoinType().name());
+        };
     ExpressionTranslator clause =
         new ExpressionTranslator(plans, plans.validator().getJoinScope(join));
-    Expression condition =
-        on == null
-            ? Literal.TRUE
-            : clause.translate(kind.returnsRight() ? on : ((SqlCall) on).operand(0));
+    Expression condition = on == null ? Literal.TRUE : clause.translate(on);
     return clause.deferred().isEmpty() && !isLateral
         ? Plans.join(kind, left, right, condition, null)
         : new JoinPlanner(clause.deferred(), plans.context()).join(kind, left, right, condition);

@@ -1,30 +1,16 @@
 package dev.coppice.planner.calcite.validate;
 
-import dev.coppice.planner.calcite.node.NonScalarUse;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.clause.NonScalarCall;
-import dev.coppice.planner.plan.join.JoinKind;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.JoinScope;
 import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
-/**
- * SEMI JOIN or ANTI JOIN. Calcite is shown an inner join with a marked condition, outside which the
- * right side has no names.
- */
-public final class SemiJoin {
-  private static final int TYPE_OPERAND = 2;
-  private static final int CONDITION_OPERAND = 5;
-
+/** SEMI JOIN or ANTI JOIN, whose right side has no names outside its condition. */
+final class SemiJoin {
   private SemiJoin() {}
 
   static boolean isWritten(SqlJoin join) {
@@ -53,25 +39,5 @@ public final class SemiJoin {
     return from instanceof SqlJoin join
         ? holds(join.getLeft(), table) || holds(join.getRight(), table)
         : from.equals(table);
-  }
-
-  /** For one that has its ON. */
-  static void mark(SqlJoin join, SqlNodes nodes) {
-    SqlParserPos position = join.getParserPosition();
-    NonScalarCall mark =
-        join.getJoinType() == JoinType.LEFT_SEMI_JOIN
-            ? NonScalarCall.Mark.SEMI
-            : NonScalarCall.Mark.ANTI;
-    join.setOperand(TYPE_OPERAND, JoinType.INNER.symbol(position));
-    join.setOperand(
-        CONDITION_OPERAND,
-        nodes.nonScalar(mark, position, List.of(Objects.requireNonNull(join.getCondition()))));
-  }
-
-  public static Optional<JoinKind> kindOf(SqlNode on) {
-    NonScalarCall mark = NonScalarUse.nonScalarOf(on);
-    return mark == NonScalarCall.Mark.SEMI
-        ? Optional.of(JoinKind.LEFT_SEMI)
-        : mark == NonScalarCall.Mark.ANTI ? Optional.of(JoinKind.LEFT_ANTI) : Optional.empty();
   }
 }

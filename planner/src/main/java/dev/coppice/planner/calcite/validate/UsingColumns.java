@@ -1,8 +1,5 @@
 package dev.coppice.planner.calcite.validate;
 
-import static dev.coppice.planner.list.ShortLists.anyMatch;
-import static dev.coppice.planner.list.ShortLists.filterList;
-import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.calcite.node.Positions;
@@ -124,7 +121,7 @@ final class UsingColumns {
     }
     return sortKey instanceof SqlIdentifier name
         && name.isSimple()
-        && anyMatch(items, item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
+        && items.stream().anyMatch(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
   }
 
   private static Stream<SqlNode> selected(SqlNode item, List<Visible> own, List<Visible> columns) {
@@ -142,18 +139,15 @@ final class UsingColumns {
     if (from instanceof SqlJoin join) {
       List<Visible> left = columnsOf(join.getLeft());
       List<Visible> both = columnsOf(join, left, columnsOf(join.getRight()));
-      if (!SemiJoin.isWritten(join)) {
-        return both;
-      }
-      SemiJoin.mark(join, nodes);
-      return left;
+      return SemiJoin.isWritten(join) ? left : both;
     }
     String table = SqlValidatorUtil.alias(from, 0);
-    return mapList(
-        requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames(),
-        name ->
-            new Visible(
-                name, new SqlIdentifier(List.of(table, name), from.getParserPosition()), false));
+    return requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames().stream()
+        .map(
+            name ->
+                new Visible(
+                    name, new SqlIdentifier(List.of(table, name), from.getParserPosition()), false))
+        .toList();
   }
 
   private List<Visible> columnsOf(SqlJoin join, List<Visible> left, List<Visible> right) {
@@ -194,7 +188,7 @@ final class UsingColumns {
   }
 
   private static List<Visible> named(String name, List<Visible> columns) {
-    return filterList(columns, column -> column.name().equals(name));
+    return columns.stream().filter(column -> column.name().equals(name)).toList();
   }
 
   private static SqlNode only(String name, List<Visible> side, SqlParserPos position) {

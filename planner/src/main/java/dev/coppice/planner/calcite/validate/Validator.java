@@ -55,6 +55,12 @@ public final class Validator extends SqlValidatorImpl {
           .withTypeCoercionEnabled(false)
           .withConformance(
               new SqlDelegatingConformance(SqlConformanceEnum.DEFAULT) {
+                /** This allows SEMI JOIN and ANTI JOIN, and nothing else. */
+                @Override
+                public boolean isLiberal() {
+                  return true;
+                }
+
                 @Override
                 public boolean isGroupByAlias() {
                   return true;

@@ -65,13 +65,16 @@ public final class DeriveImpliedPredicates {
     List<Expression> terms = new ArrayList<>();
     for (Expression conjunct : Logical.conjuncts(condition)) {
       Expression tested = Lenient.conditionOf(conjunct);
-      if (!(conjunct instanceof Recheck) && ColumnConditions.columnOf(tested).isEmpty()) {
+      boolean impliesMore = tested instanceof Logical || LikePrefix.of(tested).isPresent();
+      if (impliesMore
+          && !(conjunct instanceof Recheck)
+          && ColumnConditions.columnOf(tested).isEmpty()) {
         // What is implied has lost some of its guards.
         impliedBy(tested).forEach(implied -> terms.add(FailureAnalysis.lenient(implied)));
       }
       terms.add(conjunct);
     }
-    return Logical.and(terms.stream().distinct().toList());
+    return Logical.and(Plans.distinct(terms));
   }
 
   private List<Expression> impliedBy(Expression conjunct) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize.predicate;
 
+import static dev.coppice.planner.list.ShortLists.filterList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
@@ -44,7 +46,7 @@ public record InferTransitivePredicates(PushFilters pusher) {
   }
 
   private Plan with(Plan side, List<Expression> conditions, Set<Expression> known) {
-    List<Expression> fresh = conditions.stream().filter(each -> !known.contains(each)).toList();
+    List<Expression> fresh = filterList(conditions, each -> !known.contains(each));
     return fresh.isEmpty() ? side : pusher.push(side, fresh);
   }
 
@@ -63,10 +65,11 @@ public record InferTransitivePredicates(PushFilters pusher) {
       known.addAll(knownOf(unary.input()));
     }
     if (plan instanceof Filter filter) {
-      Logical.conjuncts(filter.condition()).stream()
-          .filter(InferTransitivePredicates::isOnColumn)
-          .map(FailureAnalysis::lenient)
-          .forEach(known::add);
+      for (Expression term : Logical.conjuncts(filter.condition())) {
+        if (isOnColumn(term)) {
+          known.add(FailureAnalysis.lenient(term));
+        }
+      }
     }
     known.removeIf(condition -> !Plans.covers(plan, condition));
     return known;

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize.predicate;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
@@ -38,8 +40,7 @@ public final class ShortenRechecks {
   }
 
   private Expression shortened(Expression condition) {
-    return Logical.and(
-        Plans.distinct(Logical.conjuncts(condition).stream().map(this::shortenedTerm).toList()));
+    return Logical.and(Plans.distinct(mapList(Logical.conjuncts(condition), this::shortenedTerm)));
   }
 
   /** The copy of a test on a computed column may also have let a failure of that column through. */

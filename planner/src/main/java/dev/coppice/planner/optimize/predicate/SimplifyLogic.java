@@ -1,5 +1,8 @@
 package dev.coppice.planner.optimize.predicate;
 
+import static dev.coppice.planner.list.ShortLists.filterList;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
@@ -68,7 +71,7 @@ final class SimplifyLogic {
     if (disjuncts.size() < 2) {
       return Logical.or(disjuncts);
     }
-    List<List<Expression>> alternatives = disjuncts.stream().map(Logical::conjuncts).toList();
+    List<List<Expression>> alternatives = mapList(disjuncts, Logical::conjuncts);
     Set<Expression> common = new HashSet<>(alternatives.get(0));
     for (int at = 1; at < alternatives.size() && !common.isEmpty(); at++) {
       common.retainAll(new HashSet<>(alternatives.get(at)));
@@ -88,9 +91,7 @@ final class SimplifyLogic {
     }
     Set<Expression> taken = new HashSet<>(factors);
     List<Expression> rests =
-        alternatives.stream()
-            .map(terms -> Logical.and(terms.stream().filter(t -> !taken.contains(t)).toList()))
-            .toList();
+        mapList(alternatives, terms -> Logical.and(filterList(terms, t -> !taken.contains(t))));
     factors.add(rests.contains(Literal.TRUE) ? Literal.TRUE : Logical.or(rests));
     return Logical.and(factors);
   }
@@ -101,7 +102,7 @@ final class SimplifyLogic {
     } else if (operand instanceof Logical logical) {
       return combine(
           logical.connective() == Connective.AND ? Connective.OR : Connective.AND,
-          logical.operands().stream().map(SimplifyLogic::negate).toList());
+          mapList(logical.operands(), SimplifyLogic::negate));
     } else if (operand instanceof Comparison comparison) {
       return comparison
           .operator()

@@ -1,5 +1,8 @@
 package dev.coppice.planner.optimize.projection;
 
+import static dev.coppice.planner.list.ShortLists.filterList;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
@@ -88,7 +91,7 @@ public final class PruneColumns implements PlanVisitor<Plan> {
   public Plan visitValueRows(ValueRows values) {
     List<Integer> kept = neededOf(values);
     return new ValueRows(
-        pick(values.outputs(), kept), values.rows().stream().map(row -> pick(row, kept)).toList());
+        pick(values.outputs(), kept), mapList(values.rows(), row -> pick(row, kept)));
   }
 
   @Override
@@ -127,16 +130,16 @@ public final class PruneColumns implements PlanVisitor<Plan> {
   /** The keys stay, read or not, because they decide how many rows there are. */
   private Plan pruneGrouping(Plan.Grouping grouping) {
     List<AggregateCall> calls =
-        grouping.calls().stream().filter(call -> needed.contains(call.output())).toList();
+        filterList(grouping.calls(), call -> needed.contains(call.output()));
     List<Variable> read = new ArrayList<>(grouping.keys());
-    calls.stream().flatMap(AggregateCall::variables).forEach(read::add);
+    calls.forEach(call -> call.variables().forEach(read::add));
     return grouping.with(apply(grouping.input(), read), calls);
   }
 
   @Override
   public Plan visitWindow(Window window) {
     List<WindowCall> calls =
-        window.calls().stream().filter(call -> needed.contains(call.call().output())).toList();
+        filterList(window.calls(), call -> needed.contains(call.call().output()));
     if (calls.isEmpty()) {
       return apply(window.input(), needed);
     }
@@ -169,7 +172,7 @@ public final class PruneColumns implements PlanVisitor<Plan> {
   @Override
   public Plan visitUnion(Union union) {
     List<Integer> kept = neededOf(union);
-    List<List<Variable>> columns = union.columns().stream().map(each -> pick(each, kept)).toList();
+    List<List<Variable>> columns = mapList(union.columns(), each -> pick(each, kept));
     List<Plan> inputs = new ArrayList<>();
     for (Plan input : union.inputs()) {
       inputs.add(apply(input, columns.get(inputs.size())));
@@ -223,8 +226,7 @@ public final class PruneColumns implements PlanVisitor<Plan> {
 
   private static Plan renumbered(Plan plan, int id, List<Integer> kept) {
     return plan instanceof SharedScan scan && scan.id() == id
-        ? new SharedScan(
-            id, scan.name(), scan.outputs(), scan.positions().stream().map(kept::indexOf).toList())
+        ? new SharedScan(id, scan.name(), scan.outputs(), mapList(scan.positions(), kept::indexOf))
         : Plans.mapInputs(plan, input -> renumbered(input, id, kept));
   }
 

@@ -1,5 +1,9 @@
 package dev.coppice.planner.optimize.scan;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
+import static dev.coppice.planner.list.ShortLists.noneMatch;
+
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -64,8 +68,7 @@ public final class AddRuntimeFilters {
     }
     // The build side comes first: keys from a join above may be all that filters it.
     Plan build = apply(join.right());
-    List<JoinKey> keys =
-        join.keys().stream().map(key -> withRuntimeFilter(key, join, build)).toList();
+    List<JoinKey> keys = mapList(join.keys(), key -> withRuntimeFilter(key, join, build));
     List<Inequality> inequalities =
         withRuntimeFilters(ExtractJoinKeys.inequalitiesOf(join), join, build);
     Join filtering =
@@ -84,12 +87,12 @@ public final class AddRuntimeFilters {
       // Beside a key, bounds seldom rule out enough to pay for testing anything but partitions.
       boolean isUseful =
           join.kind().discardsUnmatchedLeft()
-              && route.targets().stream()
-                  .anyMatch(
-                      target ->
-                          join.keys().isEmpty()
-                              ? isWorthwhile(target, join, build)
-                              : target.isPartitionKey(snapshot));
+              && anyMatch(
+                  route.targets(),
+                  target ->
+                      join.keys().isEmpty()
+                          ? isWorthwhile(target, join, build)
+                          : target.isPartitionKey(snapshot));
       if (isUseful) {
         int runtimeFilter = idOfValue.computeIfAbsent(each.left(), unused -> addFilter(route));
         useful.add(new Inequality(each.left(), each.operator(), each.right(), runtimeFilter));
@@ -113,7 +116,7 @@ public final class AddRuntimeFilters {
       return key;
     }
     RuntimeFilterRoute route = RuntimeFilterRoute.of(key, join.left(), functions);
-    if (route.targets().stream().noneMatch(target -> isWorthwhile(target, join, build))) {
+    if (noneMatch(route.targets(), target -> isWorthwhile(target, join, build))) {
       return key;
     }
     // With keys (1, 1) and (2, 2), the row (1, 2) passes both columns' tests and joins nothing.

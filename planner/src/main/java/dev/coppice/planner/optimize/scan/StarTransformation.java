@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize.scan;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -54,7 +56,7 @@ public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimat
     boolean forced = options.starTransformation() == PlanOptions.StarMode.FORCED;
     boolean counts =
         scan.outputs().isEmpty()
-            && scan.restrictions().stream().allMatch(each -> indexFor(scan, each).isPresent());
+            && allMatch(scan.restrictions(), each -> indexFor(scan, each).isPresent());
     boolean isStar =
         scan.restrictions().stream()
                 .filter(each -> isFilteredDimension(each) && indexFor(scan, each).isPresent())

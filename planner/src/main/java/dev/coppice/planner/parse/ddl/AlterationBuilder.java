@@ -1,7 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddElementsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddPartitionsContext;
@@ -52,17 +50,17 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
 
   @Override
   public List<? extends Alteration> visitAddPartitions(AddPartitionsContext add) {
-    return mapList(
-        add.partition(),
-        each -> new PartitionMaintenance.AddPartition(partitions.partition(each), null));
+    return add.partition().stream()
+        .map(each -> new PartitionMaintenance.AddPartition(partitions.partition(each), null))
+        .toList();
   }
 
   @Override
   public List<? extends Alteration> visitAddSubpartitions(AddSubpartitionsContext add) {
     PartitionName into = partitions.name(false, add.name(), add.partitionFor());
-    return mapList(
-        add.subpartition(),
-        each -> new PartitionMaintenance.AddPartition(partitions.subpartition(each), into));
+    return add.subpartition().stream()
+        .map(each -> new PartitionMaintenance.AddPartition(partitions.subpartition(each), into))
+        .toList();
   }
 
   @Override

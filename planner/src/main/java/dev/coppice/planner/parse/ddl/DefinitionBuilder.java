@@ -1,7 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterTableContext;
@@ -123,7 +121,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         create.ifNotExists() != null,
         create.unique != null,
         table,
-        mapList(create.indexColumn(), each -> Tokens.name(each.name())));
+        create.indexColumn().stream().map(each -> Tokens.name(each.name())).toList());
   }
 
   @Override

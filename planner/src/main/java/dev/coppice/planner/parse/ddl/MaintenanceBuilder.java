@@ -1,7 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BoundedPartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangeValuesContext;
@@ -108,7 +106,7 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   public PartitionMaintenance visitMoveRows(MoveRowsContext move) {
     return new PartitionMaintenance.Move(
         move.partitionRef() == null ? null : partitions.name(move.partitionRef()),
-        mapList(move.moveKey(), MaintenanceBuilder::sortKey));
+        move.moveKey().stream().map(MaintenanceBuilder::sortKey).toList());
   }
 
   private static PartitionMaintenance.SortKey sortKey(MoveKeyContext key) {
@@ -118,7 +116,7 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   }
 
   private List<PartitionName> namesOf(List<PartitionChoiceContext> choices, boolean subpartitions) {
-    return mapList(choices, each -> nameOf(each, subpartitions));
+    return choices.stream().map(each -> nameOf(each, subpartitions)).toList();
   }
 
   private PartitionName nameOf(PartitionChoiceContext choice, boolean subpartition) {

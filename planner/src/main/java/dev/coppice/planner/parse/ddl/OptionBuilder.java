@@ -1,7 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.FileColumnContext;
@@ -61,12 +59,13 @@ public final class OptionBuilder {
   }
 
   private static List<FileOptions.Listed> listed(List<FileColumnContext> columns) {
-    return mapList(
-        columns,
-        each ->
-            new FileOptions.Listed(
-                Tokens.name(each.name()),
-                each.dataType() == null ? null : TypeNames.resolve(each.dataType())));
+    return columns.stream()
+        .map(
+            each ->
+                new FileOptions.Listed(
+                    Tokens.name(each.name()),
+                    each.dataType() == null ? null : TypeNames.resolve(each.dataType())))
+        .toList();
   }
 
   private static Set<String> columnNamesIn(ParseTree statement) {

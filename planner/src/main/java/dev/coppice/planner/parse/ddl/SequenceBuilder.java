@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.parse.grammar.CoppiceParser.SequenceOptionContext;
@@ -27,7 +26,7 @@ final class SequenceBuilder {
   private final boolean isOrdered;
 
   private SequenceBuilder(List<SequenceOptionContext> options) {
-    isOrdered = anyMatch(options, option -> Tokens.words(option).equals("ORDER"));
+    isOrdered = options.stream().anyMatch(option -> Tokens.words(option).equals("ORDER"));
     for (SequenceOptionContext option : options) {
       if (option.word != null && given.put(Tokens.word(option.word), option) != null) {
         throw SyntaxErrors.error(

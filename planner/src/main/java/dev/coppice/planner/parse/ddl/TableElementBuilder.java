@@ -1,8 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import static dev.coppice.planner.list.ShortLists.anyMatch;
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.parse.grammar.CoppiceParser.ColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ColumnPropertyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ConstraintContext;
@@ -32,13 +29,14 @@ import org.jspecify.annotations.Nullable;
 record TableElementBuilder(StatementText text, String table) {
 
   List<ColumnDefinition> columns(List<TableElementContext> elements) {
-    return mapList(present(elements, TableElementContext::column), this::column);
+    return present(elements, TableElementContext::column).stream().map(this::column).toList();
   }
 
   /** Those that stand by themselves, and not beside a column. */
   List<ConstraintDefinition> constraints(List<TableElementContext> elements) {
-    return mapList(
-        present(elements, TableElementContext::constraint), each -> constraint(each, List.of()));
+    return present(elements, TableElementContext::constraint).stream()
+        .map(each -> constraint(each, List.of()))
+        .toList();
   }
 
   ColumnDefinition column(ColumnContext column) {
@@ -56,9 +54,9 @@ record TableElementBuilder(StatementText text, String table) {
                 nullability.not == null || !enforced(nullability.constraintState()).orElse(true)),
         defaultValue == null ? null : text.storedText(defaultValue),
         identity == null ? null : numbering(identity),
-        mapList(
-            present(column.columnProperty(), ColumnPropertyContext::constraint),
-            each -> constraint(each, List.of(name))));
+        present(column.columnProperty(), ColumnPropertyContext::constraint).stream()
+            .map(each -> constraint(each, List.of(name)))
+            .toList());
   }
 
   private static <T extends ParserRuleContext> @Nullable T once(
@@ -118,10 +116,10 @@ record TableElementBuilder(StatementText text, String table) {
   }
 
   private static Constraint.OnDelete onDelete(List<ReferentialActionContext> actions) {
-    if (anyMatch(actions, action -> action.cascading != null)) {
+    if (actions.stream().anyMatch(action -> action.cascading != null)) {
       return Constraint.OnDelete.CASCADE;
     }
-    return anyMatch(actions, action -> action.setNull != null)
+    return actions.stream().anyMatch(action -> action.setNull != null)
         ? Constraint.OnDelete.SET_NULL
         : Constraint.OnDelete.NO_ACTION;
   }

@@ -1,5 +1,9 @@
 package dev.coppice.planner.plan.analysis;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -81,9 +85,7 @@ public final class FailureAnalysis {
   /** The terms of a condition, made fit to be tested ahead of their guards. */
   public static Expression lenient(Expression condition) {
     return Logical.and(
-        Logical.conjuncts(condition).stream()
-            .map(term -> canFail(term) ? new Lenient(term) : term)
-            .toList());
+        mapList(Logical.conjuncts(condition), term -> canFail(term) ? new Lenient(term) : term));
   }
 
   /**
@@ -104,8 +106,7 @@ public final class FailureAnalysis {
 
   /** Whether a step can fail, whatever those below it do. */
   public static boolean failsByItself(Plan step) {
-    return step.expressions().stream().anyMatch(FailureAnalysis::canFail)
-        || step.accept(NODE_FAILS);
+    return anyMatch(step.expressions(), FailureAnalysis::canFail) || step.accept(NODE_FAILS);
   }
 
   /** Whether a node can fail although its expressions do not. */
@@ -162,12 +163,11 @@ public final class FailureAnalysis {
 
     @Override
     public Boolean visitUnion(Union union) {
-      return union.columns().stream()
-          .anyMatch(
-              columns ->
-                  IntStream.range(0, columns.size())
-                      .anyMatch(
-                          at -> !holds(union.outputs().get(at).type(), columns.get(at).type())));
+      return anyMatch(
+          union.columns(),
+          columns ->
+              IntStream.range(0, columns.size())
+                  .anyMatch(at -> !holds(union.outputs().get(at).type(), columns.get(at).type())));
     }
 
     @Override
@@ -239,7 +239,7 @@ public final class FailureAnalysis {
     @Override
     public Boolean visitCase(Case choice) {
       return choice.type().isExactNumber()
-          && choice.results().stream().anyMatch(result -> !holds(choice.type(), result.type()));
+          && anyMatch(choice.results(), result -> !holds(choice.type(), result.type()));
     }
 
     @Override
@@ -264,8 +264,7 @@ public final class FailureAnalysis {
     if (function.is(FunctionTrait.FAILS_ON_COUNT)) {
       return operands.stream().skip(1).allMatch(each -> each.type().isText() || isSmallCount(each));
     } else if (function.is(FunctionTrait.FAILS_ON_INTERVAL)) {
-      return operands.stream()
-          .allMatch(each -> each.type().isDatetime() || each instanceof Literal);
+      return allMatch(operands, each -> each.type().isDatetime() || each instanceof Literal);
     } else if (function.is(FunctionTrait.FAILS_ON_ESCAPE)) {
       return operands.size() == 2 || !canBeMalformed(operands);
     } else if (function.is(FunctionTrait.FAILS_ON_DIVISOR)) {

@@ -1,5 +1,6 @@
 package dev.coppice.planner.plan.analysis;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static dev.coppice.planner.plan.Origin.Nullability.NOT_NULL;
 import static dev.coppice.planner.plan.Origin.Nullability.NULLABLE;
 import static dev.coppice.planner.plan.Origin.Nullability.UNKNOWN;
@@ -64,9 +65,9 @@ public final class Lineage implements PlanVisitor.LeavesAlike<Map<Variable, Orig
     Lineage lineage = new Lineage(snapshot);
     root.nodesOf(With.class).forEach(with -> lineage.shared.put(with.id(), with.columns()));
     lineage.visit(root);
-    return columns.stream()
-        .map(each -> new ResultColumn(each.name(), each.variable(), lineage.of(each.variable())))
-        .toList();
+    return mapList(
+        columns,
+        each -> new ResultColumn(each.name(), each.variable(), lineage.of(each.variable())));
   }
 
   /** Each visit gives the origins of the columns that its node defines or changes. */

@@ -1,7 +1,5 @@
 package dev.coppice.planner.plan.build;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
@@ -24,7 +22,8 @@ public record PendingProjection(Plan input, List<Expression> values) {
       Map<Variable, Expression> assignments = top.assignments();
       all =
           new PendingProjection(
-              top.input(), mapList(all.values, each -> Expressions.substitute(each, assignments)));
+              top.input(),
+              all.values.stream().map(each -> Expressions.substitute(each, assignments)).toList());
     }
     return all;
   }

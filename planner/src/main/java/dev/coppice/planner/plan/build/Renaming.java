@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan.build;
 
+import static dev.coppice.planner.list.ShortLists.mapList;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
@@ -147,7 +149,7 @@ public final class Renaming implements PlanVisitor<Plan> {
         group.input(),
         of(group.keys()),
         of(group.keyOutputs()),
-        group.sets().stream().map(this::of).toList(),
+        mapList(group.sets(), this::of),
         rename.apply(group.setNumber()),
         calls(group.calls()));
   }
@@ -158,9 +160,9 @@ public final class Renaming implements PlanVisitor<Plan> {
         window.input(),
         of(window.partitionBy()),
         keys(window.order()),
-        window.calls().stream()
-            .map(each -> new WindowCall(of(each.call()), of(each.frame()), each.ignoresNulls()))
-            .toList());
+        mapList(
+            window.calls(),
+            each -> new WindowCall(of(each.call()), of(each.frame()), each.ignoresNulls())));
   }
 
   @Override
@@ -180,8 +182,7 @@ public final class Renaming implements PlanVisitor<Plan> {
 
   @Override
   public Union visitUnion(Union union) {
-    return new Union(
-        union.inputs(), union.columns().stream().map(this::of).toList(), of(union.outputs()));
+    return new Union(union.inputs(), mapList(union.columns(), this::of), of(union.outputs()));
   }
 
   @Override
@@ -205,7 +206,7 @@ public final class Renaming implements PlanVisitor<Plan> {
   }
 
   public List<Variable> of(List<Variable> columns) {
-    return columns.stream().map(rename).toList();
+    return mapList(columns, rename);
   }
 
   public AggregateCall of(AggregateCall call) {
@@ -227,13 +228,12 @@ public final class Renaming implements PlanVisitor<Plan> {
   }
 
   public List<Sort.Key> keys(List<Sort.Key> keys) {
-    return keys.stream()
-        .map(key -> new Sort.Key(rename.apply(key.column()), key.descending(), key.nullsFirst()))
-        .toList();
+    return mapList(
+        keys, key -> new Sort.Key(rename.apply(key.column()), key.descending(), key.nullsFirst()));
   }
 
   public List<AggregateCall> calls(List<AggregateCall> calls) {
-    return calls.stream().map(this::of).toList();
+    return mapList(calls, this::of);
   }
 
   private @Nullable Variable orNull(@Nullable Variable column) {

@@ -1,7 +1,5 @@
 package dev.coppice.planner.view.definition;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -45,7 +43,7 @@ public final class ColumnLabels {
     } else if (expression instanceof Cast cast) {
       return of(cast.operand());
     } else if (expression instanceof Call call) {
-      List<String> operands = mapList(call.operands(), ColumnLabels::of);
+      List<String> operands = call.operands().stream().map(ColumnLabels::of).toList();
       return !call.function().is(FunctionTrait.INFIX) || operands.size() != 2
           ? "%s(%s)".formatted(call.function(), String.join(",", operands))
           : "(" + String.join(call.function().sqlName(), operands) + ")";

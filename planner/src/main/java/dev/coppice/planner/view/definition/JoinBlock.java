@@ -1,7 +1,5 @@
 package dev.coppice.planner.view.definition;
 
-import static dev.coppice.planner.list.ShortLists.allMatch;
-
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -134,7 +132,7 @@ public record JoinBlock(
         kind == JoinKind.LEFT
             && right.inputs.size() == 1
             && right.attachments.isEmpty()
-            && allMatch(right.computed.values(), Variable.class::isInstance);
+            && right.computed.values().stream().allMatch(Variable.class::isInstance);
     JoinBlock table = isTable ? right : opaque(input);
     JoinBlock both = with(List.of(), List.of(), table.computed);
     List<Expression> on = Plans.concat(table.conjuncts, both.conjunctsOf(join.residual()));

@@ -1,8 +1,5 @@
 package dev.coppice.planner.view.definition;
 
-import static dev.coppice.planner.list.ShortLists.filterList;
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -57,7 +54,7 @@ public record Rollup(
     if (scans.size() < block.inputs().size() + block.attachments().size()) {
       return Optional.empty();
     }
-    List<Expression> keys = new ArrayList<>(mapList(grouped.keys(), block::valueOf));
+    List<Expression> keys = new ArrayList<>(grouped.keys().stream().map(block::valueOf).toList());
     List<PartialAggregate> measures = new ArrayList<>(List.of(PartialAggregate.ROWS));
     for (AggregateCall call : grouped.calls()) {
       List<PartialAggregate> parts = PartialAggregate.partsOf(call, block::valueOf);
@@ -111,10 +108,11 @@ public record Rollup(
     Map<Variable, Expression> computed = new HashMap<>(own);
     block.computed().forEach((column, value) -> computed.put(column, renaming.of(value)));
     return new Rollup(
-        mapList(tables, scan -> (Scan) renaming.deep(scan)),
+        tables.stream().map(scan -> (Scan) renaming.deep(scan)).toList(),
         new JoinBlock(flat.inputs(), flat.attachments(), flat.conjuncts(), computed),
-        Plans.distinct(mapList(keys, renaming::of)),
-        Plans.distinct(mapList(measures, each -> each.over(renaming.of(each.argument())))));
+        Plans.distinct(keys.stream().map(renaming::of).toList()),
+        Plans.distinct(
+            measures.stream().map(each -> each.over(renaming.of(each.argument()))).toList()));
   }
 
   /** For each column of a scan, its variable if the scan were the table at this place. */
@@ -159,9 +157,9 @@ public record Rollup(
 
   /** Those of them that read no other table, and can be tested on any row. */
   public List<Expression> filtersOf(int place) {
-    return filterList(
-        conditionsOf(place),
-        each -> placesOf(each).equals(Set.of(place)) && !FailureAnalysis.canFail(each));
+    return conditionsOf(place).stream()
+        .filter(each -> placesOf(each).equals(Set.of(place)) && !FailureAnalysis.canFail(each))
+        .toList();
   }
 
   /** The columns of a table on which anything that is stored depends. */

@@ -1,7 +1,5 @@
 package dev.coppice.planner.view.definition;
 
-import static dev.coppice.planner.list.ShortLists.allMatch;
-
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -36,7 +34,7 @@ public final class ViewCompatibility {
   private static boolean isUntouched(Plan step, boolean isRollup) {
     return !(step instanceof Window)
         && (!(step instanceof Plan.Grouping grouped)
-            || allMatch(grouped.calls(), call -> isUntouched(call, isRollup)))
+            || grouped.calls().stream().allMatch(call -> isUntouched(call, isRollup)))
         && step.expressions().stream()
             .flatMap(Expression::flatten)
             .allMatch(ViewCompatibility::isUntouched);
@@ -58,8 +56,8 @@ public final class ViewCompatibility {
     if (node instanceof Call call) {
       return ARITHMETIC.contains(call.function())
           ? type.kind() != TypeKind.NUMBER
-              && allMatch(call.operands(), each -> each.type().isExactNumber())
-          : allMatch(call.operands(), ViewCompatibility::isDateOrMask);
+              && call.operands().stream().allMatch(each -> each.type().isExactNumber())
+          : call.operands().stream().allMatch(ViewCompatibility::isDateOrMask);
     } else if (node instanceof Cast cast) {
       DataType from = cast.operand().type();
       return type.isExactNumber() && from.isExactNumber() && type.scale() >= from.scale();

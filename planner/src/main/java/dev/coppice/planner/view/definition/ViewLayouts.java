@@ -1,7 +1,5 @@
 package dev.coppice.planner.view.definition;
 
-import static dev.coppice.planner.list.ShortLists.filterList;
-
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
@@ -52,7 +50,7 @@ public record ViewLayouts(
     List<Integer> leading = partitionedBy.stream().map(this::positionOf).distinct().toList();
     if (rollup == null) {
       List<String> tables =
-          filterList(needs.keySet(), name -> snapshot.findTable(name).isPresent());
+          needs.keySet().stream().filter(name -> snapshot.findTable(name).isPresent()).toList();
       return new ViewLayout(
           wholeColumns(), null, Map.of(), tables, needs, leading, ViewLayout.REVISION);
     }
@@ -175,7 +173,7 @@ public record ViewLayouts(
     if (!binds.test(hiding(unread, table))) {
       unread.removeIf(position -> !binds.test(hiding(Set.of(position), table)));
     }
-    return table.columnNames(filterList(all, at -> !unread.contains(at)));
+    return table.columnNames(all.stream().filter(at -> !unread.contains(at)).toList());
   }
 
   private Snapshot hiding(Set<Integer> positions, Table table) {

@@ -1,6 +1,5 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.allMatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Call;
@@ -142,7 +141,7 @@ final class ColumnDerivation {
 
   private static boolean isExactProduct(Call call) {
     return call.function() == StandardFunction.MULTIPLY
-        && allMatch(call.operands(), each -> each.type().isExactNumber())
+        && call.operands().stream().allMatch(each -> each.type().isExactNumber())
         && call.type().isExactNumber()
         && call.type().scale()
             == call.operands().stream().mapToInt(each -> each.type().scale()).sum();

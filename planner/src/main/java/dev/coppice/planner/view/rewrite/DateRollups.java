@@ -1,7 +1,5 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.filterList;
-
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
@@ -74,7 +72,8 @@ record DateRollups(FunctionLibrary functions) {
   }
 
   private Optional<TimeFunction> timeFunctionOf(Expression node) {
-    List<Expression> times = filterList(node.operands(), each -> !(each instanceof Literal));
+    List<Expression> times =
+        node.operands().stream().filter(each -> !(each instanceof Literal)).toList();
     if (times.size() != 1 || !times.get(0).type().isDatetime()) {
       return Optional.empty();
     }

@@ -1,8 +1,5 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.anyMatch;
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
@@ -32,7 +29,9 @@ final class ExactMatchRewrite {
       return Optional.empty();
     }
     return Optional.of(
-        mapList(view.columns(), column -> step.outputs().get(own.outputs().indexOf(column))));
+        view.columns().stream()
+            .map(column -> step.outputs().get(own.outputs().indexOf(column)))
+            .toList());
   }
 
   /** The same plan, whatever its variables and aliases were called. */
@@ -58,6 +57,6 @@ final class ExactMatchRewrite {
   private static boolean isReadOutside(Set<Variable> columns, Plan subplan, Plan step) {
     return !step.equals(subplan)
         && (!Collections.disjoint(columns, Renaming.mentionsOf(step))
-            || anyMatch(step.inputs(), input -> isReadOutside(columns, subplan, input)));
+            || step.inputs().stream().anyMatch(input -> isReadOutside(columns, subplan, input)));
   }
 }

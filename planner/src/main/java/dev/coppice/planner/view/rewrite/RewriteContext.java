@@ -1,7 +1,5 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
-
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -31,7 +29,7 @@ public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Varia
     Map<Expression, Variable> inputs = new LinkedHashMap<>();
     Function<Expression, Variable> column =
         value -> inputs.computeIfAbsent(value, this::variableFor);
-    List<Variable> columns = new ArrayList<>(mapList(keys, column));
+    List<Variable> columns = new ArrayList<>(keys.stream().map(column).toList());
     List<Variable> groupedBy = Plans.distinct(columns);
     AggregateCalls calls = newCalls();
     for (PartialAggregate measure : measures) {

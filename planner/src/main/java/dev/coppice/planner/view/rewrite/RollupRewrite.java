@@ -1,6 +1,5 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
@@ -143,9 +142,9 @@ final class RollupRewrite {
   Plan toPlan() {
     Variables variables = context.variables();
     List<Variable> partials =
-        mapList(
-            measures,
-            each -> variables.create(ColumnLabels.of(each), each.type(context.functions())));
+        measures.stream()
+            .map(each -> variables.create(ColumnLabels.of(each), each.type(context.functions())))
+            .toList();
     List<Variable> columns = Plans.concat(carried, partials);
     BoundRelation stored = fromView();
     Plan rows =
@@ -173,9 +172,9 @@ final class RollupRewrite {
   /** Both sides are copies, so that the query's own variables are defined once, above them. */
   private BoundRelation fromView() {
     Renaming copy = context.newCopy();
-    List<Variable> columns = mapList(match.values(), context::variableFor);
+    List<Variable> columns = match.values().stream().map(context::variableFor).toList();
     Plan rows = copy.deep(match.rest().toPlan());
-    List<Expression> values = mapList(match.values(), copy::of);
+    List<Expression> values = match.values().stream().map(copy::of).toList();
     return new BoundRelation(new Project(rows, columns, values), columns);
   }
 
@@ -186,6 +185,6 @@ final class RollupRewrite {
     return context.group(
         copy.deep(Plans.replace(block.toPlan(), match.fact(), unserved)),
         carried.stream().map(block::valueOf).map(copy::of).toList(),
-        mapList(measures, each -> each.over(copy.of(each.argument()))));
+        measures.stream().map(each -> each.over(copy.of(each.argument()))).toList());
   }
 }

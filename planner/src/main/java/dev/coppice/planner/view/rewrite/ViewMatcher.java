@@ -1,8 +1,5 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.allMatch;
-import static dev.coppice.planner.list.ShortLists.anyMatch;
-import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
@@ -76,9 +73,8 @@ final class ViewMatcher {
     List<Expression> conjuncts = restated(query.conjuncts());
     boolean needsLossless =
         mapping.scans().size() < rollup.tables().size()
-            || anyMatch(
-                mapping.scans().keySet(),
-                place -> rollup.isOptional(place) != outerJoinOf(place).isPresent());
+            || mapping.scans().keySet().stream()
+                .anyMatch(place -> rollup.isOptional(place) != outerJoinOf(place).isPresent());
     if (needsLossless) {
       requireSameRowsMet(new PredicateImplication(conjuncts));
     } else {
@@ -101,7 +97,7 @@ final class ViewMatcher {
             new JoinBlock.Attachment(each.kind(), each.input(), valuesOf(each.on()), each.mark()));
       }
     }
-    List<Expression> values = valuesOf(mapList(columns, query::valueOf));
+    List<Expression> values = valuesOf(columns.stream().map(query::valueOf).toList());
     for (PartialAggregate measure : measures) {
       PartialAggregate wanted = measure.over(toRollup.of(measure.argument()));
       values.add(
@@ -164,9 +160,9 @@ final class ViewMatcher {
       List<Expression> asked = outerJoinOf(place).orElse(null);
       List<Expression> own = rollup.conditionsOf(place);
       if (asked != null
-          && !(allMatch(asked, new PredicateImplication(own)::implies)
+          && !(asked.stream().allMatch(new PredicateImplication(own)::implies)
               && (!rollup.isOptional(place)
-                  || allMatch(own, new PredicateImplication(asked)::implies)))) {
+                  || own.stream().allMatch(new PredicateImplication(asked)::implies)))) {
         throw new RewriteRefusal(
             "joins %s on another condition than the query's outer join",
             rollup.tables().get(place).table());
@@ -180,7 +176,7 @@ final class ViewMatcher {
   }
 
   private boolean isGiven(Expression conjunct) {
-    return allMatch(conjunct.variables(), Rollup::owns) && ofView.implies(conjunct);
+    return conjunct.variables().stream().allMatch(Rollup::owns) && ofView.implies(conjunct);
   }
 
   /**
@@ -205,7 +201,7 @@ final class ViewMatcher {
   }
 
   private List<Expression> restated(List<Expression> expressions) {
-    return mapList(expressions, toRollup::of);
+    return expressions.stream().map(toRollup::of).toList();
   }
 
   private List<Expression> valuesOf(List<Expression> expressions) throws RewriteRefusal {

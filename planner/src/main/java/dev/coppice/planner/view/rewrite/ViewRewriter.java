@@ -1,10 +1,9 @@
 package dev.coppice.planner.view.rewrite;
 
-import static dev.coppice.planner.list.ShortLists.anyMatch;
-import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.bind.BoundQuery;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
@@ -132,14 +131,14 @@ public final class ViewRewriter {
         new Project(
             Scan.ofView(ViewSplit.ofWhole(view.name(), isNamed(view)), null, stored),
             outputs,
-            mapList(outputs, each -> stored.get(columns.indexOf(each)))));
+            outputs.stream().<Expression>map(each -> stored.get(columns.indexOf(each))).toList()));
   }
 
   private Optional<Plan> fromRollup(Plan.Grouping grouped) {
     JoinBlock block = JoinBlock.of(grouped.input());
     List<RollupRewrite> candidates = new ArrayList<>();
     for (ViewDefinition view : views) {
-      if (anyMatch(block.tables(), scan -> scan.table().equals(view.layout().fact()))) {
+      if (block.tables().stream().anyMatch(scan -> scan.table().equals(view.layout().fact()))) {
         try {
           requireAllowed(view);
           candidates.add(rewriteWith(view, grouped, block));
