@@ -103,7 +103,7 @@ public final class Planner {
       SessionContext session,
       @Nullable List<DataType> parameterTypes,
       FileCatalog files) {
-    PassTrace trace = new PassTrace(snapshot, functions);
+    PassTrace trace = new PassTrace(snapshot);
     PlanCache.Key key = keyOf(source, session, parameterTypes);
     try {
       guarded(() -> planAnew(source, snapshot, key, files, trace.restart()::add));

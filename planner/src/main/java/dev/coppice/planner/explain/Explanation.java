@@ -77,13 +77,13 @@ public record Explanation(
 
   /** The plan as it would run on this snapshot. */
   public static Explanation of(QueryPlan plan, Snapshot snapshot, FunctionLibrary functions) {
-    return new PlanDescriber(plan, snapshot, functions, null).describe();
+    return new PlanDescriber(plan, snapshot, null).describe(functions);
   }
 
   /** The plan beside what it did on this snapshot. */
   public static Explanation analyzed(
       QueryPlan plan, Snapshot snapshot, FunctionLibrary functions, ExecutionProfile profile) {
-    return new PlanDescriber(plan, snapshot, functions, profile).describe();
+    return new PlanDescriber(plan, snapshot, profile).describe(functions);
   }
 
   /** The same plan as that of an INSERT, UPDATE, DELETE or MERGE on a table. */

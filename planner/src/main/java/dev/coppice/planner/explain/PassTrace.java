@@ -1,6 +1,5 @@
 package dev.coppice.planner.explain;
 
-import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
@@ -14,14 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PassTrace {
   private final Snapshot snapshot;
-  private final FunctionLibrary functions;
+
   private final List<String> lines = new ArrayList<>();
   private @Nullable Plan lastPlan;
   private List<String> lastText = List.of();
 
-  public PassTrace(Snapshot snapshot, FunctionLibrary functions) {
+  public PassTrace(Snapshot snapshot) {
     this.snapshot = snapshot;
-    this.functions = functions;
   }
 
   /** Forgets everything, as a deep statement is planned again on a larger stack. */
@@ -41,11 +39,11 @@ public final class PassTrace {
       lines.add("== " + pass + ": no change");
       return;
     }
-    Explanation all =
-        Explanation.of(
-            new QueryPlan(plan, List.of(), OptionalInt.empty(), List.of()), snapshot, functions);
+    QueryPlan query = new QueryPlan(plan, List.of(), OptionalInt.empty(), List.of());
     // Notes, such as why a scan does not prune, are true only of the finished plan.
-    List<String> text = new Explanation(all.steps(), List.of(), List.of()).lines();
+    List<String> text =
+        new Explanation(new PlanDescriber(query, snapshot, null).steps(), List.of(), List.of())
+            .lines();
     if (text.equals(lastText)) {
       lines.add("== " + pass + ": no visible change");
     } else {

@@ -32,13 +32,11 @@ import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.analysis.JoinLookup;
 import dev.coppice.planner.plan.scan.Restriction;
-import dev.coppice.planner.prune.MonotonicFunctions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.Partitioner;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +57,6 @@ final class PlanDescriber {
   private final Estimator estimator;
   private final PredicateText text;
   private final RuntimeFilterSources runtimeFilters;
-  private final MonotonicFunctions monotonic;
 
   /** Where each scan and join is listed, apart from the repeats under bitmap branches. */
   private final IdentityHashMap<Plan, PlanOperation> listed = new IdentityHashMap<>();
@@ -72,49 +69,30 @@ final class PlanDescriber {
     IDLE_REPEAT
   }
 
-  PlanDescriber(
-      QueryPlan query,
-      Snapshot snapshot,
-      FunctionLibrary functions,
-      @Nullable ExecutionProfile profile) {
+  PlanDescriber(QueryPlan query, Snapshot snapshot, @Nullable ExecutionProfile profile) {
     this.query = query;
     this.snapshot = snapshot;
     this.profile = profile;
     this.estimator = new Estimator(snapshot);
     this.text = new PredicateText(query.root(), snapshot);
     this.runtimeFilters = new RuntimeFilterSources(query.root());
-    this.monotonic = new MonotonicFunctions(functions);
   }
 
-  Explanation describe() {
+  List<Explanation.Step> steps() {
     Plan root = query.root();
     // Estimating the root first makes every runtime filter known before a scan needs it.
     Operations first = new Operations(Listing.FIRST);
-    PlanOperation statement = first.counted("SELECT STATEMENT", null, root);
-    List<Explanation.Step> steps = statement.over(root.accept(first)).numbered();
-    Map<Integer, Plan> byId = new TreeMap<>();
-    listed.forEach((plan, operation) -> byId.put(operation.id(), plan));
-
-    List<String> notes = new ArrayList<>();
-    if (byId.values().stream().anyMatch(PlanDescriber::isStarTransformed)) {
-      notes.add("star transformation used for this statement");
-    }
-    notes.addAll(ViewNotes.of(root, snapshot));
-    notes.addAll(query.notes());
-    notes.addAll(PruningNotes.of(root, snapshot, text, monotonic));
-    for (Plan plan : byId.values()) {
-      if (plan instanceof Scan scan) {
-        notes.addAll(ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), runtimeFilters));
-      }
-    }
-    Explanation planned = new Explanation(steps, List.of(), List.copyOf(notes));
-    return profile == null ? planned : planned.withRun(byId, snapshot, profile);
+    return first.counted("SELECT STATEMENT", null, root).over(root.accept(first)).numbered();
   }
 
-  private static boolean isStarTransformed(Plan plan) {
-    return plan instanceof Scan scan
-        && scan.restrictions().stream()
-            .anyMatch(each -> each instanceof Restriction.ByJoin && each.index() != null);
+  Explanation describe(FunctionLibrary functions) {
+    List<Explanation.Step> steps = steps();
+    Map<Integer, Plan> byId = new TreeMap<>();
+    listed.forEach((plan, operation) -> byId.put(operation.id(), plan));
+    List<String> notes =
+        new PlanNotes(snapshot, functions, text, runtimeFilters).of(query, byId.values());
+    Explanation planned = new Explanation(steps, List.of(), notes);
+    return profile == null ? planned : planned.withRun(byId, snapshot, profile);
   }
 
   /** Gives each kind of node the name that Oracle has for it. */
@@ -346,7 +324,6 @@ final class PlanDescriber {
     }
 
     private PlanOperation tableAccess(String options, Scan scan) {
-
       String operation =
           !scan.source().readsView()
               ? "TABLE ACCESS"
