@@ -21,6 +21,11 @@ public record WindowFrame(Unit unit, Edge start, Edge end, Exclusion exclusion) 
             .allMatch(edge -> edge.isUnbounded() || (allPeers && edge.side() == Side.CURRENT_ROW));
   }
 
+  /** Whether it depends on the values of the sort key, and not just on their order. */
+  public boolean readsSortKey() {
+    return unit == Unit.RANGE && (start.offset() != null || end.offset() != null);
+  }
+
   /** What offsets count. */
   public enum Unit {
     ROWS,

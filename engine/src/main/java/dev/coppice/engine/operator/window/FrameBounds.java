@@ -30,12 +30,6 @@ final class FrameBounds {
             && !(frame.start().isUnbounded() && frame.end().isUnbounded()));
   }
 
-  /** Whether the frame depends on the values of the sort key. */
-  static boolean readsKey(WindowFrame frame) {
-    return frame.unit() == WindowFrame.Unit.RANGE
-        && (frame.start().offset() != null || frame.end().offset() != null);
-  }
-
   /** The runs of the frames of a page's rows, in order. */
   List<FrameRuns> runs(int page) {
     int[] firsts = edges(frame.start(), false, page);

@@ -1,5 +1,8 @@
 package dev.coppice.engine.operator.window;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.coppice.planner.plan.build.Plans;
 import com.google.common.primitives.Ints;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
@@ -36,14 +39,21 @@ final class ShortPartitions {
 
   private final WindowColumns columns;
   private final Window window;
+  
+  /** The columns that are still needed once the partitions are numbered. */
   private final BatchLayout layout;
+
+
   private final long rankLimit;
   private final MemoryAccount memory;
+
+  /** Buckets have much the same keys, so each hash table starts as the last one ended. */
+  private volatile KeyTable.@Nullable Shape lastShape;
 
   ShortPartitions(WindowColumns columns, long rankLimit, MemoryAccount memory) {
     this.columns = columns;
     this.window = columns.window();
-    this.layout = columns.stored();
+    this.layout = columns.readWith(columns.orderKeys());
     this.rankLimit = rankLimit;
     this.memory = memory;
   }
@@ -55,37 +65,45 @@ final class ShortPartitions {
 
   /** The result for some whole partitions, in any order. */
   BatchStream compute(BatchStream input) {
+    MemoryAccount own = memory.part();
+    MemoryAccount.Reservation held = own.reserveFor(WindowPartitions.PURPOSE);
+    BatchLayout stored = columns.stored();
+    KeyTable table =
+        new KeyTable(stored.select(window.partitionBy()).types(), own.reserveFor(WindowPartitions.PURPOSE));
+    Optional.ofNullable(lastShape).ifPresent(table::expect);
+    int[] keys = stored.positionsOf(window.partitionBy());
+    int[] kept = stored.positionsOf(layout.variables());
     List<Batch> batches = new ArrayList<>();
+    List<int[]> ids = new ArrayList<>();
     return input
         .map(
             batch -> {
-              batches.add(batch);
+              ids.add(table.insert(batch.select(keys)));
+              batches.add(batch.select(kept));
               return Batch.EMPTY;
             })
         .then(
             () -> {
               Batch rows = Batch.concat(layout.types(), batches);
+              int[] partitions = Ints.concat(ids.toArray(int[][]::new));
               batches.clear();
-              return rows.size() == 0 ? BatchStream.NONE : compute(rows);
-            });
+              ids.clear();
+              lastShape = table.shape();
+              int count = table.size();
+              table.release();
+              held.resizeAsFarAsFree(workBytes(rows.size(), rows.bytes()));
+              return count == 0 ? BatchStream.NONE : compute(rows, partitions, count, own);
+            })
+        .atEnd(own::close);
   }
 
-  private BatchStream compute(Batch all) {
-    MemoryAccount own = memory.part();
-    own.reserveFor(WindowPartitions.PURPOSE).resizeAsFarAsFree(workBytes(all.size(), all.bytes()));
-    KeyTable table =
-        new KeyTable(
-            layout.select(window.partitionBy()).types(), own.reserveFor(WindowPartitions.PURPOSE));
-    int[] ids = table.insert(all.select(layout.positionsOf(window.partitionBy())));
-    int[] starts = new int[table.size() + 1];
-    table.release();
-    Batch rows = all;
-    if (LeadingRows.applies(window, rankLimit) && rankLimit < all.size() / (starts.length - 1)) {
-      int[] leading =
-          new LeadingRows(window, (int) rankLimit, layout).among(all, ids, starts.length - 1);
-      rows = all.take(leading, leading.length);
+  private BatchStream compute(Batch rows, int[] ids, int partitions, MemoryAccount own) {
+    if (LeadingRows.applies(window, rankLimit) && rankLimit < rows.size() / partitions) {
+      int[] leading = new LeadingRows(window, (int) rankLimit, layout).among(rows, ids, partitions);
+      rows = rows.take(leading, leading.length);
       ids = RowNumbers.take(ids, leading, leading.length);
     }
+    int[] starts = new int[partitions + 1];
     int[] order = sort(rows, ids, starts);
     BatchLayout read = columns.readWith(columns.needsPeers() ? columns.orderKeys() : List.of());
     Batch wanted = rows.select(layout.positionsOf(read.variables()));
@@ -99,7 +117,7 @@ final class ShortPartitions {
     RowMarks peers = columns.needsPeers() ? peers(pages, read, marks(starts, own)) : null;
     WindowPartitions sorted =
         new WindowPartitions(columns, read, pages, marks(starts, own).build(), peers, own);
-    return sorted.reader(sorted.prepare()).read(0, pages.size()).atEnd(own::close);
+    return sorted.reader(sorted.prepare()).read(0, pages.size());
   }
 
   /** The rows by partition, and then in the window's order. It fills in where partitions start. */
@@ -108,19 +126,16 @@ final class ShortPartitions {
     if (window.order().isEmpty()) {
       return order;
     }
-    BatchLayout keyLayout = layout.select(columns.orderKeys());
-    Batch keys = rows.select(layout.positionsOf(keyLayout.variables()));
-    Neighbours neighbours = new Neighbours(window.order(), keyLayout);
-    int direction =
-        direction(neighbours, keys.take(order, Math.min(FIRST_LOOK, order.length)), starts);
+    Neighbours neighbours = new Neighbours(window.order(), layout);
+    int[] first = Arrays.copyOf(order, Math.min(FIRST_LOOK, order.length));
+    int direction = direction(neighbours.compare(rows, first), starts);
     if (direction != 0 && order.length > FIRST_LOOK) {
-      direction = direction(neighbours, keys.take(order, order.length), starts);
+      direction = direction(neighbours.compare(rows, order), starts);
     }
     if (direction == 0) {
-      List<Sort.Key> all = new ArrayList<>(List.of(new Sort.Key(PARTITION, false, false)));
-      all.addAll(window.order());
+      List<Sort.Key> all = Plans.concat(List.of(new Sort.Key(PARTITION, false, false)), window.order());
       Vector partitions = new GroupIds(ids, starts.length - 1).asColumn();
-      return new RowOrder(all, keyLayout.plus(PARTITION)).sort(keys.plus(List.of(partitions)));
+      return new RowOrder(all, layout.plus(PARTITION)).sort(rows.plus(List.of(partitions)));
     }
     for (int at = 1; direction < 0 && at < starts.length; at++) {
       Ints.reverse(order, starts[at - 1], starts[at]);
@@ -129,8 +144,7 @@ final class ShortPartitions {
   }
 
   /** 1 if each partition is in order, -1 if each is in reverse with no ties, and otherwise 0. */
-  private static int direction(Neighbours neighbours, Batch keys, int[] starts) {
-    byte[] signs = neighbours.compare(null, keys);
+  private static int direction(byte[] signs, int[] starts) {
     int partitions = 0;
     for (; starts[partitions] < signs.length; partitions++) {
       signs[starts[partitions]] = 0;

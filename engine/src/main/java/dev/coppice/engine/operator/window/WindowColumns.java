@@ -43,7 +43,7 @@ final class WindowColumns {
         input.variables().stream().filter(each -> !window.dropped().contains(each)).toList();
     Set<Variable> wanted = new HashSet<>(passed);
     window.calls().stream().flatMap(WindowCall::variables).forEach(wanted::add);
-    if (window.calls().stream().anyMatch(call -> FrameBounds.readsKey(call.frame()))) {
+    if (window.calls().stream().anyMatch(call -> call.frame().readsSortKey())) {
       wanted.add(window.order().get(0).column());
     }
     Set<Variable> constant = constantsOf(window.input());

@@ -1,5 +1,6 @@
 package dev.coppice.planner.optimize.window;
 
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -57,7 +58,7 @@ public final class ArrangeWindows {
     Plan plan = top;
     while (plan instanceof Window window
         && window.calls().stream().noneMatch(call -> read.contains(call.call().output()))) {
-      stack.add(window);
+      stack.add(withoutIdleKeys(window));
       read.addAll(window.partitionBy());
       window.order().forEach(key -> read.add(key.column()));
       window.calls().stream().flatMap(WindowCall::variables).forEach(read::add);
@@ -76,6 +77,21 @@ public final class ArrangeWindows {
           new Window(plan, window.partitionBy(), window.order(), window.calls(), Set.of(), limit);
     }
     return plan;
+  }
+
+  /** A partition key decides nothing in the order, as in the window of DISTINCT ON. */
+  private static Window withoutIdleKeys(Window window) {
+    if (window.calls().stream().anyMatch(call -> call.frame().readsSortKey())) {
+      return window;
+    }
+    Set<Variable> alike = new HashSet<>(window.partitionBy());
+    List<Sort.Key> order = new ArrayList<>();
+    for (Sort.Key key : window.order()) {
+      if (alike.add(key.column())) {
+        order.add(key);
+      }
+    }
+    return new Window(window.input(), window.partitionBy(), List.copyOf(order), window.calls());
   }
 
   /** A term that follows one that can fail gives no limit: the rows beyond it might have failed. */
