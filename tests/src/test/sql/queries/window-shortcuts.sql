@@ -46,6 +46,10 @@ WHERE b.id < 3 ORDER BY 1, 2;
 --| 2 | 6
 --| 2 | 10
 --> plan WINDOW SORT PUSHED RANK
+SELECT amount FROM bids WHERE id <> 6 AND lot <> 'ash' ORDER BY amount DESC FETCH FIRST 1 ROW WITH TIES;
+--| 9.00
+--| 9.00
+--> plan WINDOW SORT PUSHED RANK
 SELECT id FROM bids QUALIFY ROW_NUMBER() OVER (ORDER BY id) <= 0;
 --> no rows
 SELECT id FROM bids QUALIFY ROW_NUMBER() OVER (ORDER BY id) <= ?;

@@ -59,6 +59,11 @@ public record RowLimits(BindContext context) {
         count.withTies() ? AnalyticFunction.RANK : AnalyticFunction.ROW_NUMBER;
     Variable number = context.counter(function.sqlName());
     Plan plan = Plans.number(input, number, function, List.of(), order);
+    if (!count.isPercent() && skipped.equals(NO_OFFSET) && count.value().type().isInteger()) {
+      // In this form, the window can leave the later rows out.
+      return new Filter(
+          plan, new Comparison(Comparison.Operator.LESS_OR_EQUAL, number, count.value()));
+    }
     Expression offset = SpecialForm.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
     Expression place = context.call(StandardFunction.MINUS, number, offset);
     Expression ahead = context.call(StandardFunction.MINUS, place, Literal.of(1L));

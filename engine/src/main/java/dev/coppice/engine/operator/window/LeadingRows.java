@@ -10,19 +10,13 @@ import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.AnalyticFunction;
-import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
-import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
-import dev.coppice.storage.core.vector.DoubleVector;
-import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.CompressedText;
 import dev.coppice.storage.core.vector.RowNumbers;
-import dev.coppice.storage.core.vector.RowSorter;
-import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,10 +40,9 @@ final class LeadingRows {
   /** With more, the heaps are slower than hashing all the rows into buckets. */
   private static final int MOST_PARTITIONS = BatchSizes.orTiny(1 << 17, 3);
 
-  private static final long MOST_WAITING_BYTES = BatchSizes.orTiny(4 << 20, 100);
+  private static final long MOST_WAITING_BYTES = BatchSizes.orTiny(16 << 20, 100);
 
-  private final Sort.Key key;
-  private final int position;
+  private final AbbreviatedKey key;
   private final int limit;
   private final boolean isDense;
 
@@ -57,8 +50,7 @@ final class LeadingRows {
   private long[] heaps = {};
 
   LeadingRows(Window window, int limit, BatchLayout layout) {
-    this.key = window.order().get(0);
-    this.position = layout.positionOf(key.column());
+    this.key = new AbbreviatedKey(window.order().get(0), layout);
     this.limit = limit;
     this.isDense = isDense(window);
   }
@@ -96,7 +88,7 @@ final class LeadingRows {
       heaps = Arrays.copyOf(heaps, Math.max(partitionCount * limit, 2 * known));
       Arrays.fill(heaps, known, heaps.length, Long.MAX_VALUE);
     }
-    long[] values = abbreviated(rows.column(position));
+    long[] values = key.of(rows);
     YieldPoint.inRanges(
         values.length,
         (from, to) -> {
@@ -138,48 +130,6 @@ final class LeadingRows {
       count += values[row] <= heaps[partitions[row] * limit] ? 1 : 0;
     }
     return Arrays.copyOf(rows, count);
-  }
-
-  /** Longs that never fall as the rows go on in the key's order. */
-  private long[] abbreviated(Vector column) {
-    long[] values = new long[column.size()];
-    long flip = key.descending() ? -1 : 0;
-    if (column instanceof DoubleVector doubles) {
-      Arrays.setAll(values, row -> RowSorter.orderedBits(doubles.values()[row]) ^ flip);
-    } else if (column instanceof TextVector text) {
-      Arrays.setAll(values, row -> firstBytes(text.entries(), text.codes()[row]) ^ flip);
-    } else if (column instanceof LongVector longs && !column.type().isFloating()) {
-      long[] given = longs.values();
-      for (int row = 0; row < values.length; row++) {
-        values[row] = given[row] ^ flip;
-      }
-    } else {
-      WideVector wide = WideVector.of(column);
-      Arrays.setAll(values, row -> abbreviated(wide, row) ^ flip);
-    }
-    boolean[] nulls = column.nulls();
-    for (int row = 0; nulls != null && row < values.length; row++) {
-      values[row] = !nulls[row] ? values[row] : key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    }
-    return values;
-  }
-
-  private static long abbreviated(WideVector wide, int row) {
-    long high = wide.highs()[row];
-    if (wide.type().isFloating()) {
-      return high;
-    }
-    return Decimals.fitsLong(high, wide.lows()[row])
-        ? wide.lows()[row]
-        : (high >> 63) ^ Long.MAX_VALUE;
-  }
-
-  private static long firstBytes(TextArray texts, int entry) {
-    long word = 0;
-    for (int at = 0; at < Math.min(Long.BYTES, texts.length(entry)); at++) {
-      word |= (texts.bytes()[texts.start(entry) + at] & 0xFFL) << (56 - 8 * at);
-    }
-    return word ^ Long.MIN_VALUE;
   }
 
   /**
@@ -234,16 +184,31 @@ final class LeadingRows {
         Batch kept =
             rows.length == batch.size() ? batch : batch.take(rows, rows.length).compacted();
         waiting.add(new Waiting(kept, RowNumbers.take(partitions, rows, rows.length)));
-        waitingBytes += kept.bytes();
+        waitingBytes += bytesOf(kept);
       }
-      return waitingBytes > MOST_WAITING_BYTES ? release() : BatchStream.NONE;
+      return waitingBytes > Math.min(room, MOST_WAITING_BYTES) ? release() : BatchStream.NONE;
+    }
+
+    /** What a batch keeps on the heap. No text is decoded to learn it, as most rows will go. */
+    private static long bytesOf(Batch rows) {
+      long bytes = 0;
+      for (Vector column : rows.columns()) {
+        if (column instanceof TextVector text) {
+          CompressedText compressed = text.compressed();
+          bytes +=
+              compressed == null ? text.bytes() : 5L * text.size() + compressed.codes().byteCount();
+        } else {
+          bytes += column.bytes();
+        }
+      }
+      return bytes;
     }
 
     private BatchStream release() {
       Queue<Batch> passed = new ArrayDeque<>();
       for (Waiting each : waiting) {
-        int[] rows = within(abbreviated(each.rows().column(position)), each.partitions());
-        passed.add(each.rows().take(rows, rows.length));
+        int[] rows = within(key.of(each.rows()), each.partitions());
+        passed.add(each.rows().take(rows, rows.length).compacted());
       }
       waiting.clear();
       waitingBytes = 0;

@@ -22,11 +22,12 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
  * Computes a window over partitions that are too long for one thread, or for memory. They are
- * sorted as for ORDER BY, unless they are in order already. Any thread then computes any pages.
+ * sorted on all threads, unless they are in order already. Any thread then computes any pages.
  */
 final class LongPartitions {
   private static final int MORSEL_PAGES = BatchSizes.orTiny(64, 2);
@@ -81,14 +82,24 @@ final class LongPartitions {
     List<Sort.Key> minor = columns.needsPeers() ? window.order() : List.of();
     List<Sort.Key> keys = Plans.concat(major, window.order());
     BatchLayout read = readWith(Plans.concat(major, minor));
-    Pipeline unsorted = rows.select(readWith(keys).variables());
-    List<Page> sorted =
-        runner.releasingAfter(
-            inner ->
-                write(
-                    SortOperator.sort(keys, unsorted, Long.MAX_VALUE, inner)
-                        .select(read.variables())));
+    BatchLayout needed = readWith(keys);
+    Function<PipelineRunner, Pipeline> sort =
+        inner ->
+            RangeSort.of(keys, needed, select(pages, needed), read.variables(), inner)
+                .orElseGet(
+                    () ->
+                        SortOperator.sort(
+                                keys, rows.select(needed.variables()), Long.MAX_VALUE, inner)
+                            .select(read.variables()));
+    List<Page> sorted = runner.releasingAfter(inner -> write(sort.apply(inner)));
     return new Survey(sorted, read, major, minor).over(read, sorted);
+  }
+
+  private List<Page> select(List<Page> pages, BatchLayout wanted) {
+    int[] positions = columns.stored().positionsOf(wanted.variables());
+    return pages.stream()
+        .map(page -> new Page(page.size(), page.bytes(), () -> page.rows().get().select(positions)))
+        .toList();
   }
 
   private BatchLayout readWith(List<Sort.Key> keys) {

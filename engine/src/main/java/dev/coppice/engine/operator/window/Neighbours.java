@@ -1,12 +1,12 @@
 package dev.coppice.engine.operator.window;
 
-import dev.coppice.storage.core.vector.RowNumbers;
 import com.google.common.collect.Lists;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -33,7 +33,11 @@ final class Neighbours {
    * @param before ends with the row before the first; without it, the first row has 1
    */
   byte[] compare(@Nullable Batch before, Batch rows) {
-    byte[] signs = compare(rows, rows.size() <= ASCENDING.length ? ASCENDING : RowNumbers.range(0, rows.size()), rows.size());
+    byte[] signs =
+        compare(
+            rows,
+            rows.size() <= ASCENDING.length ? ASCENDING : RowNumbers.range(0, rows.size()),
+            rows.size());
     if (before != null) {
       signs[0] = (byte) Integer.signum(order.compare(rows, 0, before, before.size() - 1));
     }
@@ -73,7 +77,8 @@ final class Neighbours {
     }
   }
 
-  private static void compare(Vector column, int[] rows, int direction, int nullSide, byte[] signs) {
+  private static void compare(
+      Vector column, int[] rows, int direction, int nullSide, byte[] signs) {
     int[] codes = column instanceof TextVector text ? text.codes() : null;
     for (int at = 1; at < signs.length; at++) {
       YieldPoint.passAt(at);

@@ -1,5 +1,7 @@
 package dev.coppice.engine.operator.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
@@ -12,13 +14,13 @@ import dev.coppice.engine.runtime.spill.PagedRows.Page;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.engine.runtime.spill.SpillStore;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -32,20 +34,19 @@ final class PageStore {
   private static final int MORSEL_ROWS = BatchSizes.orTiny(1 << 17, 8);
 
   /** A morsel with less would leave too little in each bucket. */
-  private static final int LEAST_HASHED_ROWS = MORSEL_ROWS / 4;
+  private static final int LEAST_SCATTERED_ROWS = MORSEL_ROWS / 4;
 
-  private static final long LEAST_HASHED_BYTES = 2 << 20;
+  private static final long LEAST_SCATTERED_BYTES = 2 << 20;
   private static final long PAGE_BYTES = 1 << 18;
 
   /** Beyond this, pages are packed, which spares memory and the garbage collector. */
   private static final long UNPACKED_BYTES = 4 << 20;
 
   /** Rows of one morsel: some pages in order, or a page for each bucket. */
-  private record Chunk(int morsel, List<Page> pages, boolean isHashed) {}
+  private record Chunk(int morsel, List<Page> pages, boolean isScattered) {}
 
   private final BatchLayout layout;
-  private final List<Variable> keys;
-  private final int depth;
+  private final @Nullable Function<Batch, int[]> bucketsOf;
   private final PipelineRunner runner;
   private final MemoryAccount.Reservation held;
 
@@ -54,14 +55,13 @@ final class PageStore {
 
   /** A store that does not partition. */
   PageStore(BatchLayout layout, PipelineRunner runner) {
-    this(layout, List.of(), 0, runner);
+    this(layout, null, runner);
   }
 
-  /** The depth is how often the rows have been hashed before. */
-  PageStore(BatchLayout layout, List<Variable> keys, int depth, PipelineRunner runner) {
+  /** The function gives the bucket of each row. Without one, all rows are one bucket. */
+  PageStore(BatchLayout layout, @Nullable Function<Batch, int[]> bucketsOf, PipelineRunner runner) {
     this.layout = layout;
-    this.keys = keys;
-    this.depth = depth;
+    this.bucketsOf = bucketsOf;
     this.runner = runner;
     this.held = runner.memory().reserveFor(WindowPartitions.PURPOSE);
   }
@@ -99,29 +99,29 @@ final class PageStore {
 
   /** The rows in pages of at most a batch's size. */
   List<Page> write(Pipeline rows) {
-    return drain(rows).stream().flatMap(chunk -> chunk.pages().stream()).toList();
+    return drain(rows, false).stream().flatMap(chunk -> chunk.pages().stream()).toList();
   }
 
   /**
-   * Hashes rows into buckets by their keys. If all the rows are few, they may stay one bucket.
+   * Puts rows into their buckets. If all the rows are few, they may stay one bucket.
    *
    * @param isFew whether some pages need no partitioning
    */
   List<List<Page>> partition(Pipeline rows, Predicate<List<Page>> isFew) {
-    List<Chunk> chunks = drain(rows);
-    if (chunks.stream().noneMatch(Chunk::isHashed)) {
+    List<Chunk> chunks = drain(rows, false);
+    if (chunks.stream().noneMatch(Chunk::isScattered)) {
       List<Page> pages = chunks.stream().flatMap(chunk -> chunk.pages().stream()).toList();
-      if (keys.isEmpty() || isFew.test(pages)) {
+      if (bucketsOf == null || isFew.test(pages)) {
         return List.of(pages);
       }
     }
-    // Short morsels are hashed only now, together with their neighbours.
-    List<Chunk> hashed = new ArrayList<>();
+    // Short morsels are scattered only now, together with their neighbours.
+    List<Chunk> scattered = new ArrayList<>();
     List<List<Page>> rest = new ArrayList<>();
     long joined = MORSEL_ROWS;
     for (Chunk chunk : chunks) {
-      if (chunk.isHashed()) {
-        hashed.add(new Chunk(rest.size(), chunk.pages(), true));
+      if (chunk.isScattered()) {
+        scattered.add(new Chunk(rest.size(), chunk.pages(), true));
         joined = MORSEL_ROWS;
         continue;
       }
@@ -132,26 +132,31 @@ final class PageStore {
       }
       rest.get(rest.size() - 1).addAll(chunk.pages());
     }
-    hashed.addAll(
-        new PageStore(layout, keys, depth, runner).drain(readMorsels(layout, rest), true));
-    hashed.sort(Comparator.comparingInt(Chunk::morsel));
+    scattered.addAll(
+        new PageStore(layout, bucketsOf, runner).drain(readMorsels(layout, rest), true));
+    scattered.sort(Comparator.comparingInt(Chunk::morsel));
+    return byBucket(scattered);
+  }
+
+  /** Puts rows that are stored elsewhere into their buckets. */
+  List<List<Page>> repartition(List<Page> pages) {
+    return byBucket(drain(read(layout, pages), true));
+  }
+
+  private static List<List<Page>> byBucket(List<Chunk> scattered) {
     return IntStream.range(0, PartitionedBatch.BUCKETS)
         .mapToObj(
             at ->
-                hashed.stream()
+                scattered.stream()
                     .map(chunk -> chunk.pages().get(at))
                     .filter(page -> page.size() > 0)
                     .toList())
         .toList();
   }
 
-  private List<Chunk> drain(Pipeline rows) {
-    return drain(rows, depth > 0);
-  }
-
-  private List<Chunk> drain(Pipeline rows, boolean hashesAll) {
+  private List<Chunk> drain(Pipeline rows, boolean scattersAll) {
     Iterator<Integer> numbers = IntStream.iterate(0, at -> at + 1).iterator();
-    List<Writer> used = runner.drain(rows, () -> writer(numbers.next()).start(hashesAll));
+    List<Writer> used = runner.drain(rows, () -> writer(numbers.next()).start(scattersAll));
     return runner.inParallel(used, Writer::finish).stream()
         .flatMap(List::stream)
         .sorted(Comparator.comparingInt(Chunk::morsel))
@@ -171,8 +176,8 @@ final class PageStore {
     private final List<Batch> waiting = new ArrayList<>();
     private @Nullable RowBuckets buckets;
     private List<Chunk> chunks = List.of();
-    private boolean hashesAll;
-    private boolean hashesMorsel;
+    private boolean scattersAll;
+    private boolean scattersMorsel;
     private int lastMorsel;
     private int waitingRows;
     private long waitingBytes;
@@ -180,7 +185,7 @@ final class PageStore {
 
     Writer start(boolean always) {
       chunks = new ArrayList<>();
-      hashesAll = always;
+      scattersAll = always;
       return this;
     }
 
@@ -193,24 +198,24 @@ final class PageStore {
       waiting.add(batch);
       waitingRows += batch.size();
       waitingBytes += batch.bytes();
-      if (keys.isEmpty()) {
+      if (bucketsOf == null) {
         if (waitingRows >= Batch.TARGET_SIZE / 2 || waitingBytes >= PAGE_BYTES) {
           writePages();
         }
-      } else if (hashesAll
-          || hashesMorsel
-          || waitingRows >= LEAST_HASHED_ROWS
-          || waitingBytes >= LEAST_HASHED_BYTES) {
-        hashesMorsel = true;
+      } else if (scattersAll
+          || scattersMorsel
+          || waitingRows >= LEAST_SCATTERED_ROWS
+          || waitingBytes >= LEAST_SCATTERED_BYTES) {
+        scattersMorsel = true;
         waiting.forEach(each -> buckets().accept(each, morsel));
         clear();
       }
     }
 
     List<Chunk> finish() {
-      if (hashesMorsel) {
+      if (scattersMorsel) {
         buckets().finish();
-        hashesMorsel = false;
+        scattersMorsel = false;
       } else if (!waiting.isEmpty()) {
         writePages();
       }
@@ -219,12 +224,10 @@ final class PageStore {
 
     private RowBuckets buckets() {
       if (buckets == null) {
-        int[] positions = layout.positionsOf(keys);
         buckets =
             new RowBuckets(
                 layout.types(),
-                batch -> batch.select(positions),
-                depth,
+                requireNonNull(bucketsOf),
                 runner.memory(),
                 WindowPartitions.PURPOSE);
         buckets.asPages(pages -> chunks.add(new Chunk(lastMorsel, pages, true)));

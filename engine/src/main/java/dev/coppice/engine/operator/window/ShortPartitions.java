@@ -1,8 +1,5 @@
 package dev.coppice.engine.operator.window;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.coppice.planner.plan.build.Plans;
 import com.google.common.primitives.Ints;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
@@ -10,12 +7,15 @@ import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.spill.PagedRows.Page;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
@@ -23,12 +23,21 @@ import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Computes a window over whole partitions that one thread holds in memory. A counting sort brings
  * each partition together. It keeps the order that the rows came in, which is often the one wanted.
  */
 final class ShortPartitions {
+  /** Buckets are joined up to so many rows. */
+  private static final int MORSEL_ROWS = BatchSizes.orTiny(1 << 15, 5);
+
+  /** A thread may work with so much, however little is free. */
+  private static final long FEW_BYTES = BatchSizes.orTiny(1 << 20, 2 << 10);
+
   /** Row numbers and sort keys. */
   private static final long WORK_BYTES_PER_ROW = 48;
 
@@ -39,16 +48,15 @@ final class ShortPartitions {
 
   private final WindowColumns columns;
   private final Window window;
-  
+
   /** The columns that are still needed once the partitions are numbered. */
   private final BatchLayout layout;
-
 
   private final long rankLimit;
   private final MemoryAccount memory;
 
-  /** Buckets have much the same keys, so each hash table starts as the last one ended. */
-  private volatile KeyTable.@Nullable Shape lastShape;
+  /** Buckets have keys of much the same kind, so a small hash table is handed on to the next. */
+  private final Queue<KeyTable> spareTables = new ConcurrentLinkedQueue<>();
 
   ShortPartitions(WindowColumns columns, long rankLimit, MemoryAccount memory) {
     this.columns = columns;
@@ -63,14 +71,39 @@ final class ShortPartitions {
     return 3 * bytes + WORK_BYTES_PER_ROW * rows;
   }
 
+  /** Whether each thread has room to sort so many rows. */
+  static boolean fit(long rows, long bytes, PipelineRunner runner) {
+    return workBytes(rows, bytes) <= Math.max(FEW_BYTES, runner.memory().room() / runner.threads());
+  }
+
+  /** Joins neighbouring buckets that are too small to be morsels. */
+  static List<List<Page>> joined(List<List<Page>> buckets, PipelineRunner runner) {
+    List<List<Page>> morsels = new ArrayList<>();
+    long rows = 0;
+    long bytes = 0;
+    for (List<Page> bucket : buckets) {
+      rows += PageStore.rowsIn(bucket);
+      bytes += PageStore.bytesIn(bucket);
+      if (morsels.isEmpty() || rows > MORSEL_ROWS || !fit(rows, bytes, runner)) {
+        morsels.add(new ArrayList<>());
+        rows = PageStore.rowsIn(bucket);
+        bytes = PageStore.bytesIn(bucket);
+      }
+      morsels.get(morsels.size() - 1).addAll(bucket);
+    }
+    return morsels;
+  }
+
   /** The result for some whole partitions, in any order. */
   BatchStream compute(BatchStream input) {
     MemoryAccount own = memory.part();
     MemoryAccount.Reservation held = own.reserveFor(WindowPartitions.PURPOSE);
     BatchLayout stored = columns.stored();
     KeyTable table =
-        new KeyTable(stored.select(window.partitionBy()).types(), own.reserveFor(WindowPartitions.PURPOSE));
-    Optional.ofNullable(lastShape).ifPresent(table::expect);
+        new KeyTable(
+            stored.select(window.partitionBy()).types(), own.reserveFor(WindowPartitions.PURPOSE));
+
+    Optional.ofNullable(spareTables.poll()).ifPresent(table::succeed);
     int[] keys = stored.positionsOf(window.partitionBy());
     int[] kept = stored.positionsOf(layout.variables());
     List<Batch> batches = new ArrayList<>();
@@ -88,9 +121,12 @@ final class ShortPartitions {
               int[] partitions = Ints.concat(ids.toArray(int[][]::new));
               batches.clear();
               ids.clear();
-              lastShape = table.shape();
+
               int count = table.size();
               table.release();
+              if (count <= MORSEL_ROWS) {
+                spareTables.add(table);
+              }
               held.resizeAsFarAsFree(workBytes(rows.size(), rows.bytes()));
               return count == 0 ? BatchStream.NONE : compute(rows, partitions, count, own);
             })
@@ -133,7 +169,8 @@ final class ShortPartitions {
       direction = direction(neighbours.compare(rows, order), starts);
     }
     if (direction == 0) {
-      List<Sort.Key> all = Plans.concat(List.of(new Sort.Key(PARTITION, false, false)), window.order());
+      List<Sort.Key> all =
+          Plans.concat(List.of(new Sort.Key(PARTITION, false, false)), window.order());
       Vector partitions = new GroupIds(ids, starts.length - 1).asColumn();
       return new RowOrder(all, layout.plus(PARTITION)).sort(rows.plus(List.of(partitions)));
     }

@@ -6,12 +6,15 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PagedRows.Page;
+import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -23,13 +26,9 @@ import java.util.stream.Stream;
  * with them as they are.
  */
 public final class WindowOperator {
-  /** Buckets are joined up to so many rows. */
-  private static final int MORSEL_ROWS = BatchSizes.orTiny(1 << 15, 5);
 
   /** So many rows are never worth dividing among threads. */
   private static final int FEW_ROWS = BatchSizes.orTiny(1 << 16, 6);
-
-  private static final long FEW_BYTES = BatchSizes.orTiny(1 << 20, 2 << 10);
 
   /** A bucket with one in so many of the rows has a long partition, which no hash would split. */
   private static final int SKEW = 16;
@@ -82,9 +81,9 @@ public final class WindowOperator {
       if (totals.isPresent()) {
         return Stream.concat(Stream.of(shortStage()), totals.get().stages().stream()).toList();
       }
-      partition(PageStore.read(columns.stored(), pages), 0);
+      partition(PageStore.read(columns.stored(), pages));
     } else {
-      partition(LeadingRows.of(window, rankLimit, rows, runner), 0);
+      partition(LeadingRows.of(window, rankLimit, rows, runner));
     }
     return Stream.concat(Stream.of(shortStage()), longBuckets.stream()).toList();
   }
@@ -106,11 +105,21 @@ public final class WindowOperator {
     return Stream.concat(Stream.of(first), others.stream()).toList();
   }
 
-  private void partition(Pipeline rows, int depth) {
+  private void partition(Pipeline rows) {
+    divide(store(0).partition(rows, pages -> isShort(pages, 0)), 0);
+  }
+
+  private PageStore store(int depth) {
     if (depth == stores.size()) {
-      stores.add(new PageStore(columns.stored(), columns.window().partitionBy(), depth, runner));
+      int[] keys = columns.stored().positionsOf(columns.window().partitionBy());
+      Function<Batch, int[]> hash = rows -> PartitionedBatch.bucketsOf(rows.select(keys), depth);
+      stores.add(new PageStore(columns.stored(), keys.length == 0 ? null : hash, runner));
     }
-    List<List<Page>> buckets = stores.get(depth).partition(rows, pages -> isShort(pages, 0));
+    return stores.get(depth);
+  }
+
+  /** Tells the short buckets from the long, and hashes again those that are just too full. */
+  private void divide(List<List<Page>> buckets, int depth) {
     long total = buckets.stream().mapToLong(PageStore::rowsIn).sum();
     List<List<Page>> large = new ArrayList<>();
     for (List<Page> bucket : buckets) {
@@ -122,7 +131,7 @@ public final class WindowOperator {
       if (PageStore.rowsIn(bucket) > total / SKEW) {
         longBuckets.add(longOnes.compute(bucket));
       } else {
-        partition(PageStore.read(columns.stored(), bucket), depth + 1);
+        divide(store(depth + 1).repartition(bucket), depth + 1);
       }
     }
   }
@@ -131,29 +140,13 @@ public final class WindowOperator {
   private boolean isShort(List<Page> bucket, long rowsOfAll) {
     long rows = PageStore.rowsIn(bucket);
     long share = Math.min(1 << 22, rowsOfAll / (4L * runner.threads()));
-    return rows <= Math.max(FEW_ROWS, share) && fits(rows, PageStore.bytesIn(bucket));
-  }
-
-  private boolean fits(long rows, long bytes) {
-    return ShortPartitions.workBytes(rows, bytes)
-        <= Math.max(FEW_BYTES, runner.memory().room() / runner.threads());
+    return rows <= Math.max(FEW_ROWS, share)
+        && ShortPartitions.fit(rows, PageStore.bytesIn(bucket), runner);
   }
 
   /** The longest buckets come first, so that the threads end together. */
   private Stage shortStage() {
-    List<List<Page>> morsels = new ArrayList<>();
-    long rows = 0;
-    long bytes = 0;
-    for (List<Page> bucket : shortBuckets) {
-      rows += PageStore.rowsIn(bucket);
-      bytes += PageStore.bytesIn(bucket);
-      if (morsels.isEmpty() || rows > MORSEL_ROWS || !fits(rows, bytes)) {
-        morsels.add(new ArrayList<>());
-        rows = PageStore.rowsIn(bucket);
-        bytes = PageStore.bytesIn(bucket);
-      }
-      morsels.get(morsels.size() - 1).addAll(bucket);
-    }
+    List<List<Page>> morsels = ShortPartitions.joined(shortBuckets, runner);
     morsels.sort(Comparator.comparingLong(PageStore::rowsIn).reversed());
     MorselReader reader = morsel -> shortOnes.compute(PageStore.read(morsels.get(morsel)));
     return new Stage(morsels.size(), () -> reader);

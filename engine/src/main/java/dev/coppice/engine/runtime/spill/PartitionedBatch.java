@@ -30,11 +30,15 @@ public final class PartitionedBatch {
 
   /** The depth is how often the rows have been partitioned before; each hashes differently. */
   public PartitionedBatch(Batch keys, int depth) {
-    rowsByBucket = RowSorter.bySlot(bucketsOf(keys, depth), starts);
+    this(bucketsOf(keys, depth));
+  }
+
+  PartitionedBatch(int[] bucketOfRow) {
+    rowsByBucket = RowSorter.bySlot(bucketOfRow, starts);
   }
 
   /** Each row's bucket. */
-  static int[] bucketsOf(Batch keys, int depth) {
+  public static int[] bucketsOf(Batch keys, int depth) {
     int[] hashes = new int[keys.size()];
     Arrays.fill(hashes, depth * (int) SCRAMBLE);
     for (Vector column : keys.columns()) {

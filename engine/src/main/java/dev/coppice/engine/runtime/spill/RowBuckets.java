@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -38,8 +39,7 @@ public final class RowBuckets implements Sink {
   private record Chunk(SpillStore.Block block, @Nullable BucketFormat format) {}
 
   private final List<DataType> types;
-  private final UnaryOperator<Batch> keysOf;
-  private final int depth;
+  private final Function<Batch, int[]> bucketsOf;
   private final SpillStore store;
   private final List<Chunk> chunks = new ArrayList<>();
   private final List<TextInterner> dictionaries;
@@ -58,9 +58,17 @@ public final class RowBuckets implements Sink {
       int depth,
       MemoryAccount memory,
       String purpose) {
+    this(types, rows -> PartitionedBatch.bucketsOf(keysOf.apply(rows), depth), memory, purpose);
+  }
+
+  /** The function gives a new array with the bucket of each row, in place of a hash. */
+  public RowBuckets(
+      List<DataType> types,
+      Function<Batch, int[]> bucketsOf,
+      MemoryAccount memory,
+      String purpose) {
     this.types = types;
-    this.keysOf = keysOf;
-    this.depth = depth;
+    this.bucketsOf = bucketsOf;
     this.store = new SpillStore(memory.reserveFor(purpose));
     this.dictionaries = types.stream().map(type -> new TextInterner()).toList();
     this.reservation = memory.reserveFor(purpose);
@@ -72,7 +80,7 @@ public final class RowBuckets implements Sink {
       BatchStream.slicing(batch).forEach(slice -> accept(slice, morsel));
       return;
     }
-    waiting.add(batch, PartitionedBatch.bucketsOf(keysOf.apply(batch), depth));
+    waiting.add(batch, bucketsOf.apply(batch));
     long more = COPIES * batch.bytes();
     waitingBytes += more;
     if (waiting.rowCount() >= CHUNK_ROWS
@@ -148,7 +156,7 @@ public final class RowBuckets implements Sink {
   /** For rows that share long texts, which a serialized batch has only once. */
   private Chunk serialized(List<Batch> batches) {
     Batch all = Batch.concat(types, batches);
-    PartitionedBatch partitioned = new PartitionedBatch(keysOf.apply(all), depth);
+    PartitionedBatch partitioned = new PartitionedBatch(bucketsOf.apply(all));
     IntFunction<Batch> pieces =
         bucket -> {
           int[] rows = partitioned.rowsOf(bucket);

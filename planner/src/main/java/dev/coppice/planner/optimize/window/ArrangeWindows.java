@@ -1,6 +1,5 @@
 package dev.coppice.planner.optimize.window;
 
-import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -12,6 +11,7 @@ import dev.coppice.planner.function.AnalyticFunction;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
