@@ -17,25 +17,29 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evaluates an expression of one text column once for each dictionary entry, as soon as twice as
- * many rows have come from that dictionary. Later batches only look their results up, and text
+ * Evaluates an expression of one text column once for each dictionary entry, as soon as enough rows
+ * are likely to come from that dictionary. Later batches only look their results up, and text
  * results stay coded.
  *
- * <p>An entry whose rows were filtered away must not make a cast fail. So after any failure, each
+ * <p>An entry whose rows were filtered away must not make a cast fail. So after a failure, each
  * batch evaluates just the entries that it uses.
  */
 final class DictionaryEvaluator implements Evaluator {
   private static final int MAX_BYTES = 8 << 20;
 
-  /** The first entries show how long the results are. */
-  private static final int TRIAL_ENTRIES = 512;
+  private static final int ENTRIES_AT_ONCE = 2048;
+
+  /** After so many dictionaries have failed, no other is tried. */
+  private static final int MOST_FAILURES = 4;
 
   private final int position;
   private final Evaluator body;
 
   private @Nullable TextArray dictionary;
   private long rowsSeen;
-  private boolean hasGivenUp;
+  private long rowsOfLast;
+  private boolean wasTried;
+  private int failures;
 
   /** For each entry, and last for NULL. */
   private @Nullable Vector results;
@@ -62,14 +66,17 @@ final class DictionaryEvaluator implements Evaluator {
       return evaluateWithoutMemory(text);
     } else if (text.entries() != dictionary) {
       dictionary = text.entries();
+      rowsOfLast = rowsSeen;
       rowsSeen = 0;
+      wasTried = false;
       results = null;
     }
-    rowsSeen += text.size();
-    if (results == null && !hasGivenUp && rowsSeen >= 2L * text.entryCount() && text.size() > 0) {
-      results = evaluateAllEntries(text);
-      hasGivenUp = results == null;
+    if (!wasTried && failures < MOST_FAILURES && repays(text)) {
+      wasTried = true;
+      results = evaluateAll(text.type(), text.entries());
+      failures += results == null ? 1 : 0;
     }
+    rowsSeen += text.size();
     if (results == null) {
       return evaluateWithoutMemory(text);
     }
@@ -86,24 +93,30 @@ final class DictionaryEvaluator implements Evaluator {
     return body.evaluate(new Batch(List.of(text), text.size()));
   }
 
+  /** A dictionary is expected to serve as many rows as the last, or as many again as it has. */
+  private boolean repays(TextVector text) {
+    long entries = text.entryCount();
+    long expected = Math.max(rowsOfLast, rowsSeen + text.size());
+    return text.size() > 0
+        && (expected >= 2 * entries || (entries > ENTRIES_AT_ONCE && 2 * rowsSeen >= entries));
+  }
+
   /** Null if that fails, or if the results are too large to keep. */
-  private @Nullable Vector evaluateAllEntries(TextVector text) {
-    int count = text.entryCount() + 1;
+  private @Nullable Vector evaluateAll(DataType type, TextArray entries) {
+    int count = entries.size() + 1;
     List<Vector> pieces = new ArrayList<>();
     long bytes = 0;
-    for (int from = 0, size; from < count; from += size) {
+    for (int from = 0; from < entries.size(); from += ENTRIES_AT_ONCE) {
       YieldPoint.passBefore(from);
-      size = Math.min(count - from, from == 0 && count > 2048 ? TRIAL_ENTRIES : 2048);
-      int[] codes = RowNumbers.range(from, size);
-      boolean[] nulls = null;
-      if (from + size == count) {
-        codes[size - 1] = 0;
-        nulls = new boolean[size];
-        nulls[size - 1] = true;
-      }
-      Vector piece = attempt(text.withCodes(codes, size, nulls));
+      int size = Math.min(entries.size() - from, ENTRIES_AT_ONCE);
+      TextArray part = size == entries.size() ? entries : entries.slice(from, size);
+      Vector piece =
+          attempt(
+              from + size < entries.size()
+                  ? TextVector.plain(type, part, null)
+                  : andNull(type, part));
       bytes += piece == null ? 0 : piece.bytes();
-      if (piece == null || bytes * count / (from + size) > MAX_BYTES) {
+      if (piece == null || bytes * entries.size() / (from + size) > MAX_BYTES) {
         return null;
       }
       pieces.add(piece);
@@ -112,6 +125,14 @@ final class DictionaryEvaluator implements Evaluator {
     isStrict = all.isNull(count - 1) && RowNumbers.notNull(all).length == count - 1;
     all = all instanceof LongVector longs ? longs.measured().inBytes() : all;
     return isStrict ? all.withNulls(null) : all;
+  }
+
+  private static TextVector andNull(DataType type, TextArray entries) {
+    int[] codes = RowNumbers.range(0, entries.size() + 1);
+    boolean[] nulls = new boolean[codes.length];
+    codes[entries.size()] = 0;
+    nulls[entries.size()] = true;
+    return new TextVector(type, entries, codes, codes.length, nulls);
   }
 
   private @Nullable Vector attempt(TextVector entries) {

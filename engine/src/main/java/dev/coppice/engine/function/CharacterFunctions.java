@@ -35,9 +35,9 @@ final class CharacterFunctions extends Functions.Family {
         .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> character(in.longs(0)[row])));
 
-    defineChange("UPPER", in -> inCase(in, LetterCase.UPPER));
+    defineChange("UPPER", in -> in.result(LetterCase.UPPER.of(in.texts(0))));
     alias("UCASE", "UPPER");
-    defineChange("LOWER", in -> inCase(in, LetterCase.LOWER));
+    defineChange("LOWER", in -> in.result(LetterCase.LOWER.of(in.texts(0))));
     alias("LCASE", "LOWER");
     defineChange(
         "INITCAP", in -> in.rewriteText((row, out) -> capitalized(in.text(0, row)).appendTo(out)));
@@ -55,11 +55,6 @@ final class CharacterFunctions extends Functions.Family {
 
   private void defineChange(String name, ScalarOverload.Kernel change) {
     define(name, PRINTABLE).with(NEVER_FAILS).returning(TextFunctions::typeOfAll).as(change);
-  }
-
-  private static Vector inCase(KernelArguments in, LetterCase wanted) {
-    TextVector changed = wanted.of(in.texts(0));
-    return new TextVector(in.type(), changed.entries(), changed.codes(), in.size(), in.nulls());
   }
 
   private static int firstCharacter(Utf8 text) {

@@ -239,6 +239,11 @@ public record KernelArguments(
     return new LongVector(type, values, size, nulls());
   }
 
+  /** The texts with the type and the NULLs of the result. */
+  TextVector result(TextVector texts) {
+    return new TextVector(type, texts.entries(), texts.codes(), size, nulls());
+  }
+
   /** A step on the way to a result of another type. */
   LongVector bigints(long[] values) {
     return new LongVector(DataType.BIGINT, values, size, nulls());

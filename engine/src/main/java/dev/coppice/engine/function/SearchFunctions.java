@@ -8,13 +8,16 @@ import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_ESCAPE;
 import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
 import dev.coppice.engine.kernel.pattern.LikePattern;
+import dev.coppice.engine.kernel.text.Needle;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 
 /** Functions that look for one text in another. */
 final class SearchFunctions extends Functions.Family {
@@ -36,15 +39,15 @@ final class SearchFunctions extends Functions.Family {
         .with(FAILS_ON_COUNT)
         .optional(COUNT, COUNT)
         .returning(DataType.INTEGER)
-        .as(in -> in.mapToLong(row -> instr(in, row)));
+        .as(in -> positions(in, 0, 1, row -> instr(in, row)));
     alias("STRPOS", "INSTR");
     define("POSITION", PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
         .optional(COUNT)
         .returning(DataType.INTEGER)
-        .as(in -> in.mapToLong(row -> position(in, row)));
+        .as(in -> positions(in, 1, 0, row -> position(in, row)));
     alias("LOCATE", "POSITION");
-    text("SPLIT_PART", PRINTABLE, COUNT).as(in -> in.mapToText(row -> part(in, row)));
+    text("SPLIT_PART", PRINTABLE, COUNT).as(SearchFunctions::parts);
   }
 
   /** For a constant, it is LIKE with the given wildcards before and after that. */
@@ -78,6 +81,14 @@ final class SearchFunctions extends Functions.Family {
     return in.mapToBoolean(row -> patterns.apply(row).matches(in.text(0, row)));
   }
 
+  private static Vector positions(
+      KernelArguments in, int text, int sought, IntToLongFunction positionAt) {
+    Needle needle = in.count() == 2 ? Needle.of(in.texts(sought)) : null;
+    return needle == null
+        ? in.mapToLong(positionAt)
+        : in.result(needle.positionsIn(in.texts(text)));
+  }
+
   private static long instr(KernelArguments in, int row) {
     long start = in.count() > 2 ? in.longs(2)[row] : 1;
     return in.text(0, row).positionOf(in.text(1, row), start, in.atLeast(1, "occurrence", 3, row));
@@ -85,6 +96,15 @@ final class SearchFunctions extends Functions.Family {
 
   private static long position(KernelArguments in, int row) {
     return in.text(1, row).positionOf(in.text(0, row), in.atLeast(1, "position", 2, row), 1);
+  }
+
+  private static Vector parts(KernelArguments in) {
+    Utf8 delimiter = in.text(1, 0);
+    return in.texts(1).entryCount() == 1
+            && delimiter.byteCount() == 1
+            && LongBounds.of(in.longs(2), null, 0, in.size()).least() > 0
+        ? in.joined(in.slices(0).piece(delimiter.bytes()[delimiter.from()], in.longs(2)))
+        : in.mapToText(row -> part(in, row));
   }
 
   private static Utf8 part(KernelArguments in, int row) {

@@ -12,6 +12,7 @@ import static dev.coppice.planner.function.FunctionTrait.STABLE;
 import static dev.coppice.planner.function.FunctionTrait.STRICT;
 
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.text.Needle;
 import dev.coppice.engine.kernel.text.Substrings;
 import dev.coppice.engine.kernel.text.TextLengths;
 import dev.coppice.engine.kernel.text.TextOutput;
@@ -167,6 +168,12 @@ final class TextFunctions extends Functions.Family {
   }
 
   private static Vector replace(KernelArguments in) {
+    Needle needle = in.isConstantText(1) ? Needle.of(in.texts(1)) : null;
+    TextVector replaced =
+        needle == null ? null : needle.replacedIn(in.texts(0), in.text(2, 0, Utf8.EMPTY));
+    if (replaced != null) {
+      return in.result(replaced);
+    }
     return in.rewriteText(
         (row, out) ->
             in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, Utf8.EMPTY), out));

@@ -38,21 +38,21 @@ public enum LetterCase {
     TextVector text = given.compacted();
     TextArray entries = text.entries();
     byte[] changed = inPlace(entries.bytes(), 0, entries.byteCount());
-    return new TextVector(
-        text.type(),
-        changed == null ? oneByOne(entries) : entries.withBytes(changed),
-        text.codes(),
-        text.size(),
-        text.nulls());
+    return changed == null
+        ? rowByRow(text)
+        : new TextVector(
+            text.type(), entries.withBytes(changed), text.codes(), text.size(), text.nulls());
   }
 
-  private TextArray oneByOne(TextArray entries) {
-    TextOutput out = new TextOutput(entries.size(), entries.byteCount());
-    for (int entry = 0; entry < entries.size(); entry++) {
-      of(new Utf8(entries.bytes(), entries.start(entry), entries.end(entry))).appendTo(out);
+  private TextVector rowByRow(TextVector text) {
+    TextOutput out = new TextOutput(text.size());
+    for (int row = 0; row < text.size(); row++) {
+      if (!text.isNull(row)) {
+        of(Utf8.at(text, row)).appendTo(out);
+      }
       out.endEntry();
     }
-    return out.build();
+    return TextVector.plain(text.type(), out.build(), text.nulls());
   }
 
   /** A changed copy; null if some letter has more or fewer bytes in the other case. */

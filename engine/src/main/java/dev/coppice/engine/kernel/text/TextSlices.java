@@ -2,6 +2,7 @@ package dev.coppice.engine.kernel.text;
 
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.vector.CompressedText;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
@@ -97,6 +98,40 @@ public final class TextSlices {
       }
     }
     return this;
+  }
+
+  /**
+   * Keeps one of the pieces between the occurrences of an ASCII character, or nothing.
+   *
+   * @param numbers each from 1 for the first piece
+   */
+  public TextSlices piece(byte delimiter, long[] numbers) {
+    long delimiters = Utf8.EACH_BYTE * delimiter;
+    for (int row = 0; row < starts.length; row++) {
+      keepPiece(row, delimiters, numbers[row] - 1);
+    }
+    return this;
+  }
+
+  private void keepPiece(int row, long delimiters, long skipped) {
+    int start = starts[row];
+    int end = ends[row];
+    long left = skipped;
+    for (int at = start; at < end; at += Long.BYTES) {
+      long others = LittleEndian.getPadded(bytes, at) ^ delimiters;
+      long found = ~(((others & ~Utf8.HIGH_BITS) + ~Utf8.HIGH_BITS) | others) & Utf8.HIGH_BITS;
+      for (; found != 0; found &= found - 1) {
+        int delimiter = Math.min(end, at + (Long.numberOfTrailingZeros(found) >>> 3));
+        if (left == 0) {
+          starts[row] = start;
+          ends[row] = delimiter;
+          return;
+        }
+        left--;
+        start = Math.min(end, delimiter + 1);
+      }
+    }
+    starts[row] = left == 0 ? start : end;
   }
 
   /** An entry for each row, made of its slice of each part. The limits of TextOutput hold. */

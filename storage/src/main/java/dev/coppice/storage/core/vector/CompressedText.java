@@ -126,15 +126,77 @@ public final class CompressedText {
   }
 
   private void add(byte[] amounts, int from, int to, int[] totals) {
-    byte[] source = codes.bytes();
-    int escape = escapeAt(from);
+    if (hasEscape(from, to)) {
+      add(codes.bytes(), from, to - from, escapeAt(from), amounts, totals);
+    } else {
+      add(codes.bytes(), from, to - from, amounts, totals);
+    }
+  }
+
+  // Each loop comes twice, as minding escapes makes it a third slower, and most blocks have none.
+  // A mask changes no index, but spares the check of it.
+
+  private static void add(byte[] codes, int from, int count, byte[] amounts, int[] totals) {
     int total = totals[0];
-    for (int at = 0; at < to - from; at++) {
-      int code = source[from + at] & 0xFF;
+    for (int at = 0; at < count; at++) {
+      total += amounts[codes[from + at] & 0xFF & (amounts.length - 1)];
+      totals[at + 1] = total;
+    }
+  }
+
+  private static void add(
+      byte[] codes, int from, int count, int escape, byte[] amounts, int[] totals) {
+    int total = totals[0];
+    for (int at = 0; at < count; at++) {
+      int code = codes[from + at] & 0xFF;
       total += amounts[(code | escape) & (amounts.length - 1)];
       totals[at + 1] = total;
       escape = SymbolTable.escapeAfter(code, escape);
     }
+  }
+
+  private static void decode(
+      byte[] codes, int from, int count, SymbolTable symbols, byte[] text, int[] totals) {
+    long[] words = symbols.words;
+    byte[] lengths = symbols.lengths;
+    int end = totals[0];
+    for (int at = 0; at < count; at++) {
+      int code = codes[from + at] & 0xFF;
+      LittleEndian.set(text, end, words[code & (words.length - 1)]);
+      end += lengths[code & (lengths.length - 1)];
+      totals[at + 1] = end;
+    }
+  }
+
+  private static void decode(
+      byte[] codes,
+      int from,
+      int count,
+      int escape,
+      SymbolTable symbols,
+      byte[] text,
+      int[] totals) {
+    long[] words = symbols.words;
+    byte[] lengths = symbols.lengths;
+    int end = totals[0];
+    for (int at = 0; at < count; at++) {
+      int code = codes[from + at] & 0xFF;
+      LittleEndian.set(text, end, words[(code | escape) & (words.length - 1)]);
+      end += lengths[(code | escape) & (lengths.length - 1)];
+      totals[at + 1] = end;
+      escape = SymbolTable.escapeAfter(code, escape);
+    }
+  }
+
+  /** Whether the block may have an escape, or follow one. */
+  private boolean hasEscape(int from, int to) {
+    byte[] bytes = codes.bytes();
+    long carries = 0;
+    for (int at = Math.max(0, from - 1); at < to; at += Long.BYTES) {
+      long word = LittleEndian.getPadded(bytes, at);
+      carries |= (~word - 0x0101010101010101L) & word;
+    }
+    return (carries & 0x8080808080808080L) != 0;
   }
 
   private int escapeAt(int offset) {
@@ -159,20 +221,10 @@ public final class CompressedText {
       if (text.length < capacityFor(totals[0], to - from)) {
         text = Arrays.copyOf(text, capacityFor(totals[0] * 3L / 2, to - from));
       }
-      decode(codes.bytes(), from, to - from, text, totals);
-    }
-
-    private void decode(byte[] source, int from, int count, byte[] target, int[] totals) {
-      long[] words = symbols.words;
-      byte[] lengths = symbols.lengths;
-      int escape = escapeAt(from);
-      int end = totals[0];
-      for (int at = 0; at < count; at++) {
-        int code = source[from + at] & 0xFF;
-        LittleEndian.set(target, end, words[(code | escape) & (words.length - 1)]);
-        end += lengths[(code | escape) & (lengths.length - 1)];
-        totals[at + 1] = end;
-        escape = SymbolTable.escapeAfter(code, escape);
+      if (hasEscape(from, to)) {
+        decode(codes.bytes(), from, to - from, escapeAt(from), symbols, text, totals);
+      } else {
+        decode(codes.bytes(), from, to - from, symbols, text, totals);
       }
     }
   }

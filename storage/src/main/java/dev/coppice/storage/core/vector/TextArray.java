@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** An immutable array of UTF-8 strings, laid end to end. Byte order is code point order. */
 public final class TextArray {
+  private static final int FEW_BYTES = 32;
+
   private final byte[] bytes;
   private final int[] offsets;
   private final int size;
@@ -97,17 +99,30 @@ public final class TextArray {
   }
 
   static int compare(byte[] one, int from, int to, byte[] other, int otherFrom, int otherTo) {
-    // The first word mostly decides, and costs far less than the general comparison takes to start.
-    long word = LittleEndian.getPadded(one, from);
-    long otherWord = LittleEndian.getPadded(other, otherFrom);
-    int alike = Long.numberOfTrailingZeros(word ^ otherWord) / Byte.SIZE;
-    if (alike >= Math.min(to - from, otherTo - otherFrom)) {
-      return (to - from) - (otherTo - otherFrom);
-    }
-    if (alike < Long.BYTES) {
-      return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
+    // The first words mostly decide, and cost far less than the general comparison takes to start.
+    int common = Math.min(to - from, otherTo - otherFrom);
+    for (int at = 0; at < FEW_BYTES; at += Long.BYTES) {
+      long word = LittleEndian.getPadded(one, from + at);
+      long otherWord = LittleEndian.getPadded(other, otherFrom + at);
+      int alike = Long.numberOfTrailingZeros(word ^ otherWord) >>> 3;
+      if (at + alike >= common) {
+        return (to - from) - (otherTo - otherFrom);
+      } else if (word != otherWord) {
+        return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
+      }
     }
     return Arrays.compareUnsigned(one, from, to, other, otherFrom, otherTo);
+  }
+
+  /** A copy of some entries that follow one another. */
+  public TextArray slice(int first, int count) {
+    int[] ends = new int[count + 1];
+    for (int at = 0; at <= count; at++) {
+      ends[at] = offsets[first + at] - offsets[first];
+    }
+    byte[] copy = new byte[ends[count] + TextBuilder.SLACK];
+    System.arraycopy(bytes, offsets[first], copy, 0, ends[count]);
+    return new TextArray(copy, ends, count);
   }
 
   /** A copy of the given entries, in that order. */

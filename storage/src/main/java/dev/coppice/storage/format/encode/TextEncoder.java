@@ -1,6 +1,7 @@
 package dev.coppice.storage.format.encode;
 
 import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
@@ -36,7 +37,13 @@ final class TextEncoder {
   }
 
   private Encoding encode() {
-    int fewTexts = Math.min(SMALL_DICTIONARY, rowCount / 2);
+    // NULLs are no repeats, but where nearly all rows are NULL, codes are smaller than offsets.
+    int values =
+        pieces.stream()
+            .mapToInt(
+                piece -> piece.nulls() == null ? piece.size() : RowNumbers.notNull(piece).length)
+            .sum();
+    int fewTexts = Math.min(SMALL_DICTIONARY, Math.max(values / 2, rowCount / 16));
     DictionaryEncoder dictionary = new DictionaryEncoder(pieces, rowCount);
     if (dictionary.findsAtMost(fewTexts)) {
       return dictionary.encode();
