@@ -4,6 +4,7 @@ import dev.coppice.storage.core.automaton.DfaMatcher;
 import dev.coppice.storage.core.automaton.RangeDfa;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
@@ -16,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class TextMinMax implements Accumulator {
   private static final int NONE = 0;
 
-  /** With no more changes in a batch, most rows of the next will lose at their first bytes. */
-  private static final int FEW_CHANGES = 8;
+  private static final int FEW_GROUPS = 256;
+
+  /**
+   * For so many batches a filter is kept though it grows stale, or none is tried after a poor one.
+   */
+  private static final int PATIENCE = 16;
 
   private static final int SHORT_TEXT = 256;
   private static final int LEAST_GARBAGE = 1 << 16;
@@ -31,10 +36,11 @@ public final class TextMinMax implements Accumulator {
   private int[] entryOfGroup = new int[0];
   private long bytesWhenThinned;
 
-  /** For a single group: passes the texts that beat what was once its best. */
+  /** Passes the texts that beat what was once the worst of the bests of so many groups. */
   private @Nullable DfaMatcher challengers;
 
-  private int changes = Integer.MAX_VALUE;
+  private int groupsChallenged;
+  private int batchesToWait;
 
   private TextMinMax(DataType type, int direction) {
     this.type = type;
@@ -65,58 +71,69 @@ public final class TextMinMax implements Accumulator {
   public void add(GroupIds groups, List<Vector> arguments) {
     fit(groups.groupCount());
     TextVector text = (TextVector) arguments.get(0);
-    if (groups.isSingle()) {
-      addToSingleGroup(text);
-    } else {
-      TextArray entries = text.entries();
-      int[] codes = text.codes();
-      int[] ids = groups.ids();
-      for (int row = 0; row < ids.length; row++) {
-        offer(ids[row], entries, codes[row]);
-      }
-    }
-  }
-
-  private void addToSingleGroup(TextVector given) {
-    boolean isSettled = changes <= FEW_CHANGES && entryOfGroup[0] != NONE;
-    TextVector text = isSettled && given.compressed() != null ? withoutLosers(given) : given;
-    changes = 0;
-    if (text.size() == 0) {
-      return;
+    int[] ids = groups.ids();
+    DfaMatcher filter = text.compressed() == null ? null : filterFor(groups.groupCount());
+    if (filter != null) {
+      int[] rows = passing(filter, text);
+      text = text.take(rows, rows.length);
+      ids = RowNumbers.take(ids, rows, rows.length);
     }
     TextArray entries = text.entries();
     int[] codes = text.codes();
-    int best = codes[0];
-    for (int row = 1; row < text.size(); row++) {
-      if (direction * entries.compare(codes[row], entries, best) > 0) {
-        best = codes[row];
-        changes++;
-      }
+    if (groups.isSingle() && ids.length > 0) {
+      offer(0, entries, bestOf(entries, codes, ids.length));
+      return;
     }
-    offer(0, entries, best);
+    for (int row = 0; row < ids.length; row++) {
+      offer(ids[row], entries, codes[row]);
+    }
   }
 
-  /** Drops most of the rows that cannot win, before they are decoded. */
-  private TextVector withoutLosers(TextVector text) {
-    DfaMatcher matcher = challengers;
-    if (matcher == null) {
-      TextArray known = texts.build();
-      if (known.length(entryOfGroup[0]) > SHORT_TEXT) {
-        return text;
+  private int bestOf(TextArray entries, int[] codes, int count) {
+    int best = codes[0];
+    for (int row = 1; row < count; row++) {
+      if (direction * entries.compare(codes[row], entries, best) > 0) {
+        best = codes[row];
       }
-      String best = known.string(entryOfGroup[0]);
-      Range better = direction > 0 ? Range.greaterThan(best) : Range.lessThan(best);
-      matcher = new DfaMatcher(new RangeDfa(List.of(better)));
     }
-    long[] truths = matcher.test(text, TextMinMax::allPass);
+    return best;
+  }
+
+  /** Once each of few groups has a value, most rows lose at their first bytes, undecoded. */
+  private @Nullable DfaMatcher filterFor(int groupCount) {
+    challengers = groupCount == groupsChallenged ? challengers : null;
+    batchesToWait = Math.max(0, batchesToWait - 1);
+    if (challengers != null || batchesToWait > 0 || groupCount > FEW_GROUPS) {
+      return challengers;
+    }
+    TextArray bests = texts.build();
+    int worst = entryOfGroup[0];
+    for (int group = 1; group < groupCount && worst != NONE; group++) {
+      int best = entryOfGroup[group];
+      worst = best == NONE || direction * bests.compare(best, bests, worst) < 0 ? best : worst;
+    }
+    if (worst != NONE && bests.length(worst) <= SHORT_TEXT) {
+      String bound = bests.string(worst);
+      Range better = direction > 0 ? Range.greaterThan(bound) : Range.lessThan(bound);
+      challengers = new DfaMatcher(new RangeDfa(List.of(better)));
+      groupsChallenged = groupCount;
+      batchesToWait = PATIENCE;
+    }
+    return challengers;
+  }
+
+  private int[] passing(DfaMatcher filter, TextVector text) {
+    long[] truths = filter.test(text, TextMinMax::allPass);
     int[] rows = new int[text.size()];
     int count = 0;
     for (int row = 0; row < rows.length; row++) {
       rows[count] = row;
       count += (int) truths[row];
     }
-    challengers = count > rows.length / 32 ? null : matcher;
-    return text.take(rows, count);
+    if (count > rows.length / 2 || (count > rows.length / 64 && batchesToWait == 0)) {
+      challengers = null;
+    }
+    return Arrays.copyOf(rows, count);
   }
 
   private static long[] allPass(TextVector text) {

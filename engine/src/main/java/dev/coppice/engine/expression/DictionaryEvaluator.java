@@ -41,11 +41,27 @@ final class DictionaryEvaluator implements Evaluator {
   private boolean wasTried;
   private int failures;
 
-  /** For each entry, and last for NULL. */
-  private @Nullable Vector results;
+  private @Nullable Results results;
 
-  /** Whether the result is NULL for NULL alone. The results then have no NULLs marked. */
-  private boolean isStrict;
+  /**
+   * A value for each entry, and last that for NULL.
+   *
+   * @param isStrict whether the last alone is NULL, and is not marked so
+   */
+  private record Results(Vector values, boolean isStrict) {
+    static Results of(Vector values) {
+      int last = values.size() - 1;
+      boolean isStrict = values.isNull(last) && RowNumbers.notNull(values).length == last;
+      Vector small = values instanceof LongVector longs ? longs.measured().inBytes() : values;
+      return new Results(isStrict ? small.withNulls(null) : small, isStrict);
+    }
+
+    Vector byRow(TextVector text) {
+      return isStrict
+          ? values.select(text.codes(), text.size()).withNulls(text.nulls())
+          : values.select(keys(text), text.size());
+    }
+  }
 
   /** The body reads batches of that one column. */
   DictionaryEvaluator(int position, Evaluator body) {
@@ -77,12 +93,7 @@ final class DictionaryEvaluator implements Evaluator {
       failures += results == null ? 1 : 0;
     }
     rowsSeen += text.size();
-    if (results == null) {
-      return evaluateWithoutMemory(text);
-    }
-    return isStrict
-        ? results.select(text.codes(), text.size()).withNulls(text.nulls())
-        : results.select(keys(text), text.size());
+    return results == null ? evaluateWithoutMemory(text) : results.byRow(text);
   }
 
   private Vector evaluateWithoutMemory(TextVector text) {
@@ -102,8 +113,7 @@ final class DictionaryEvaluator implements Evaluator {
   }
 
   /** Null if that fails, or if the results are too large to keep. */
-  private @Nullable Vector evaluateAll(DataType type, TextArray entries) {
-    int count = entries.size() + 1;
+  private @Nullable Results evaluateAll(DataType type, TextArray entries) {
     List<Vector> pieces = new ArrayList<>();
     long bytes = 0;
     for (int from = 0; from < entries.size(); from += ENTRIES_AT_ONCE) {
@@ -121,10 +131,7 @@ final class DictionaryEvaluator implements Evaluator {
       }
       pieces.add(piece);
     }
-    Vector all = Vectors.concat(type(), pieces);
-    isStrict = all.isNull(count - 1) && RowNumbers.notNull(all).length == count - 1;
-    all = all instanceof LongVector longs ? longs.measured().inBytes() : all;
-    return isStrict ? all.withNulls(null) : all;
+    return Results.of(Vectors.concat(type(), pieces));
   }
 
   private static TextVector andNull(DataType type, TextArray entries) {
@@ -147,20 +154,24 @@ final class DictionaryEvaluator implements Evaluator {
   }
 
   private Vector evaluateUsedEntries(TextVector text) {
-    int[] keys = keys(text);
-    int[] slotsPlusOne = new int[text.entryCount() + 1];
-    int[] firstUses = new int[slotsPlusOne.length + 1];
-    int[] slots = new int[text.size()];
+    int[] rowsPlusOne = new int[text.entryCount() + 1];
+    noteRows(keys(text), text.size(), rowsPlusOne);
+    int[] rows = new int[rowsPlusOne.length];
+    int[] slots = new int[rowsPlusOne.length];
     int count = 0;
-    for (int row = 0; row < slots.length; row++) {
-      int known = slotsPlusOne[keys[row]] - 1;
-      int isNew = known >> 31;
-      firstUses[count] = row;
-      slots[row] = (known & ~isNew) | (count & isNew);
-      slotsPlusOne[keys[row]] = slots[row] + 1;
-      count -= isNew;
+    for (int key = 0; key < slots.length; key++) {
+      if (rowsPlusOne[key] > 0) {
+        slots[key] = count;
+        rows[count++] = rowsPlusOne[key] - 1;
+      }
     }
-    return evaluate(text.take(firstUses, count)).take(slots, slots.length);
+    return Results.of(evaluate(text.take(rows, count)).take(slots, slots.length)).byRow(text);
+  }
+
+  private static void noteRows(int[] keys, int size, int[] rowsPlusOne) {
+    for (int row = 0; row < size; row++) {
+      rowsPlusOne[keys[row]] = row + 1;
+    }
   }
 
   private static int[] keys(TextVector text) {
@@ -173,7 +184,7 @@ final class DictionaryEvaluator implements Evaluator {
     int[] keys = new int[text.size()];
     for (int row = 0; row < keys.length; row++) {
       int code = codes[row];
-      keys[row] = code + (keyOfNull - code) * (nulls[row] ? 1 : 0);
+      keys[row] = code + ((keyOfNull - code) & -(nulls[row] ? 1 : 0));
     }
     return keys;
   }

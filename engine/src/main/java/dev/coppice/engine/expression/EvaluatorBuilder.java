@@ -24,6 +24,7 @@ import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
@@ -233,12 +234,14 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
 
   @Override
   public Evaluator visitCall(Call call) {
-    List<DataType> declared = call.operands().stream().map(Expression::type).toList();
+    List<Expression> given =
+        call.function().is(FunctionTrait.ASSOCIATIVE) ? chain(call) : call.operands();
+    List<DataType> declared = given.stream().map(Expression::type).toList();
     ScalarOverload overload = Functions.BUILT_IN.resolve(call.function(), declared);
     List<Evaluator> operands = new ArrayList<>();
     for (DataType wanted : overload.operandTypes(declared)) {
       // Compiled here, so that a deep expression takes few frames of the stack for each level.
-      Expression operand = call.operands().get(operands.size());
+      Expression operand = given.get(operands.size());
       Evaluator compiled = evaluator(operand);
       compiled = overload.formula().equals(Formula.NONE) ? fused(operand, compiled) : compiled;
       operands.add(argument(compiled, operand.type(), wanted));
@@ -249,6 +252,21 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
                 call.type(), operands.stream().map(ConstantEvaluator::asArgument).toList())
             : call.type();
     return Evaluators.call(overload.kernel(), operands, type, bindings);
+  }
+
+  /** The operands of nested calls of one function, but of none that is evaluated less often. */
+  private List<Expression> chain(Call call) {
+    List<Expression> operands = new ArrayList<>();
+    for (Expression operand : call.operands()) {
+      if (operand instanceof Call inner
+          && inner.function().equals(call.function())
+          && inner.variables().size() > (withinEntries ? 0 : 1)) {
+        operands.addAll(chain(inner));
+      } else {
+        operands.add(operand);
+      }
+    }
+    return operands;
   }
 
   private static Evaluator argument(Evaluator operand, DataType from, DataType type) {

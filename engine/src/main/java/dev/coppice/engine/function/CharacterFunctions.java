@@ -4,6 +4,7 @@ import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
+import dev.coppice.engine.kernel.text.Characters;
 import dev.coppice.engine.kernel.text.Digits;
 import dev.coppice.engine.kernel.text.LetterCase;
 import dev.coppice.engine.kernel.text.TextLengths;
@@ -12,10 +13,6 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.RowNumbers;
-import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextBuilder;
-import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -41,9 +38,7 @@ final class CharacterFunctions extends Functions.Family {
     alias("LCASE", "LOWER");
     defineChange(
         "INITCAP", in -> in.rewriteText((row, out) -> capitalized(in.text(0, row)).appendTo(out)));
-    text("REVERSE")
-        .with(NEVER_FAILS)
-        .as(in -> in.mapToString(row -> new StringBuilder(in.string(0, row)).reverse().toString()));
+    text("REVERSE").with(NEVER_FAILS).as(in -> in.result(Characters.reversed(in.texts(0))));
     text("SOUNDEX").as(in -> in.mapToString(row -> sound(in.string(0, row))));
     text("TRANSLATE", PRINTABLE, PRINTABLE).as(CharacterFunctions::translate);
     text("MD5").with(NEVER_FAILS).as(CharacterFunctions::md5);
@@ -100,7 +95,7 @@ final class CharacterFunctions extends Functions.Family {
     if (in.isConstantText(1)
         && in.texts(1).entries().isAscii()
         && in.texts(2).entries().isAscii()) {
-      return translateBytes(in, in.text(1, 0), in.text(2, 0));
+      return in.result(Characters.translated(in.texts(0), in.text(1, 0), in.text(2, 0)));
     }
     return in.writeText(
         (row, out) -> {
@@ -111,32 +106,6 @@ final class CharacterFunctions extends Functions.Family {
             (position == 0 ? rest : in.text(2, row).skip(position - 1)).first(1).appendTo(out);
           }
         });
-  }
-
-  /** Only ASCII changes, so other characters can pass byte by byte. */
-  private static Vector translateBytes(KernelArguments in, Utf8 targets, Utf8 replacements) {
-    int dropped = -1;
-    int[] table = RowNumbers.range(0, 256);
-    for (int at = targets.byteCount() - 1; at >= 0; at--) {
-      table[targets.bytes()[targets.from() + at]] =
-          at < replacements.byteCount() ? replacements.bytes()[replacements.from() + at] : dropped;
-    }
-    TextVector text = in.texts(0).compacted();
-    TextArray entries = text.entries();
-    byte[] given = entries.bytes();
-    byte[] changed = new byte[entries.byteCount() + TextBuilder.SLACK];
-    int[] ends = new int[entries.size() + 1];
-    int end = 0;
-    for (int entry = 0; entry < entries.size(); entry++) {
-      for (int at = entries.start(entry), to = entries.end(entry); at < to; at++) {
-        int unit = table[given[at] & 0xFF];
-        changed[end] = (byte) unit;
-        end += unit == dropped ? 0 : 1;
-      }
-      ends[entry + 1] = end;
-    }
-    TextArray translated = new TextArray(changed, ends, entries.size());
-    return new TextVector(in.type(), translated, text.codes(), in.size(), in.nulls());
   }
 
   private static Vector md5(KernelArguments in) {

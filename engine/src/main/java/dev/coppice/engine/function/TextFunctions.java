@@ -3,6 +3,7 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.planner.function.FunctionTrait.ASSOCIATIVE;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_COUNT;
 import static dev.coppice.planner.function.FunctionTrait.INFIX;
 import static dev.coppice.planner.function.FunctionTrait.KEEPS_NOT_NULL;
@@ -11,7 +12,9 @@ import static dev.coppice.planner.function.FunctionTrait.RETURNS_SUBSTRING;
 import static dev.coppice.planner.function.FunctionTrait.STABLE;
 import static dev.coppice.planner.function.FunctionTrait.STRICT;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.text.Concatenation;
 import dev.coppice.engine.kernel.text.Needle;
 import dev.coppice.engine.kernel.text.Substrings;
 import dev.coppice.engine.kernel.text.TextLengths;
@@ -21,10 +24,10 @@ import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
-import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +36,17 @@ import org.jspecify.annotations.Nullable;
 final class TextFunctions extends Functions.Family {
   private static final Utf8 BLANK = Utf8.of(" ");
 
-  /** So little text may be made in case some row needs it. */
-  private static final int FEW_BYTES = 4096;
+  private static final int SHORT_PADDING = 4096;
 
   TextFunctions() {
     text("||", PRINTABLE)
-        .with(INFIX, STRICT, KEEPS_NOT_NULL, NEVER_FAILS)
+        .with(INFIX, ASSOCIATIVE, STRICT, KEEPS_NOT_NULL, NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
-        .as(TextFunctions::concatStrictly);
+        .repeatingLast()
+        .as(
+            in ->
+                Concatenation.of(
+                    in.type(), Lists.transform(in.vectors(), TextVector.class::cast), in.nulls()));
     text("CONCAT")
         .with(NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
@@ -121,29 +127,6 @@ final class TextFunctions extends Functions.Family {
     return TextVector.plain(in.type(), TextSlices.join(parts), allNull);
   }
 
-  /** Two texts with few entries have few pairs of them, and the result stays coded. */
-  private static Vector concatStrictly(KernelArguments in) {
-    TextArray lefts = in.texts(0).entries();
-    TextArray rights = in.texts(1).entries();
-    int width = rights.size();
-    if ((long) lefts.size() * width > in.size() / 4
-        || (long) lefts.byteCount() + rights.byteCount() > FEW_BYTES) {
-      return in.joined(in.slices(0), in.slices(1));
-    }
-    TextBuilder pairs = new TextBuilder(lefts.size() * width);
-    for (int pair = 0; pair < lefts.size() * width; pair++) {
-      pairs.append(lefts.bytes(), lefts.start(pair / width), lefts.end(pair / width));
-      pairs.add(rights, pair % width);
-    }
-    int[] leftCodes = in.texts(0).codes();
-    int[] rightCodes = in.texts(1).codes();
-    int[] codes = new int[in.size()];
-    for (int row = 0; row < codes.length; row++) {
-      codes[row] = leftCodes[row] * width + rightCodes[row];
-    }
-    return new TextVector(in.type(), pairs.build(), codes, in.size(), in.nulls());
-  }
-
   private static Substrings runsOf(KernelArguments in) {
     return new Substrings(in.texts(0).withNulls(in.nulls()));
   }
@@ -196,7 +179,7 @@ final class TextFunctions extends Functions.Family {
       missing[row] = Math.max(0, widths[row]) - lengths[row];
       most = Math.max(most, missing[row]);
     }
-    if (in.isConstantText(2) && most < FEW_BYTES) {
+    if (in.isConstantText(2) && most < SHORT_PADDING) {
       // All rows take the start of one long padding.
       TextOutput longest = new TextOutput(1);
       appendPadding(in.text(2, 0, BLANK), most, longest);
@@ -231,17 +214,20 @@ final class TextFunctions extends Functions.Family {
 
   /** Passes over NULLs, and is NULL only if the separator is. */
   private static Vector joined(KernelArguments in) {
-    return in.writeText(
-        in.get(0).nulls(),
-        (row, out) -> {
-          Utf8 separator = Utf8.EMPTY;
-          for (int position = 1; position < in.count(); position++) {
-            if (!in.get(position).isNull(row)) {
-              separator.appendTo(out);
-              in.text(position, row).appendTo(out);
-              separator = in.text(0, row);
-            }
-          }
-        });
+    boolean[] nulls = in.get(0).nulls();
+    List<TextSlices> parts = new ArrayList<>();
+    boolean[] noneYet = new boolean[in.size()];
+    Arrays.fill(noneYet, true);
+    for (int position = 1; position < in.count(); position++) {
+      boolean[] skipped = RowNumbers.eitherNull(nulls, in.get(position).nulls(), in.size());
+      if (position > 1) {
+        parts.add(TextSlices.of(in.texts(0), skipped).emptyAt(noneYet));
+      }
+      parts.add(TextSlices.of(in.texts(position), skipped));
+      for (int row = 0; row < noneYet.length; row++) {
+        noneYet[row] &= skipped != null && skipped[row];
+      }
+    }
+    return TextVector.plain(in.type(), TextSlices.join(parts.toArray(TextSlices[]::new)), nulls);
   }
 }

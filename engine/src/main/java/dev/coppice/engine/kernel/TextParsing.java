@@ -3,6 +3,7 @@ package dev.coppice.engine.kernel;
 import dev.coppice.engine.kernel.number.ExactBuilder;
 import dev.coppice.engine.kernel.number.Int128;
 import dev.coppice.engine.kernel.number.NumberCasts;
+import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.engine.kernel.text.TextCursor;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -12,6 +13,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
@@ -20,6 +22,7 @@ import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Casts from text. Blanks around a value are ignored. */
 final class TextParsing {
@@ -36,6 +39,7 @@ final class TextParsing {
   /** The last number that {@link #readPlainNumber} accepted, as digits and places. */
   private long digits;
 
+  private int wholeDigits;
   private int places;
 
   TextParsing(Conversion conversion, TextVector text) {
@@ -44,6 +48,11 @@ final class TextParsing {
   }
 
   Vector toExact(DataType type) {
+    long[] plain = type.isFloating() ? null : plainUnits(type.scale());
+    if (plain != null) {
+      LongVector numbers = new LongVector(type, plain, plain.length, text.nulls()).measured();
+      return NumericRange.check(numbers, row -> conversion.tooLarge(text, row));
+    }
     ExactBuilder result =
         new ExactBuilder(type, text.size(), text.nulls(), row -> conversion.tooLarge(text, row));
     Int128 units = new Int128();
@@ -60,6 +69,24 @@ final class TextParsing {
       }
     }
     return result.build();
+  }
+
+  /** Null unless all rows are plain numbers that fit a long at the scale without rounding. */
+  private long @Nullable [] plainUnits(int scale) {
+    TextArray entries = text.entries();
+    int[] codes = text.codes();
+    long[] units = new long[text.size()];
+    for (int row = 0; row < units.length; row++) {
+      if (!text.isNull(row)) {
+        if (!readPlainNumber(entries.bytes(), entries.start(codes[row]), entries.end(codes[row]))
+            || places > scale
+            || wholeDigits + scale > Decimals.LONG_DIGITS) {
+          return null;
+        }
+        units[row] = digits * Decimals.powerOfTen(scale - places);
+      }
+    }
+    return units;
   }
 
   Vector toDouble() {
@@ -93,18 +120,37 @@ final class TextParsing {
 
   /** Accepts up to 18 digits with a sign and a point, which is nearly every number. */
   private boolean readPlainNumber(Utf8 value) {
-    TextCursor in = new TextCursor(value);
-    boolean negative = !in.accept('+') && in.accept('-');
-    long magnitude = in.digits(Decimals.LONG_DIGITS);
-    int wholeDigits = in.digitsRead();
-    places = 0;
-    if (in.accept('.')) {
-      long fraction = in.digits(Decimals.LONG_DIGITS - wholeDigits);
-      places = in.digitsRead();
-      magnitude = magnitude * Decimals.powerOfTen(places) + fraction;
+    return readPlainNumber(value.bytes(), value.from(), value.to());
+  }
+
+  private boolean readPlainNumber(byte[] bytes, int start, int end) {
+    int from = start;
+    int to = end;
+    while (from < to && bytes[from] == ' ') {
+      from++;
     }
+    while (from < to && bytes[to - 1] == ' ') {
+      to--;
+    }
+    boolean negative = from < to && bytes[from] == '-';
+    from += negative || (from < to && bytes[from] == '+') ? 1 : 0;
+    long magnitude = 0;
+    int point = to;
+    int at = from;
+    while (at != to) {
+      int digit = bytes[at++] - '0';
+      if (digit >= 0 && digit <= 9) {
+        magnitude = 10 * magnitude + digit;
+      } else if (digit == '.' - '0' && point == to) {
+        point = at - 1;
+      } else {
+        return false;
+      }
+    }
+    wholeDigits = point - from;
+    places = Math.max(0, to - point - 1);
     digits = negative ? -magnitude : magnitude;
-    return in.atEnd() && wholeDigits + places > 0;
+    return wholeDigits + places > 0 && wholeDigits + places <= Decimals.LONG_DIGITS;
   }
 
   private String checkedNumber(Utf8 value) {

@@ -15,6 +15,8 @@ public enum FunctionTrait {
   INFIX,
   /** Two numbers may change places as its operands. */
   COMMUTATIVE,
+  /** It takes any number of operands, and a call of it among them can give way to its own. */
+  ASSOCIATIVE,
   /** It returns one of its arguments; an aggregate or window function, the first, from some row. */
   RETURNS_ARGUMENT,
   /** It returns a run of the characters of its first argument. */

@@ -58,12 +58,19 @@ class StoredTextTest {
       SUBSTR(s, 1, 3) || SUBSTRING(s, 2, 2) || LEFT(rare, 6)
       SUBSTR(s, -3) || RIGHT(s, 9) || LEFT(s, -20)
       kind || '/' || code
+      word || '-' || n || ('/' || kind || code) || s
+      CONCAT_WS(kind, rare, word, s)
       CONCAT(kind, ':', rare, word)
       LPAD(word, 9, 'é.') || RPAD(s, CAST(MOD(n, 30) AS INTEGER), code)
       TRIM(s) || RTRIM(s, 'k') || LTRIM(s, 'abc')
       REPLACE(s, 'oak', 'é') || SPLIT_PART(s, '/', 2) || TRANSLATE(s, 'aoa ', 'XYZ')
-      INSTR(s, 'oak')
+      INSTR(s, 'oak') + 100 * POSITION('k1' IN s)
+      SPLIT_PART(s, ' ', CAST(1 + MOD(n, 8) AS INTEGER)) || REPLACE(s, 'k1', '') || REPLACE(s, '99', '999')
       MD5(s)
+      REVERSE(s) || REVERSE(rare) || REVERSE(code)
+      CAST(CAST(' ' || amount AS DECIMAL(18,4)) AS VARCHAR) || CAST(CAST(amount AS VARCHAR) AS DECIMAL(18,1))
+      CAST(CAST(CAST(moment AS VARCHAR) AS TIMESTAMP) AS VARCHAR)
+      CAST(TO_TIMESTAMP(TO_CHAR(moment, 'SS.MI"x"DD/MM/YYYYHH24'), 'SS.MI"x"DD/MM/YYYYHH24') AS VARCHAR) => CAST(moment AS VARCHAR)
       COALESCE(UPPER(word), 'none')
       NULLIF(SUBSTR(word, 3, 1), '1')
       CAST(SUBSTR(rare, 1, INSTR(rare, ' ') - 1) AS INTEGER)
@@ -78,6 +85,8 @@ class StoredTextTest {
       """
       SELECT MIN(s), MAX(s), MIN(rare), MAX(word), MIN(kind) FROM t
       SELECT MIN(s), MAX(s), COUNT(*) FROM t WHERE MOD(n, 7) > 2
+      SELECT kind, MIN(s), MAX(s) FROM t GROUP BY kind ORDER BY kind NULLS LAST
+      SELECT n > 9000, MIN(s), MAX(s), MAX(rare) FROM t GROUP BY 1 ORDER BY 1
       SELECT word, MIN(s), MAX(rare) FROM t GROUP BY word ORDER BY word NULLS LAST
       SELECT code, MAX(LPAD(CAST(n AS VARCHAR), 99, '0')) FROM t GROUP BY code ORDER BY code""";
 

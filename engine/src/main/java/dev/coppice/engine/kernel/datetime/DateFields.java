@@ -1,5 +1,7 @@
 package dev.coppice.engine.kernel.datetime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.kernel.text.TextCursor;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -13,6 +15,10 @@ public final class DateFields {
   private static final Pattern DAY_MONTH_YEAR =
       Pattern.compile("\\s*\\d\\d?-\\p{Alpha}{3,9}-\\d\\d(\\d\\d)?\\s*");
   private static final DateReader DD_MON_RR = new DateReader(new DateMask("DD-MON-RR"));
+  private static final FixedLayout ISO_DATE =
+      requireNonNull(FixedLayout.of(new DateMask("YYYY-MM-DD")));
+  private static final FixedLayout ISO_TIMESTAMP =
+      requireNonNull(FixedLayout.of(new DateMask("YYYY-MM-DD HH24:MI:SS")));
 
   int year = 1970;
   int month = 1;
@@ -37,6 +43,11 @@ public final class DateFields {
    * Oracle's {@code DD-MON-RR}.
    */
   public static long parse(Utf8 text) {
+    long micros = (text.byteCount() > "YYYY-MM-DD".length() ? ISO_TIMESTAMP : ISO_DATE).read(text);
+    return micros == FixedLayout.UNREAD ? parseLeniently(text) : micros;
+  }
+
+  private static long parseLeniently(Utf8 text) {
     DateFields fields = new DateFields();
     if (!fields.readIso(new TextCursor(text))) {
       if (DAY_MONTH_YEAR.matcher(text.toString()).matches()) {

@@ -12,6 +12,7 @@ import dev.coppice.storage.core.type.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads timestamps by a mask. Without FX it is as lenient as Oracle: any punctuation stands for any
@@ -23,10 +24,12 @@ public final class DateReader {
   private static final List<Utf8> WEEKDAYS = MaskField.DAY.words().stream().map(Utf8::of).toList();
 
   private final DateMask mask;
+  private final @Nullable FixedLayout layout;
 
   /** The mask must give each part of a timestamp at most once. */
   public DateReader(DateMask mask) {
     this.mask = mask;
+    layout = FixedLayout.of(mask);
     Set<String> parts = new HashSet<>();
     for (MaskField field : mask.fields().map(Field::field).toList()) {
       if (field.parts.isEmpty()) {
@@ -63,6 +66,11 @@ public final class DateReader {
 
   /** The timestamp that the text spells. */
   public long read(Utf8 text) {
+    long micros = layout == null ? FixedLayout.UNREAD : layout.read(text);
+    return micros == FixedLayout.UNREAD ? readLeniently(text) : micros;
+  }
+
+  private long readLeniently(Utf8 text) {
     TextCursor in = new TextCursor(text);
     DateFields fields = new DateFields();
     if (in.atEnd()) {

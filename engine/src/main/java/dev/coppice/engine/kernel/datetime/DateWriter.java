@@ -24,16 +24,23 @@ import java.util.List;
  * Writes timestamps by a mask, one element at a time for all rows. Each row has room of its own.
  */
 final class DateWriter {
+  private static final int SECONDS_PER_DAY = 86_400;
+  private static final int KEPT_DAYS = 2048;
   private static final Utf8 BLANK = Utf8.of(" ");
   private static final Utf8 COMMA = Utf8.of(",");
 
-  private final long[] micros;
+  private final int[] days;
+  private final int[] seconds;
+  private final int[] fractions;
   private final byte[] bytes;
   private final int[] starts;
   private final int[] ends;
 
   private DateWriter(DateMask mask, long[] micros) {
-    this.micros = micros;
+    days = new int[micros.length];
+    seconds = new int[micros.length];
+    fractions = new int[micros.length];
+    split(micros);
     // Whole words are stored, and the last must not reach the next row.
     int room = Long.BYTES;
     for (Element element : mask.elements) {
@@ -48,6 +55,18 @@ final class DateWriter {
       starts[row] = row * room;
     }
     ends = starts.clone();
+  }
+
+  private void split(long[] micros) {
+    for (int row = 0; row < micros.length; row++) {
+      // Counted from the first day of the calendar, no division has to round down.
+      long sinceFirst = micros[row] - Days.FIRST * Values.MICROS_PER_DAY;
+      long second = sinceFirst / Values.MICROS_PER_SECOND;
+      long day = second / SECONDS_PER_DAY;
+      days[row] = (int) (day + Days.FIRST);
+      seconds[row] = (int) (second - day * SECONDS_PER_DAY);
+      fractions[row] = (int) (sinceFirst - second * Values.MICROS_PER_SECOND);
+    }
   }
 
   /** Rows that lie in few of the periods that the mask tells apart share those periods' texts. */
@@ -103,8 +122,46 @@ final class DateWriter {
     return TextSlices.join(new TextSlices(writer.bytes, writer.starts, writer.ends));
   }
 
+  private int[] valuesOf(MaskField field) {
+    int[] values = new int[days.length];
+    if (field.isTime()) {
+      for (int row = 0; row < values.length; row++) {
+        values[row] = field.ofTime(seconds[row], fractions[row]);
+      }
+      return values;
+    }
+    // Days mostly repeat, so a day's value is kept in the slot that its last bits name.
+    int mask = Integer.highestOneBit(Math.max(1, Math.min(days.length, KEPT_DAYS))) - 1;
+    int[] keptDays = new int[mask + 1];
+    int[] keptValues = new int[mask + 1];
+    Arrays.fill(keptDays, Integer.MIN_VALUE);
+    for (int row = 0; row < values.length; row++) {
+      int slot = days[row] & mask;
+      if (keptDays[slot] != days[row]) {
+        keptDays[slot] = days[row];
+        keptValues[slot] = field.ofDay(days[row]);
+      }
+      values[row] = keptValues[slot];
+    }
+    return values;
+  }
+
+  private void writePairs(int[] values) {
+    for (int row = 0; row < values.length; row++) {
+      int tens = values[row] / 10;
+      int at = ends[row];
+      bytes[at] = (byte) ('0' + tens % 10);
+      bytes[at + 1] = (byte) ('0' + values[row] - 10 * tens);
+      ends[row] = at + 2;
+    }
+  }
+
   private void writeNumbers(Field field) {
-    long[] values = field.field().of(micros);
+    int[] values = valuesOf(field.field());
+    if (field.width() == 2 && field.padded() && field.field() != MaskField.FF) {
+      writePairs(values);
+      return;
+    }
     if (field.padded() && field.field() == MaskField.SYYYY) {
       writeInAll(BLANK);
     }
@@ -133,16 +190,16 @@ final class DateWriter {
                         Utf8.of(word + " ".repeat(Math.max(0, field.width() - word.byteCount()))))
                 .toList()
             : field.words();
-    long[] values = field.field().of(micros);
+    int[] values = valuesOf(field.field());
     for (int row = 0; row < values.length; row++) {
-      write(words.get((int) values[row] - 1), row);
+      write(words.get(values[row] - 1), row);
     }
   }
 
   private void writeEndings(Ordinal ordinal) {
-    long[] values = ordinal.field().of(micros);
+    int[] values = valuesOf(ordinal.field());
     for (int row = 0; row < values.length; row++) {
-      int value = (int) (values[row] % 100);
+      int value = values[row] % 100;
       write(ordinal.endings().get(value / 10 == 1 || value % 10 > 3 ? 0 : value % 10), row);
     }
   }

@@ -85,7 +85,7 @@ public final class Days {
 
   public static boolean exists(long year, long month, long day) {
     boolean isMonth = year >= 1 && year <= 9999 && month >= 1 && month <= 12;
-    return isMonth && day >= 1 && day <= lengthOfMonth((int) year, (int) month);
+    return isMonth && day >= 1 && (day <= 28 || day <= lengthOfMonth((int) year, (int) month));
   }
 
   public static int lengthOfMonth(int year, int month) {

@@ -1,6 +1,5 @@
 package dev.coppice.engine.kernel.datetime;
 
-import dev.coppice.storage.core.type.Values;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.util.Arrays;
@@ -91,10 +90,8 @@ enum MaskField {
     };
   }
 
-  /** Its value in a timestamp; a mask may show only the last digits. FF counts nanoseconds. */
-  long of(long micros) {
-    long day = Days.ofTimestamp(micros);
-    long second = Days.microOfDay(micros) / Values.MICROS_PER_SECOND;
+  /** The value of a field of the date; a mask may show only the last digits. */
+  int ofDay(long day) {
     return switch (this) {
       case SYYYY, Y_YYY, YYYY, YYY, YY, Y, RRRR, RR -> Days.year(day);
       case IYYY, IYY, IY, I -> Days.isoYear(day);
@@ -108,23 +105,23 @@ enum MaskField {
       case DDD -> Days.dayOfYear(day);
       case DD -> Days.dayOfMonth(day);
       case D -> Days.weekday(day) % 7 + 1;
-      case J -> day + JULIAN_EPOCH;
+      case J -> (int) day + JULIAN_EPOCH;
+      default -> throw new IllegalStateException(this + " is a field of the time");
+    };
+  }
+
+  /** The value of a field of the time, at a second of the day. FF counts nanoseconds. */
+  int ofTime(int second, int micro) {
+    return switch (this) {
       case HH24 -> second / 3600;
       case HH12, HH -> (second / 3600 + 11) % 12 + 1;
       case MI -> second / 60 % 60;
       case SSSSS -> second;
       case SS -> second % 60;
-      case FF -> Math.floorMod(micros, Values.MICROS_PER_SECOND) * 1000;
+      case FF -> micro * 1000;
       case AM, PM -> second / (12 * 3600) + 1;
+      default -> throw new IllegalStateException(this + " is a field of the date");
     };
-  }
-
-  long[] of(long[] micros) {
-    long[] values = new long[micros.length];
-    for (int row = 0; row < values.length; row++) {
-      values[row] = of(micros[row]);
-    }
-    return values;
   }
 
   private static List<String> abbreviated(List<String> names) {

@@ -56,7 +56,7 @@ public final class NumericRange {
   }
 
   /** Returns the numbers if all of them are values of their type. */
-  static Vector check(Vector numbers, IntFunction<CoppiceException> failure) {
+  public static Vector check(Vector numbers, IntFunction<CoppiceException> failure) {
     DataType type = numbers.type();
     // Dates have an error of their own, which Days.check raises.
     BigInteger greatest = (type.isDatetime() ? DataType.BIGINT : type).greatestUnits();

@@ -3,6 +3,7 @@ package dev.coppice.engine.kernel.pattern;
 import dev.coppice.engine.kernel.text.Utf8;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The characters that one step of a pattern takes. */
 final class CharacterSet {
@@ -16,8 +17,18 @@ final class CharacterSet {
 
   private final boolean[] ascii = new boolean[ASCII];
 
+  /** The only character that it lacks, as {@code .} and {@code [^/]} have one. */
+  private final @Nullable Utf8 soleStranger;
+
   private CharacterSet(int[] edges) {
     this.edges = edges;
+    boolean lacksOne =
+        edges.length == 4
+            && edges[0] == 0
+            && edges[1] < ASCII
+            && edges[2] == edges[1] + 1
+            && edges[3] > Character.MAX_CODE_POINT;
+    soleStranger = lacksOne ? Utf8.of(Character.toString(edges[1])).withSlack() : null;
     for (int at = 0; at < edges.length && edges[at] < ASCII; at += 2) {
       Arrays.fill(ascii, edges[at], Math.min(ASCII, edges[at + 1]), true);
     }
@@ -76,6 +87,10 @@ final class CharacterSet {
 
   /** The offset after the members that follow one another from an offset on. */
   int afterAll(byte[] text, int from, int end) {
+    if (soleStranger != null) {
+      int found = soleStranger.findIn(text, from, end);
+      return found < 0 ? end : found;
+    }
     int at = from;
     for (int next = at; next >= 0; next = after(text, at, end)) {
       at = next;

@@ -94,13 +94,13 @@ public final class LikePattern {
       if (token == ANY_CHARACTER) {
         return null;
       } else if (token == ANY_TEXT) {
-        literals.add(Utf8.of(literal.toByteArray()));
+        literals.add(Utf8.of(literal.toByteArray()).withSlack());
         literal.reset();
       } else {
         literal.write(token);
       }
     }
-    literals.add(Utf8.of(literal.toByteArray()));
+    literals.add(Utf8.of(literal.toByteArray()).withSlack());
     return literals.size() > 1 ? new LiteralSequence(literals) : null;
   }
 

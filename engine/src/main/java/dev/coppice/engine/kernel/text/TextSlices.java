@@ -7,6 +7,7 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.work.YieldPoint;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,21 +42,29 @@ public final class TextSlices {
   }
 
   private static TextSlices of(TextArray entries, TextVector text, boolean @Nullable [] empty) {
-    int[] codes = text.codes();
     int[] starts = new int[text.size()];
     int[] ends = new int[text.size()];
-    for (int row = 0; row < starts.length; row++) {
-      starts[row] = entries.start(codes[row]);
-      ends[row] = entries.end(codes[row]);
+    if (entries.size() == 1) {
+      Arrays.fill(ends, entries.end(0));
+    } else if (text.isInOrder()) {
+      System.arraycopy(entries.offsets(), 0, starts, 0, starts.length);
+      System.arraycopy(entries.offsets(), 1, ends, 0, ends.length);
+    } else {
+      gather(entries.offsets(), text.codes(), starts, ends);
     }
     return new TextSlices(entries.bytes(), starts, ends).emptyAt(empty);
   }
 
+  private static void gather(int[] offsets, int[] codes, int[] starts, int[] ends) {
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = offsets[codes[row]];
+      ends[row] = offsets[codes[row] + 1];
+    }
+  }
+
   public TextSlices emptyAt(boolean @Nullable [] empty) {
     for (int row = 0; empty != null && row < starts.length; row++) {
-      int start = starts[row];
-      int end = ends[row];
-      ends[row] = empty[row] ? start : end;
+      ends[row] -= (ends[row] - starts[row]) & -(empty[row] ? 1 : 0);
     }
     return this;
   }
@@ -137,24 +146,39 @@ public final class TextSlices {
   /** An entry for each row, made of its slice of each part. The limits of TextOutput hold. */
   public static TextArray join(TextSlices... parts) {
     int size = parts[0].starts.length;
-    long[] lengths = new long[size];
+    int[] offsets = new int[size + 1];
     for (TextSlices part : parts) {
-      for (int row = 0; row < size; row++) {
-        lengths[row] += part.ends[row] - part.starts[row];
+      if (addLengths(part.starts, part.ends, offsets) > ProductLimit.TEXT_BYTES.value()) {
+        Arrays.stream(offsets)
+            .forEach(length -> ProductLimit.TEXT_BYTES.check(Integer.toUnsignedLong(length)));
       }
     }
-    int[] offsets = new int[size + 1];
-    long total = 0;
-    for (int row = 0; row < size; row++) {
-      total += lengths[row];
-      offsets[row + 1] = (int) total;
-    }
-    for (int row = 0; total > ProductLimit.TEXT_BYTES.value() && row < size; row++) {
-      ProductLimit.TEXT_BYTES.check(lengths[row]);
-    }
+    long total = toOffsets(offsets);
     byte[] joined = TextOutput.allocate(size, total);
     YieldPoint.inRanges(size, (from, to) -> copy(parts, from, to, joined, offsets[from]));
     return new TextArray(joined, offsets, size);
+  }
+
+  /** Returns a number that none of the sums is above. */
+  private static long addLengths(int[] starts, int[] ends, int[] sums) {
+    int all = 0;
+    for (int row = 0; row < starts.length; row++) {
+      int sum = sums[row] + ends[row] - starts[row];
+      sums[row] = sum;
+      all |= sum;
+    }
+    return Integer.toUnsignedLong(all);
+  }
+
+  /** Replaces each length by the total of those before it, and returns that of all. */
+  private static long toOffsets(int[] lengths) {
+    long total = 0;
+    for (int row = 0; row < lengths.length; row++) {
+      int length = lengths[row];
+      lengths[row] = (int) total;
+      total += length;
+    }
+    return total;
   }
 
   private static void copy(TextSlices[] parts, int from, int to, byte[] joined, int offset) {

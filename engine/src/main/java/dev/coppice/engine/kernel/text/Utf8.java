@@ -59,6 +59,11 @@ public final class Utf8 {
     return new Utf8(bytes, start, end);
   }
 
+  /** A copy that is quicker to look for, as whole words of it can be read. */
+  public Utf8 withSlack() {
+    return new Utf8(Arrays.copyOfRange(bytes, from, to + Long.BYTES), 0, byteCount());
+  }
+
   public boolean isEmpty() {
     return from == to;
   }

@@ -35,6 +35,11 @@ public final class TextArray {
     return bytes;
   }
 
+  /** Where each entry starts, and then where the last one ends. There may be more. */
+  public int[] offsets() {
+    return offsets;
+  }
+
   public int byteCount() {
     return offsets[size];
   }

@@ -93,9 +93,14 @@ public final class TextVector extends Vector {
         : new TextVector(type(), source, others, size, nulls);
   }
 
+  /** Whether each row is known to have the entry of its own number. */
+  public boolean isInOrder() {
+    return codes == FULL_BATCH;
+  }
+
   /** Each row's value, given one for each entry. The result may be the same array. */
   public long[] byRow(long[] byEntry) {
-    return codes == FULL_BATCH ? byEntry : RowNumbers.take(byEntry, codes, size());
+    return isInOrder() ? byEntry : RowNumbers.take(byEntry, codes, size());
   }
 
   /** The same rows over a copy of just their text, if that is much less than all the entries. */
