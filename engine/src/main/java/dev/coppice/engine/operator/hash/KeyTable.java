@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * <p>While the keys lie in narrow ranges, as surrogate keys and interned text do, a key's id is one
  * array access away ({@link DirectIndex}); otherwise they are hashed ({@link HashedIndex}). The
  * choice is made again whenever the index is outgrown. A key of one text needs only its interner
- * ({@link TextKeys}). One thread fills a table; then any number may search it, each through a
- * {@link Finder}.
+ * ({@link TextKeys}), and texts that follow from other columns not even that ({@link
+ * DependentTexts}). One thread fills a table; then any number may search it, each through a {@link
+ * Finder}.
  */
 public final class KeyTable {
   public static final int ABSENT = -1;
@@ -28,16 +29,25 @@ public final class KeyTable {
   private static final int MAX_SLOTS = 1 << 27;
   private static final int SLOTS_PER_KEY = 8;
 
-  private final List<KeyCoder> coders;
+  /** Keys that recur more often are interned, which can remember a dictionary's entries. */
+  private static final int ROWS_PER_KEY_WITH_DEPENDENTS = 4;
+
+  private final List<DataType> types;
   private final MemoryAccount.Reservation reservation;
   private final @Nullable TextKeys text;
+
+  /** Of the columns that the index has: all but the dependent ones. */
+  private List<KeyCoder> coders;
+
   private @Nullable KeyIndex index;
+  private @Nullable DependentTexts dependents;
   private int expectedSize;
   private @Nullable KeyPacking expectedPacking;
   private long[] spareSlots = {};
   private long rowsInserted;
 
   public KeyTable(List<DataType> types, MemoryAccount.Reservation reservation) {
+    this.types = types;
     this.coders = types.stream().map(KeyCoder::new).toList();
     this.reservation = reservation;
     boolean isText = types.size() == 1 && types.get(0).physicalType() == PhysicalType.BYTES;
@@ -56,6 +66,9 @@ public final class KeyTable {
    * then only list its keys.
    */
   public void succeed(KeyTable other) {
+    if (other.dependents != null) {
+      startWith(other.dependents.successor());
+    }
     expectedSize = other.size();
     if (other.index instanceof HashedIndex hashed) {
       expectedPacking = hashed.packing();
@@ -73,6 +86,7 @@ public final class KeyTable {
   /** Whether finding a key takes a hash of it, or of a text in it that has many values. */
   public boolean isHashed() {
     return index instanceof HashedIndex
+        || dependents != null
         || coders.stream().anyMatch(coder -> coder.interner().size() > size() / SLOTS_PER_KEY);
   }
 
@@ -80,9 +94,39 @@ public final class KeyTable {
   public int[] insert(Batch keys) {
     if (text != null) {
       int[] ids = text.insert(keys.column(0));
-      reservation.resize(bytesOfCoders());
+      reservation.resize(bytesOfTexts());
       return ids;
     }
+    if (index == null && expectedSize == 0) {
+      DependentTexts.among(types, keys).ifPresent(this::startWith);
+    }
+    DependentTexts texts = dependents;
+    if (texts == null) {
+      return insertIndexed(keys);
+    }
+    int before = size();
+    int[] ids = insertIndexed(texts.leadingOf(keys));
+    if (rowsInserted <= (long) ROWS_PER_KEY_WITH_DEPENDENTS * size() && texts.add(keys, ids)) {
+      reservation.resize(bytes());
+      return ids;
+    }
+    Batch earlier = keys(0, before);
+    startWith(null);
+    if (before > 0) {
+      insertIndexed(earlier);
+    }
+    return insertIndexed(keys);
+  }
+
+  /** Forgets all keys. */
+  private void startWith(@Nullable DependentTexts texts) {
+    dependents = texts;
+    coders = (texts == null ? types : texts.leadingTypes()).stream().map(KeyCoder::new).toList();
+    index = null;
+    expectedPacking = null;
+  }
+
+  private int[] insertIndexed(Batch keys) {
     CodedKeys rows = CodedKeys.encode(coders, keys, true);
     int[] ids = new int[keys.size()];
     boolean wereFew = rowsInserted < MANY_ROWS;
@@ -93,14 +137,14 @@ public final class KeyTable {
     while (index == null || !index.insert(rows, ids)) {
       index = indexWithRoomFor(rows);
     }
-    reservation.resize(bytesOfCoders() + index.bytes());
+    reservation.resize(bytes());
     return ids;
   }
 
   private KeyIndex indexWithRoomFor(CodedKeys rows) {
     long capacity = (long) Math.max(size(), expectedSize) + rows.size();
     // Reserved before it is built: the index is the one large allocation that comes all at once.
-    reservation.resize(bytesOfCoders() + HashedIndex.bytesFor(capacity, coders.size()));
+    reservation.resize(bytesOfTexts() + HashedIndex.bytesFor(capacity, coders.size()));
     long repaid = rowsInserted < MANY_ROWS ? CHEAP_SLOTS : FEW_SLOTS;
     long fewSlots = Math.min(repaid, reservation.account().room() / 16);
     int maxSlots = (int) Math.min(MAX_SLOTS, Math.max(fewSlots, SLOTS_PER_KEY * capacity));
@@ -138,7 +182,11 @@ public final class KeyTable {
       if (index == null) {
         Arrays.fill(ids, ABSENT);
       } else {
-        index.find(CodedKeys.encode(own, keys, false), ids);
+        Batch indexed = dependents == null ? keys : dependents.leadingOf(keys);
+        index.find(CodedKeys.encode(own, indexed, false), ids);
+      }
+      if (dependents != null) {
+        dependents.confirm(keys, ids);
       }
       return ids;
     };
@@ -154,7 +202,8 @@ public final class KeyTable {
     if (text != null) {
       return new Batch(List.of(text.keys(from, count)), count);
     }
-    return (index == null ? stored() : index.keys(from, count)).decode(coders);
+    Batch indexed = (index == null ? stored() : index.keys(from, count)).decode(coders);
+    return dependents == null ? indexed : dependents.complete(indexed, from);
   }
 
   /** Gives the memory back to the budget. The table must not be used again. */
@@ -162,8 +211,12 @@ public final class KeyTable {
     reservation.resize(0);
   }
 
-  private long bytesOfCoders() {
-    long bytes = 0;
+  private long bytes() {
+    return bytesOfTexts() + (index == null ? 0 : index.bytes());
+  }
+
+  private long bytesOfTexts() {
+    long bytes = dependents == null ? 0 : dependents.bytes();
     for (KeyCoder coder : coders) {
       bytes += coder.interner().bytes();
     }
