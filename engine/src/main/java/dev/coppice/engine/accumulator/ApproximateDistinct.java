@@ -22,23 +22,22 @@ import org.jspecify.annotations.Nullable;
 public final class ApproximateDistinct implements Accumulator {
   private static final int PRECISION = 12;
   private static final int MOST_LISTED = 256;
-  private static final int ADDS_BETWEEN_CHECKS = 1 << 14;
+  private static final byte[] NO_REGISTERS = new byte[1 << PRECISION];
   private static final long[] NO_HASHES = new long[0];
 
   private final List<Counter> counters = new ArrayList<>();
   private long arrayBytes;
 
-  /** For each group, the bits of which any one shows that a hash cannot change its sketch. */
-  private long[] excludingBits = new long[0];
+  /** For each group, the registers of its sketch. */
+  private byte[][] registers = new byte[0][];
 
   private final class Counter {
-    private static final int BYTES = 72;
+    private static final int BYTES = 64;
 
     /** In ascending order. */
     private long[] hashes = NO_HASHES;
 
     private int listed;
-    private int added;
     private @Nullable UltraLogLog sketch;
 
     void add(long hash) {
@@ -65,22 +64,6 @@ public final class ApproximateDistinct implements Accumulator {
       for (int at = 0; at < other.listed; at++) {
         add(other.hashes[at]);
       }
-    }
-
-    /**
-     * A hash chooses a register by its first bits. That records the most zeros that have led the
-     * rest of any hash, in its upper six bits, and ignores hashes with over two zeros less.
-     */
-    long excludingBits() {
-      if (sketch == null) {
-        return 0;
-      }
-      int least = 0xFF;
-      for (byte register : sketch.getState()) {
-        least = Math.min(least, register & 0xFF);
-      }
-      int mostZeros = (least >>> 2) - (PRECISION - 1);
-      return ~(-1L >>> Math.max(0, mostZeros - 2));
     }
 
     long count() {
@@ -113,22 +96,38 @@ public final class ApproximateDistinct implements Accumulator {
   @Override
   public void add(GroupIds groups, List<Vector> arguments) {
     groups.fit(counters, Counter::new);
-    excludingBits = groups.fit(excludingBits);
+    if (registers.length < counters.size()) {
+      int known = registers.length;
+      registers = Arrays.copyOf(registers, Math.max(counters.size(), 2 * known));
+      Arrays.fill(registers, known, registers.length, NO_REGISTERS);
+    }
     int[] ids = groups.ids();
     long[] hashes = hashesOf(arguments.get(0));
-    int[] rows = new int[ids.length];
-    int count = 0;
-    for (int row = 0; row < ids.length; row++) {
-      rows[count] = row;
-      count += (hashes[row] << PRECISION & excludingBits[ids[row]]) == 0 ? 1 : 0;
-    }
-    for (int at = 0; at < count; at++) {
-      Counter counter = counters.get(ids[rows[at]]);
-      counter.add(hashes[rows[at]]);
-      if (++counter.added % ADDS_BETWEEN_CHECKS == 0) {
-        excludingBits[ids[rows[at]]] = counter.excludingBits();
+    for (int row = nextThatCounts(registers, ids, hashes, 0);
+        row < ids.length;
+        row = nextThatCounts(registers, ids, hashes, row + 1)) {
+      Counter counter = counters.get(ids[row]);
+      counter.add(hashes[row]);
+      if (counter.sketch != null) {
+        registers[ids[row]] = counter.sketch.getState();
       }
     }
+  }
+
+  /**
+   * Passes over the hashes that cannot change their sketch, which are soon nearly all. The first
+   * bits of a hash choose a register. Its upper six bits record the most zeros that have led the
+   * rest of any hash, and it ignores a hash that has over two zeros less.
+   */
+  private static int nextThatCounts(byte[][] registers, int[] ids, long[] hashes, int from) {
+    for (int row = from; row < ids.length; row++) {
+      int register = registers[ids[row]][(int) (hashes[row] >>> -PRECISION)] & 0xFF;
+      int mostZeros = (register >>> 2) - (PRECISION - 1);
+      if (Long.numberOfLeadingZeros(hashes[row] << PRECISION) >= mostZeros - 2) {
+        return row;
+      }
+    }
+    return ids.length;
   }
 
   /** A number has one hash, whether its batch is of longs or of 128 bits. */

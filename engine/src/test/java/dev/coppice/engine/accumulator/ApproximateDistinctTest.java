@@ -12,10 +12,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApproximateDistinctTest {
-  private static final int ROWS = 10_000;
-  private static final int BATCHES = 150;
+  private static final int ROWS = 250;
+  private static final int BATCHES = 2000;
 
-  /** A full sketch skips most hashes, and one of a single batch skips none. */
+  /** A full sketch skips most hashes, and the short lists that are merged skip none. */
   @ParameterizedTest
   @ValueSource(longs = {1, 1000, 1L << 32})
   void skippingHashesChangesNoEstimate(long step) {
