@@ -10,6 +10,8 @@ import com.google.common.primitives.Ints;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.scan.FileRows;
+import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.view.ViewDependency;
 import dev.coppice.storage.catalog.Snapshot;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Caches parsed statements and plans. A plan holds no data and resolves its partitions when it
  * runs. It is dropped when a definition changes, a materialized view goes stale, a table grows or
- * shrinks fourfold, or statistics are gathered.
+ * shrinks fourfold, statistics are gathered, or a file that it names changes.
  */
 final class PlanCache {
   /** In bytes of heap, as estimated. What would take a quarter of it is not kept at all. */
@@ -45,6 +47,7 @@ final class PlanCache {
 
   private static final int BYTES_PER_CHARACTER = 6;
   private static final int BYTES_PER_PLAN_PART = 100;
+  private static final int BYTES_PER_FILE_COLUMN = 300;
 
   private static final int GROWTH_FACTOR = 4;
 
@@ -114,11 +117,17 @@ final class PlanCache {
     final List<Assumption> assumptions;
     final List<ViewDependency> dependencies;
     final List<Generate> generators;
+    final List<FileRows> files;
 
     /** Between commits every statement sees the same snapshot, which needs checking only once. */
     private volatile WeakReference<Snapshot> checked;
 
-    Entry(PlannedQuery planned, Set<BoundQuery.Lookup> lookups, Snapshot snapshot) {
+    Entry(
+        PlannedQuery planned,
+        Set<BoundQuery.Lookup> lookups,
+        List<FileRows> files,
+        Snapshot snapshot) {
+      this.files = files;
       this.planned = planned;
       assumptions = mapList(lookups, lookup -> Assumption.of(lookup, snapshot));
       dependencies = ViewDependency.of(planned.names(), snapshot);
@@ -146,7 +155,9 @@ final class PlanCache {
   private final Cache<Key, Entry> plans =
       newCache(
           (key, entry) ->
-              (long) BYTES_PER_PLAN_PART * entry.planned.size().parts() + weightOf(key.sql()));
+              (long) BYTES_PER_PLAN_PART * entry.planned.size().parts()
+                  + BYTES_PER_FILE_COLUMN * entry.files.stream().mapToLong(FileRows::size).sum()
+                  + weightOf(key.sql()));
 
   /**
    * Values are soft, as a weight can be far too low, such as for a plan with a large folded text.
@@ -187,13 +198,18 @@ final class PlanCache {
     return statement;
   }
 
-  Optional<PlannedQuery> findPlan(Key key, Snapshot snapshot) {
+  Optional<PlannedQuery> findPlan(Key key, Snapshot snapshot, FileCatalog files) {
     return Optional.ofNullable(plans.getIfPresent(key))
-        .filter(entry -> entry.isValidIn(snapshot))
+        .filter(entry -> entry.isValidIn(snapshot) && allMatch(entry.files, files::isCurrent))
         .map(entry -> entry.planned);
   }
 
-  void putPlan(Key key, PlannedQuery planned, Set<BoundQuery.Lookup> lookups, Snapshot snapshot) {
-    plans.put(key, new Entry(planned, lookups, snapshot));
+  void putPlan(
+      Key key,
+      PlannedQuery planned,
+      Set<BoundQuery.Lookup> lookups,
+      List<FileRows> files,
+      Snapshot snapshot) {
+    plans.put(key, new Entry(planned, lookups, files, snapshot));
   }
 }

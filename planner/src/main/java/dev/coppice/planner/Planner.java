@@ -20,6 +20,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.analysis.Lineage;
 import dev.coppice.planner.plan.analysis.PlanSize;
+import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -40,8 +41,8 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionInterval;
 import dev.coppice.storage.partition.PartitionScheme;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,6 @@ public final class Planner {
 
   /**
    * Plans a query, or the rows of an INSERT: all the table's columns in order, cast to their types.
-   * A plan that has looked at a file is never cached.
    *
    * @param session the statement keeps the schema that it was parsed in, and its hints override the
    *     options
@@ -87,7 +87,7 @@ public final class Planner {
     PlanCache.Key key = keyOf(source, session, parameterTypes);
     PlannedQuery planned =
         cache
-            .findPlan(key, snapshot)
+            .findPlan(key, snapshot, files)
             .orElseGet(
                 () -> guarded(() -> planAnew(source, snapshot, key, files, Optimizer.UNTRACED)));
     DeepStack.requireRoomFor(planned.size().depth());
@@ -131,11 +131,12 @@ public final class Planner {
       FileCatalog files,
       BiConsumer<String, Plan> trace) {
     ParsedQuery query = (ParsedQuery) source.query();
-    AtomicBoolean readsFile = new AtomicBoolean();
+    List<FileRows> found = new ArrayList<>();
     FileCatalog watched =
         file -> {
-          readsFile.set(true);
-          return files.find(file);
+          FileRows rows = files.find(file);
+          found.add(rows);
+          return rows;
         };
     BoundQuery bound = binder.bind(source, snapshot, watched, key.parameterTypes());
     PlanningBudget.descend(PlanSize.of(bound.root()).depth() / 6);
@@ -151,9 +152,7 @@ public final class Planner {
     PlanSize size = PlanSize.of(plan.root());
     ProductLimit.PLAN_DEPTH.check(size.depth());
     PlannedQuery planned = new PlannedQuery(plan, bound.parameterTypes(), bound.names(), size);
-    if (!readsFile.get()) {
-      cache.putPlan(key, planned, bound.lookups(), snapshot);
-    }
+    cache.putPlan(key, planned, bound.lookups(), found, snapshot);
     return planned;
   }
 

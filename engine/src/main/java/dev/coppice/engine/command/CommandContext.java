@@ -65,7 +65,7 @@ public record CommandContext(
   }
 
   public FileCatalog files() {
-    return new FileFinder(fileAccess, session.zone(), control, this::warn);
+    return new FileFinder(fileAccess, session.zone(), control);
   }
 
   public Snapshot snapshot() {

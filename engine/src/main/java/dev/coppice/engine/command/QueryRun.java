@@ -23,6 +23,7 @@ public final class QueryRun implements BatchStream, AutoCloseable {
   QueryRun(QueryPlan plan, CommandContext context, boolean timed) {
     // Taken first, so that the query itself sees the partitions of the statement before it.
     SystemRows systemRows = context.systemRows();
+    context.control().sendWarningsTo(context::warn);
     this.snapshot = context.transaction().retain();
     try {
       this.execution =

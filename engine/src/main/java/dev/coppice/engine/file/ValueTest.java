@@ -1,5 +1,6 @@
 package dev.coppice.engine.file;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.Range;
@@ -15,6 +16,8 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tests the decoded values of one column against a set. It belongs to one thread. */
@@ -23,12 +26,16 @@ public final class ValueTest {
   private static final byte OUT = 2;
   private static final byte IN = 3;
 
+  /** So many texts are compared one by one. */
+  private static final int FEW = 8;
+
   private final ValueSet set;
   private @Nullable LongSet numbers;
 
   /** The ends of those numbers, if they have no gap. */
   private @Nullable LongBounds span;
 
+  private final Supplier<Optional<TextArray>> fewTexts = Suppliers.memoize(this::listTexts);
   private @Nullable TextArray dictionary;
 
   /** What each entry of that dictionary came to. Empty until that is worth keeping. */
@@ -54,6 +61,8 @@ public final class ValueTest {
       count = amongNumbers(keys, values.type(), rows);
     } else if (values instanceof TextVector text && repeatsEntries(text)) {
       count = byEntry(text, rows);
+    } else if (values instanceof TextVector text && fewTexts.get().isPresent()) {
+      count = amongFew(text, fewTexts.get().get(), rows);
     } else {
       count = oneByOne(values, rows);
     }
@@ -145,16 +154,47 @@ public final class ValueTest {
 
   private int byEntry(TextVector text, int[] rows) {
     int[] codes = text.codes();
-    byte[] known = verdicts;
-    int count = 0;
+    int count = byVerdict(codes, verdicts, rows);
+    if (count >= 0) {
+      return count;
+    }
+    TextVector entries = text.withNulls(null);
     for (int row = 0; row < rows.length; row++) {
-      int verdict = known[codes[row]];
-      if (verdict == UNSEEN) {
-        verdict = set.contains(text.withNulls(null), row) ? IN : OUT;
-        known[codes[row]] = (byte) verdict;
+      if (verdicts[codes[row]] == UNSEEN) {
+        verdicts[codes[row]] = set.contains(entries, row) ? IN : OUT;
       }
+    }
+    return byVerdict(codes, verdicts, rows);
+  }
+
+  /** Negative if some entry has no verdict yet. */
+  private static int byVerdict(int[] codes, byte[] verdicts, int[] rows) {
+    int count = 0;
+    int common = IN;
+    for (int row = 0; row < rows.length; row++) {
+      int verdict = verdicts[codes[row]];
       rows[count] = row;
       count += verdict & 1;
+      common &= verdict;
+    }
+    return common == UNSEEN ? -1 : count;
+  }
+
+  private Optional<TextArray> listTexts() {
+    return set.members(FEW).map(members -> TextArray.of(members.toArray(String[]::new)));
+  }
+
+  private static int amongFew(TextVector text, TextArray members, int[] rows) {
+    TextArray entries = text.entries();
+    int[] codes = text.codes();
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
+      for (int member = 0; member < members.size(); member++) {
+        if (entries.length(codes[row]) == members.length(member)
+            && entries.compare(codes[row], members, member) == 0) {
+          rows[count++] = row;
+        }
+      }
     }
     return count;
   }

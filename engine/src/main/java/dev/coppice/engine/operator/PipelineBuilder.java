@@ -120,7 +120,7 @@ record PipelineBuilder(
     @Override
     public Pipeline visitFileScan(FileScan scan) {
       return sources
-          .files(scan, runtimeFilters, profiler.countersOf(scan))
+          .files(scan, runtimeFilters, profiler.countersOf(scan), runner.control())
           .pipeline(demandOf(scan).outputsOf(scan), runner.threads());
     }
 

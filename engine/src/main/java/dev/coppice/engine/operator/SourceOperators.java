@@ -15,6 +15,7 @@ import dev.coppice.engine.operator.scan.ScanFeedback;
 import dev.coppice.engine.operator.scan.TableScan;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -95,10 +96,17 @@ record SourceOperators(
   }
 
   FileTableScan files(
-      FileScan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, FileCounters counters) {
+      FileScan scan,
+      Map<Integer, RuntimeFilterValues> runtimeFilters,
+      FileCounters counters,
+      StatementControl control) {
     RestrictionValues sets = new RestrictionValues(compiler());
     return new FileTableScan(
-        scan, each -> sets.of(each, scan.isPartitionKey(each.column()), runtimeFilters), counters);
+        scan,
+        each -> sets.of(each, scan.isPartitionKey(each.column()), runtimeFilters),
+        feedback.ordersOf(scan, compiler()),
+        counters,
+        control);
   }
 
   /**

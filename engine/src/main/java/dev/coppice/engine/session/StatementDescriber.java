@@ -77,7 +77,6 @@ public record StatementDescriber(Session session, MemoryBudget budget) {
   private FileCatalog files() {
     StatementControl control =
         new StatementControl(Scheduler.shared(), 1, budget, new DatabaseActivity());
-    return new FileFinder(
-        session.fileAccess(), session.state().context().zone(), control, warning -> {});
+    return new FileFinder(session.fileAccess(), session.state().context().zone(), control);
   }
 }

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.planner.plan.scan.Restriction;
+import dev.coppice.planner.plan.scan.ScanOrder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Reads files outside the database.
  *
  * @param prunes whether the restrictions may skip folders, row groups and pages
+ * @param orders in which alone the first rows are wanted, if that is so
  */
 public record FileScan(
     FileRows files,
@@ -21,27 +23,32 @@ public record FileScan(
     List<Variable> outputs,
     Map<Variable, Integer> positions,
     List<Restriction> restrictions,
-    boolean prunes)
-    implements RestrictedScan {
+    boolean prunes,
+    List<ScanOrder> orders)
+    implements Plan.RestrictedScan {
   /** Reads all rows. Each output has its place among the files' columns. */
   public static FileScan full(
       FileRows files, String alias, List<Variable> outputs, List<Integer> places) {
     Map<Variable, Integer> positions = new LinkedHashMap<>();
     outputs.forEach(column -> positions.put(column, places.get(positions.size())));
-    return new FileScan(files, alias, outputs, positions, List.of(), true);
+    return new FileScan(files, alias, outputs, positions, List.of(), true, List.of());
   }
 
   public FileScan withColumns(List<Variable> nextOutputs, Map<Variable, Integer> nextPositions) {
-    return new FileScan(files, alias, nextOutputs, nextPositions, restrictions, prunes);
+    return new FileScan(files, alias, nextOutputs, nextPositions, restrictions, prunes, orders);
   }
 
   @Override
   public FileScan withRestrictions(List<Restriction> next) {
-    return new FileScan(files, alias, outputs, positions, next, prunes);
+    return new FileScan(files, alias, outputs, positions, next, prunes, orders);
   }
 
   public FileScan withPruning(boolean isOn) {
-    return new FileScan(files, alias, outputs, positions, restrictions, isOn);
+    return new FileScan(files, alias, outputs, positions, restrictions, isOn, orders);
+  }
+
+  public FileScan withOrders(List<ScanOrder> next) {
+    return new FileScan(files, alias, outputs, positions, restrictions, prunes, next);
   }
 
   /** Whether folders named key=value give one of its columns. */

@@ -1,10 +1,14 @@
 package dev.coppice.planner.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +69,23 @@ public sealed interface Plan permits Plan.Leaf, Plan.Unary, Plan.WithoutExpressi
     default Plan withInputs(List<Plan> inputs) {
       return this;
     }
+  }
+
+  /** A leaf that applies conditions on single columns itself, and skips what they rule out. */
+  sealed interface RestrictedScan extends Leaf permits Scan, FileScan {
+    /** The name that the query calls the table or the files by. */
+    String alias();
+
+    /** Where in the table or the files each output and each restricted column is. */
+    Map<Variable, Integer> positions();
+
+    default int positionOf(Variable column) {
+      return requireNonNull(positions().get(column));
+    }
+
+    List<Restriction> restrictions();
+
+    RestrictedScan withRestrictions(List<Restriction> next);
   }
 
   /** A node with one input. */

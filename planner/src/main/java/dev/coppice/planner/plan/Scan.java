@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Scan(
     ScanSource source, List<Variable> outputs, Map<Variable, Integer> positions, AccessPath access)
-    implements RestrictedScan {
+    implements Plan.RestrictedScan {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
    * Table#segments} in the upper half, and its place in the segment in the lower. It cannot be

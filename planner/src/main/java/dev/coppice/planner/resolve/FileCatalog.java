@@ -16,4 +16,9 @@ public interface FileCatalog {
       };
 
   FileRows find(FileReference file);
+
+  /** Whether the same name would find the same files again, and none has changed. */
+  default boolean isCurrent(FileRows rows) {
+    return false;
+  }
 }

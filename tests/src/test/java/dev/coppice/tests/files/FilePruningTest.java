@@ -2,6 +2,7 @@ package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.tests.support.Dice;
 import dev.coppice.tests.support.Jdbc;
@@ -100,6 +101,34 @@ class FilePruningTest extends Folder {
     }
   }
 
+  @Test
+  void theFirstRowsAreThoseOfTheTable() throws Exception {
+    String rows = ROWS.replace("40000", "9000").replace("36000", "3000");
+    run(
+        "CREATE TABLE t AS SELECT r.*, MOD(id, 2) AS part FROM (%s) r".formatted(rows),
+        "COPY t TO '~/t.parquet'");
+    runInDuckDb(
+        "COPY (FROM '~/t.parquet') TO '~/lake' (FORMAT parquet, PARTITION_BY part, ROW_GROUP_SIZE 2048)");
+    List<String> queries =
+        Lists.newArrayList("SELECT MIN(k), MAX(label), MAX(part), MAX(f), MIN(day + 1) FROM %s");
+    Stream.of(
+            "id DESC",
+            "day DESC, k",
+            "k NULLS FIRST",
+            "k DESC NULLS LAST",
+            "f DESC NULLS LAST",
+            "label DESC NULLS LAST",
+            "part DESC",
+            "-id")
+        .forEach(
+            order ->
+                queries.add(
+                    "SELECT id, tag FROM %s WHERE NOT flag ORDER BY " + order + ", id LIMIT 5"));
+    for (String sql : queries) {
+      assertThat(query(sql.formatted("'~/lake'"))).as(sql).isEqualTo(query(sql.formatted("t")));
+    }
+  }
+
   private String analysisOf(String sql) throws SQLException {
     return String.join("\n", query("EXPLAIN ANALYZE " + sql));
   }
@@ -115,6 +144,10 @@ class FilePruningTest extends Folder {
     assertThat(analysisOf(select + "even = 3")).contains("read 0 rows in 3 of 3 row groups");
     assertThat(analysisOf(select + "n IN (SELECT 7 UNION SELECT 269999)"))
         .contains("IN KEYS", "in 2 of 3 row groups");
+    assertThat(analysisOf("SELECT * FROM '~/t.parquet' ORDER BY n DESC LIMIT 3"))
+        .contains("in 1 of 3 row groups");
+    assertThat(analysisOf("SELECT MIN(n), MAX(n) FROM '~/t.parquet'"))
+        .contains("in 2 of 3 row groups");
     run("ALTER SESSION SET partition_pruning_enabled = FALSE");
     assertThat(analysisOf(select + "n = 140001")).contains("read 270000 rows in 3 of 3 row groups");
   }

@@ -230,4 +230,28 @@ class FileSafetyTest {
           .containsExactly("0");
     }
   }
+
+  /** The plan of a file that is old enough to be trusted is cached, for all connections. */
+  @Test
+  void aCachedPlanFollowsItsFilesAndItsConnection() throws Exception {
+    Files.writeString(folder.resolve("a.csv"), "n,k\n1,2\n");
+    Files.writeString(folder.resolve("b.csv"), "n\n10\n");
+    Thread.sleep(50);
+    String query = "SELECT SUM(n), COUNT(k) FROM '%s/*.csv'".formatted(folder);
+    for (int run = 0; run < 2; run++) {
+      assertThat(Folder.warningsOf(connection, query))
+          .singleElement()
+          .asString()
+          .contains("K is NULL");
+    }
+    try (Connection confined = openWith("file_access=false")) {
+      assertThatThrownBy(() -> Jdbc.execute(confined, query))
+          .hasMessageContaining("file_access=false");
+    }
+    Files.writeString(folder.resolve("c.csv"), "n\n100\n");
+    Thread.sleep(50);
+    assertThat(Jdbc.query(connection, query)).containsExactly("111 | 1");
+    Files.writeString(folder.resolve("c.csv"), "n\n0.5\n");
+    assertThat(Jdbc.query(connection, query)).containsExactly("11.5 | 1");
+  }
 }

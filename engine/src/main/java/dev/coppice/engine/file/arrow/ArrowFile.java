@@ -15,6 +15,7 @@ import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowIpc;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -229,6 +230,10 @@ public final class ArrowFile implements TypedFile {
 
     @Override
     public ColumnReader column(int run, int position, PageBuffer buffer) {
+      if (run < current) {
+        dictionaries.clear();
+        partsSeen.clear();
+      }
       if (body == null || run != current) {
         body = bodyOf(requireNonNull(messageAt(batchOffsets.get(run), input)), input);
         current = run;

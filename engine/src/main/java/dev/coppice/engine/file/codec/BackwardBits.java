@@ -8,6 +8,9 @@ import java.nio.ByteBuffer;
  * stream, so a word that reaches over its start is still within the array.
  */
 final class BackwardBits {
+  /** The fewest bits that a window has. */
+  static final int WINDOW = 56;
+
   private final byte[] bytes;
   private final int start;
   private int left;
@@ -25,7 +28,7 @@ final class BackwardBits {
     return 31 - Integer.numberOfLeadingZeros(value);
   }
 
-  /** The next 56 bits or more, from the top down, when so many are left. */
+  /** The next bits, from the top down, when so many are left. */
   long window(int bitsLeft) {
     return LittleEndian.get(bytes, start + (bitsLeft >> 3) - 7) << (8 - (bitsLeft & 7));
   }

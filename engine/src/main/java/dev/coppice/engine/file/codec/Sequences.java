@@ -137,8 +137,11 @@ final class Sequences {
       long window = bits.window(left);
       numbers[3 * at + 2] = (int) (offset >>> 32) + BackwardBits.top(window, (int) offset);
       numbers[3 * at + 1] = (int) (match >>> 32) + BackwardBits.top(window << offset, (int) match);
-      left -= (int) (offset + match) & 0xFF;
-      window = bits.window(left);
+      int taken = (int) (offset + match) & 0xFF;
+      long widths = literal + match + offset;
+      forStates = (int) (widths >>> 8) & 0xFF;
+      int all = ((int) widths & 0xFF) + forStates;
+      window = all <= BackwardBits.WINDOW ? window << taken : bits.window(left - taken);
       numbers[3 * at] = (int) (literal >>> 32) + BackwardBits.top(window, (int) literal);
       window <<= literal;
       literalAt = ((int) literal >>> 16) + BackwardBits.top(window, (int) literal >>> 8);
@@ -146,8 +149,7 @@ final class Sequences {
       matchAt = ((int) match >>> 16) + BackwardBits.top(window, (int) match >>> 8);
       window <<= (int) match >>> 8;
       offsetAt = ((int) offset >>> 16) + BackwardBits.top(window, (int) offset >>> 8);
-      forStates = (int) ((literal + match + offset) >>> 8) & 0xFF;
-      left -= ((int) literal & 0xFF) + forStates;
+      left -= all;
     }
     literalState = literalAt;
     offsetState = offsetAt;
@@ -160,10 +162,25 @@ final class Sequences {
     int[] numbers = decoded;
     int used = literalsUsed;
     int end = from;
+    int distance = latest;
+    int before = second;
+    int earliest = third;
     for (int at = 0; at < count; at++) {
       int literalLength = numbers[3 * at];
       int matchLength = numbers[3 * at + 1];
-      int distance = distance(numbers[3 * at + 2], literalLength);
+      int offset = numbers[3 * at + 2];
+      // The offsets 1 to 3 name recent distances, and one further back if no literal comes first.
+      if (offset > 3) {
+        earliest = before;
+        before = distance;
+        distance = offset - 3;
+      } else if (offset > 1 || literalLength == 0) {
+        int age = literalLength == 0 ? offset : offset - 1;
+        int recent = age == 1 ? before : age == 2 ? earliest : distance - 1;
+        earliest = age == 1 ? earliest : before;
+        before = distance;
+        distance = recent;
+      }
       int match = end + literalLength;
       int room = limit - match - matchLength;
       if (room < SLACK || distance < Long.BYTES) {
@@ -178,16 +195,19 @@ final class Sequences {
       end = match + matchLength;
     }
     literalsUsed = used;
+    latest = distance;
+    second = before;
+    third = earliest;
     return end;
   }
 
   /** Most are short, and a loop would cost more to start than to run. */
   private static void copy(byte[] source, int from, byte[] out, int to, int length) {
-    copyTwoWords(source, from, out, to);
-    if (length > SLACK) {
-      copyTwoWords(source, from + SLACK, out, to + SLACK);
+    LittleEndian.set(out, to, LittleEndian.get(source, from));
+    if (length > Long.BYTES) {
+      copyTwoWords(source, from + Long.BYTES, out, to + Long.BYTES);
       // A loop that counts longs is left as it is by the compiler, and not unrolled.
-      for (long at = 2 * SLACK; at < length; at += SLACK) {
+      for (long at = Long.BYTES + SLACK; at < length; at += SLACK) {
         copyTwoWords(source, from + (int) at, out, to + (int) at);
       }
     }
@@ -196,17 +216,5 @@ final class Sequences {
   private static void copyTwoWords(byte[] source, int from, byte[] out, int to) {
     LittleEndian.set(out, to, LittleEndian.get(source, from));
     LittleEndian.set(out, to + Long.BYTES, LittleEndian.get(source, from + Long.BYTES));
-  }
-
-  /** The offsets 1 to 3 name recent distances, and one further back if no literal comes first. */
-  private int distance(int offset, int literalLength) {
-    int age = offset > 3 ? 3 : literalLength == 0 ? offset : offset - 1;
-    if (age > 0) {
-      int distance = offset > 3 ? offset - 3 : age == 1 ? second : age == 2 ? third : latest - 1;
-      third = age == 1 ? third : second;
-      second = latest;
-      latest = distance;
-    }
-    return latest;
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.copy;
 
+import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -21,6 +22,9 @@ import java.util.UUID;
 public final class AtomicFile implements AutoCloseable {
   /** A channel copies all that it is given to native memory, and keeps that for the thread. */
   private static final int BYTES_PER_WRITE = 1 << 20;
+
+  /** The disk then works while the next rows are encoded, and little is left for the end. */
+  private static final int BYTES_PER_SYNC = 1 << 24;
 
   private final Path target;
   private final boolean overwrites;
@@ -67,7 +71,18 @@ public final class AtomicFile implements AutoCloseable {
       throw failure(e);
     }
     size += bytes.remaining();
+    if (size / BYTES_PER_SYNC > start / BYTES_PER_SYNC) {
+      Scheduler.waitFor(this::sync);
+    }
     return start;
+  }
+
+  private void sync() {
+    try {
+      channel.force(false);
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   /** Gives the file its name, unless the statement has been stopped. */

@@ -24,14 +24,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds the files that a statement names in FROM, and the union of their columns. */
-public record FileFinder(
-    FileAccess access, ZoneId zone, StatementControl control, Consumer<String> warnings)
+public record FileFinder(FileAccess access, ZoneId zone, StatementControl control)
     implements FileCatalog {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}_0-9$#]*");
 
@@ -39,11 +37,9 @@ public record FileFinder(
   public FileRows find(FileReference reference) {
     List<Path> paths = access.resolveAll(reference.path());
     CopyOptions options = CopyOptions.of(reference.options(), zone);
-    List<FileSchema> files =
-        paths.stream()
-            .map(path -> FileSchema.of(path, options, control))
-            .filter(file -> !file.columns().isEmpty())
-            .toList();
+    List<FileSchema> found =
+        paths.stream().map(path -> FileSchema.of(path, options, control)).toList();
+    List<FileSchema> files = found.stream().filter(file -> !file.columns().isEmpty()).toList();
     if (files.isEmpty()) {
       throw new CoppiceException(
           ErrorCode.BAD_INPUT_FILE, paths.get(0) + " is empty, and so has no columns");
@@ -68,7 +64,16 @@ public record FileFinder(
         IntStream.range(0, names.size())
             .mapToObj(place -> MergedColumn.of(names.get(place), place, types.get(place), sources))
             .toList();
-    return new FileTable(reference.path(), columns, sources, options, this);
+    return new FileTable(reference.path(), columns, sources, options, found);
+  }
+
+  @Override
+  public boolean isCurrent(FileRows rows) {
+    FileTable table = (FileTable) rows;
+    List<Path> paths = access.resolveAll(table.name());
+    return paths.size() == table.found().size()
+        && IntStream.range(0, paths.size())
+            .allMatch(at -> table.found().get(at).describes(paths.get(at)));
   }
 
   /**

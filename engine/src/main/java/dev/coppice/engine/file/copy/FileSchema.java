@@ -23,7 +23,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one file, with a stamp that shows whether it has changed since. */
-record FileSchema(Path file, Stamp stamp, FileFormats format, FileFormat.Contents contents) {
+record FileSchema(
+    Path file, Stamp stamp, boolean wasSettled, FileFormats format, FileFormat.Contents contents) {
   /** Those of a file in FROM, whatever its format. */
   private static final Set<CopyOption> OWN_OPTIONS = Set.of(CopyOption.FORMAT, CopyOption.TYPES);
 
@@ -73,12 +74,19 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileFormat.Content
       boolean isSettled = stamp.isSettled();
       FileFormats format = FileFormats.ofExisting(file, options);
       FileFormat reader = format.forReading(options, OWN_OPTIONS);
-      schema = new FileSchema(file, stamp, format, reader.contentsOf(file, options, control));
+      schema =
+          new FileSchema(file, stamp, isSettled, format, reader.contentsOf(file, options, control));
       if (isSettled) {
         REMEMBERED.put(key, schema);
       }
     }
     return schema;
+  }
+
+  /** Whether a file is this one, and surely as it was. */
+  boolean describes(Path other) {
+    YieldPoint.pass();
+    return wasSettled && file.equals(other) && Stamp.of(file).equals(stamp);
   }
 
   List<FileColumn> columns() {

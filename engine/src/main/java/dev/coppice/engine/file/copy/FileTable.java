@@ -6,7 +6,6 @@ import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.ValueTest;
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -26,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,7 +39,10 @@ final class FileTable implements FileRows {
   private final List<MergedColumn> columns;
   private final List<SourceFile> sources;
   private final CopyOptions options;
-  private final FileFinder finder;
+
+  /** All that the name found, empty files too. */
+  private final List<FileSchema> found;
+
   private final Set<Integer> partitionColumns = new TreeSet<>();
   private final List<Folder> partitions = new ArrayList<>();
 
@@ -53,12 +56,12 @@ final class FileTable implements FileRows {
       List<MergedColumn> columns,
       List<SourceFile> sources,
       CopyOptions options,
-      FileFinder finder) {
+      List<FileSchema> found) {
     this.name = name;
     this.columns = columns;
     this.sources = sources;
     this.options = options;
-    this.finder = finder;
+    this.found = found;
     sources.forEach(source -> partitionColumns.addAll(source.folders().keySet()));
     partitionOf = new int[sources.size()];
     Map<String, Integer> byName = new HashMap<>();
@@ -181,15 +184,17 @@ final class FileTable implements FileRows {
 
   /** False if a file's rows all have one value in a column, and that fails the test. */
   boolean admits(SourceFile source, int position, ValueTest test) {
+    return constantOf(source, position).map(value -> test.passing(value).length > 0).orElse(true);
+  }
+
+  /** The value of a column that a file lacks, as one row. */
+  Optional<Vector> constantOf(SourceFile source, int position) {
     int place = placeOf(position);
-    if (source.places().contains(place)) {
-      return true;
-    }
-    Optional<Vector> value =
-        constants.computeIfAbsent(
+    return source.places().contains(place)
+        ? Optional.empty()
+        : constants.computeIfAbsent(
             new Constant(position, source.folders().get(place)),
             unused -> valueIn(source, position));
-    return value.isEmpty() || test.passing(value.get()).length > 0;
   }
 
   /** Empty if a folder's value does not fit its column, which is an error once the file is read. */
@@ -211,6 +216,15 @@ final class FileTable implements FileRows {
         : folder.columnOf(new LoadTarget(file.getFileName().toString(), List.of(column)), 0, file);
   }
 
+  List<FileSchema> found() {
+    return found;
+  }
+
+  @Override
+  public long size() {
+    return (long) found.size() * columns.size();
+  }
+
   List<SourceFile> sources() {
     return sources;
   }
@@ -223,27 +237,20 @@ final class FileTable implements FileRows {
     return options;
   }
 
-  StatementControl control() {
-    return finder.control();
-  }
-
-  void warn(String warning) {
-    finder.warnings().accept(warning);
-  }
-
   /** Throws if a column cannot be read, and warns of what a reader of it should know. */
-  void announce(int position) {
+  void announce(int position, Consumer<String> warnings) {
     MergedColumn column = columns.get(placeOf(position));
     if (column.refusal() != null) {
-      throw column.refusal();
+      throw new CoppiceException(
+          column.refusal().code(), requireNonNull(column.refusal().getMessage()));
     } else if (position >= columns.size()) {
       return;
     } else if (column.warning() != null) {
-      warn(name + ": " + column.warning());
+      warnings.accept(name + ": " + column.warning());
     }
     List<SourceFile> lacking = sources.stream().filter(source -> !source.has(position)).toList();
     if (!lacking.isEmpty()) {
-      warn(
+      warnings.accept(
           "column %s is NULL for %s%s, which lacks it"
               .formatted(
                   column.column().name(),

@@ -5,6 +5,7 @@ import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.typed.RunScan;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.vector.Batch;
@@ -18,10 +19,14 @@ import java.util.function.IntUnaryOperator;
 /**
  * What one scan reads of one file, and how its outputs are made of that.
  *
- * @param outputs each takes the columns of the request
+ * @param read the position of each column of the request
+ * @param outputs each takes those columns
  */
 record SourceColumns(
-    FileFormat.Request request, RunScan.Demand demand, List<Function<Batch, Vector>> outputs) {
+    FileFormat.Request request,
+    RunScan.Demand demand,
+    List<Integer> read,
+    List<Function<Batch, Vector>> outputs) {
   /** The values that the column at a position may have. */
   record Allowed(int position, ValueSet values) {}
 
@@ -31,7 +36,8 @@ record SourceColumns(
       SourceFile source,
       List<Integer> positions,
       List<Allowed> sets,
-      boolean prunes) {
+      boolean prunes,
+      StatementControl control) {
     FileSchema file = source.schema();
     List<Integer> read = new ArrayList<>();
     IntUnaryOperator slotOf =
@@ -77,8 +83,9 @@ record SourceColumns(
             table.options(),
             target,
             new FileFormat.Wanted(mappings, file.contents().layout()),
-            table.control()),
+            control),
         new RunScan.Demand(given, tested, prunes),
+        read,
         outputs);
   }
 

@@ -13,8 +13,8 @@ import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.read.CsvLayout;
+import dev.coppice.engine.file.csv.read.FirstRow;
 import dev.coppice.engine.file.csv.read.SkippedLines;
-import dev.coppice.engine.file.csv.read.TextRows;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -60,7 +60,7 @@ final class CsvReader implements RowReader {
     control = request.control();
     CopyOptions options = request.options();
     FileFormat.Wanted wanted = request.wanted();
-    TextRows start;
+    FirstRow start;
     if (wanted == null) {
       CsvSniffer sniffer = new CsvSniffer(file, options, target);
       totals = new TotalsFilter(sniffer);
@@ -70,7 +70,7 @@ final class CsvReader implements RowReader {
       mappings = sniffed.mappings();
     } else {
       totals = null;
-      start = (TextRows) wanted.layout();
+      start = (FirstRow) wanted.layout();
       source = start.open(file, options);
       mappings = wanted.columns();
     }

@@ -11,7 +11,6 @@ import dev.coppice.engine.file.codec.Zstandard;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.PageBuffer;
 import dev.coppice.engine.file.typed.TypedFile;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -35,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * all skipped it reads only the header.
  */
 final class ColumnChunkReader implements TypedFile.ColumnReader {
+  /** As many rows as are passed at a time, since that may take room for each. */
+  private static final int STRIDE = 1 << 12;
+
   private final InputFile input;
   private final ParquetColumn column;
   private final ColumnMetaData chunk;
@@ -140,9 +141,11 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     PageValues stored = values == null ? start(requireNonNull(page)) : values;
     values = stored;
     while (skipped > 0) {
-      int count = (int) Math.min(skipped, PageValues.STRIDE);
+      int count = (int) Math.min(skipped, STRIDE);
       stored.skip(
-          presence == null || presence.skipRunOf(1, count) ? count : sum(presence.next(count)));
+          presence == null || presence.skipRunOf(1, count)
+              ? count
+              : new Presence(presence, count).valueCount());
       skipped -= count;
       leftInPage -= count;
     }
@@ -150,51 +153,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     if (presence == null || presence.skipRunOf(1, size)) {
       return picks == null ? stored.next(size) : stored.next(size, picks);
     }
-    int[] levels = presence.next(size);
-    if (picks == null) {
-      return spread(levels, stored::next);
-    }
-    int[] before = new int[size + 1];
-    for (int row = 0; row < size; row++) {
-      before[row + 1] = before[row] + levels[row];
-    }
-    int[] places = new int[picks.length];
-    int present = 0;
-    for (int pick : picks) {
-      places[present] = before[pick];
-      present += levels[pick];
-    }
-    if (present == 0) {
-      stored.skip(before[size]);
-    }
-    return spread(
-        RowNumbers.take(levels, picks, picks.length),
-        count -> stored.next(before[size], Arrays.copyOf(places, count)));
-  }
-
-  private static int sum(int[] levels) {
-    int sum = 0;
-    for (int level : levels) {
-      sum += level;
-    }
-    return sum;
-  }
-
-  /** Gives the rows of level 1 their values, if there are any, and makes the others NULL. */
-  private Vector spread(int[] levels, IntFunction<Vector> reader) {
-    boolean[] nulls = new boolean[levels.length];
-    int present = 0;
-    for (int row = 0; row < levels.length; row++) {
-      int level = levels[row];
-      nulls[row] = level == 0;
-      levels[row] = present & -level;
-      present += level;
-    }
-    if (present == 0) {
-      return Vectors.repeat(column.decoder().type(), null, levels.length);
-    }
-    Vector found = reader.apply(present);
-    return present == levels.length ? found : found.take(levels, levels.length).withNulls(nulls);
+    return new Presence(presence, size).read(stored, picks, column.decoder().type());
   }
 
   private Vector dictionary() {

@@ -70,9 +70,10 @@ final class Page {
   TextArray strings(int count, int @Nullable [] picks) {
     int[] starts = startsOfStrings(count);
     int[] offsets = new int[1 + (picks == null ? count : picks.length)];
-    for (int at = 0; at < offsets.length - 1; at++) {
+    for (int at = 0, total = 0; at < offsets.length - 1; at++) {
       int string = picks == null ? at : picks[at];
-      offsets[at + 1] = offsets[at] + starts[string + 1] - starts[string] - Integer.BYTES;
+      total += starts[string + 1] - starts[string] - Integer.BYTES;
+      offsets[at + 1] = total;
     }
     byte[] texts = new byte[offsets[offsets.length - 1] + TextBuilder.SLACK];
     copy(

@@ -4,7 +4,6 @@ import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.LogicalTypeDecoder;
 import dev.coppice.storage.core.vector.LittleEndian;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.nio.ByteBuffer;
@@ -13,8 +12,6 @@ import org.apache.parquet.format.Type;
 
 /** The values of a page that are not NULL, decoded as they are asked for. */
 interface PageValues {
-  /** As many as are passed at a time, where that takes room for each. */
-  int STRIDE = 1 << 12;
 
   Vector next(int count);
 
@@ -23,9 +20,10 @@ interface PageValues {
     return next(count).take(picks, picks.length);
   }
 
-  /** Passes no more than a {@link #STRIDE}. */
   default void skip(int count) {
-    next(count);
+    if (count > 0) {
+      next(count);
+    }
   }
 
   /** For an encoding without a dictionary. */
@@ -121,7 +119,7 @@ interface PageValues {
 
     @Override
     public Vector next(int count, int[] picks) {
-      return valuesOf(RowNumbers.take(codes.next(count), picks, picks.length));
+      return valuesOf(codes.next(count, picks));
     }
 
     @Override

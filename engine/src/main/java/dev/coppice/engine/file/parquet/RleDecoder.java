@@ -43,35 +43,73 @@ final class RleDecoder {
   }
 
   void skip(int count) {
-    for (long left = count; left > 0; ) {
-      startRunIfNeeded();
-      long passed = Math.min(leftInRun, left);
-      bitOffset += passed * width;
-      leftInRun -= passed;
-      left -= passed;
+    for (int left = count; left > 0; ) {
+      left -= takeFromRun(left);
     }
   }
 
   int[] next(int count) {
     int[] values = new int[count];
     for (int done = 0; done < count; ) {
-      startRunIfNeeded();
-      int to = done + (int) Math.min(leftInRun, count - done);
+      int to = done + takeFromRun(count - done);
       if (isPacked) {
         unpack(values, done, to);
       } else if (repeated != 0) {
         Arrays.fill(values, done, to, repeated);
       }
-      leftInRun -= to - done;
+
       done = to;
     }
     return values;
   }
 
+  /** Passes so many, and gives those at some ascending places among them. */
+  int[] next(int count, int[] picks) {
+    int[] values = new int[picks.length];
+    int pick = 0;
+    for (int done = 0; done < count; ) {
+      int length = takeFromRun(count - done);
+      long origin = bitOffset - (long) width * (done + length);
+      done += length;
+      for (; pick < picks.length && picks[pick] < done; pick++) {
+        values[pick] =
+            isPacked ? (int) (wordAt(origin + (long) width * picks[pick]) & mask) : repeated;
+      }
+    }
+    return values;
+  }
+
+  /** So many values of one bit, 64 to a word. */
+  long[] nextBits(int count) {
+    long[] words = new long[count / Long.SIZE + 2];
+    for (int done = 0; done < count; ) {
+      int to = done + takeFromRun(count - done);
+      while (done < to) {
+        int length = Math.min(56, to - done);
+        long bits = (isPacked ? wordAt(bitOffset - (to - done)) : -repeated) & ~(-1L << length);
+        words[done >>> 6] |= bits << done;
+        words[(done >>> 6) + 1] |= bits >>> 1 >>> ~done;
+        done += length;
+      }
+    }
+    return words;
+  }
+
+  /** Passes as many of so many as one run has, and returns their number. */
+  private int takeFromRun(int most) {
+    startRunIfNeeded();
+    int length = (int) Math.min(leftInRun, most);
+    leftInRun -= length;
+    if (isPacked) {
+      bitOffset += (long) width * length;
+      ByteSource.require(bitOffset <= 8L * end);
+    }
+    return length;
+  }
+
+  /** Those that have just been passed. */
   private void unpack(int[] values, int from, int to) {
-    long offset = bitOffset;
-    bitOffset += (long) width * (to - from);
-    ByteSource.require(bitOffset <= 8L * end);
+    long offset = bitOffset - (long) width * (to - from);
     int at = from;
     // A word has 57 bits that count, wherever in its first byte they start.
     for (; width <= 7 && at + 8 <= to; at += 8, offset += 8L * width) {

@@ -2,6 +2,8 @@ package dev.coppice.engine.file.typed;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
@@ -73,12 +75,11 @@ public final class RunScan implements AutoCloseable {
       close();
       throw e;
     }
-    demand
-        .sets()
-        .forEach(
-            each ->
-                filters.add(
-                    new ColumnFilter(each.slot(), columns.get(each.slot()), each.values())));
+    demand.sets().forEach(each -> filters.add(filterOf(each)));
+  }
+
+  private ColumnFilter filterOf(Allowed allowed) {
+    return new ColumnFilter(allowed.slot(), columns.get(allowed.slot()), allowed.values());
   }
 
   private InputFile input() {
@@ -86,8 +87,16 @@ public final class RunScan implements AutoCloseable {
     return input;
   }
 
-  /** The matching rows in {@code [from, to)} of a run. Null if its statistics rule them all out. */
-  public @Nullable BatchStream rows(int run, long from, long to) {
+  public Extent extentOf(int run, int slot) {
+    return file.zoneOf(run, columns.get(slot).position()).extent(columns.get(slot).converter());
+  }
+
+  /**
+   * The matching rows in {@code [from, to)} of a run. Null if its statistics rule them all out.
+   *
+   * @param more sets that hold for these rows alone
+   */
+  public @Nullable BatchStream rows(int run, long from, long to, List<Allowed> more) {
     TypedFile.Run whole = file.runs().get(run);
     request
         .control()
@@ -96,7 +105,7 @@ public final class RunScan implements AutoCloseable {
     List<ColumnFilter> open = new ArrayList<>();
     BitSet read = new BitSet();
     read.set(0, demand.outputs());
-    for (ColumnFilter filter : filters) {
+    for (ColumnFilter filter : Iterables.concat(filters, Lists.transform(more, this::filterOf))) {
       Overlap overlap =
           demand.prunes()
               ? filter.overlap(file.zoneOf(run, columns.get(filter.slot()).position()))

@@ -45,7 +45,7 @@ public interface TypedFile {
   /** Starts to read the values. */
   Reader open(InputFile input);
 
-  /** One pass through the file, which may leave runs out but never goes back. */
+  /** One thread's reading of the runs, in any order. */
   interface Reader {
     /** The columns of a run may be read at the same time, each with a buffer of its own. */
     ColumnReader column(int run, int position, PageBuffer buffer);

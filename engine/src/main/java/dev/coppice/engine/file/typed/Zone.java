@@ -1,5 +1,7 @@
 package dev.coppice.engine.file.typed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.ValueSet;
@@ -32,5 +34,15 @@ public record Zone(
     return mayHaveNaN && range.high() instanceof Double
         ? overlap.and(set.overlap(Range.point(Double.NaN)))
         : overlap;
+  }
+
+  Extent extent(ValueConverter converter) {
+    Range range = ends == null ? null : converter.rangeOf(ends);
+    if (nulls == rows || range == null) {
+      return new Extent(nulls == rows ? null : Range.ALL, nulls != 0);
+    }
+    boolean endsInNaN = mayHaveNaN && range.high() instanceof Double;
+    return new Extent(
+        endsInNaN ? Range.closed(requireNonNull(range.low()), Double.NaN) : range, nulls != 0);
   }
 }

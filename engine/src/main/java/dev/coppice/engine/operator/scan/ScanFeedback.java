@@ -1,15 +1,25 @@
 package dev.coppice.engine.operator.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.file.copy.FileOrder;
 import dev.coppice.engine.operator.sort.SortOperator;
 import dev.coppice.engine.operator.sort.Threshold;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.scan.ScanOrder;
+import dev.coppice.planner.prune.Preimage;
+import dev.coppice.storage.core.set.ValueSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the sorts and aggregates of one run tell the scans below them, before those are opened. */
@@ -41,6 +51,39 @@ public final class ScanFeedback {
 
   @Nullable Threshold thresholdOf(ScanOrder order) {
     return thresholds.get(order.wanted());
+  }
+
+  /** What a scan of files goes by: nothing, unless each of its orders has a threshold. */
+  public List<FileOrder> ordersOf(FileScan scan, ExpressionCompiler compiler) {
+    List<FileOrder> orders = new ArrayList<>();
+    for (ScanOrder order : scan.orders()) {
+      Threshold threshold = thresholdOf(order);
+      if (threshold == null) {
+        return List.of();
+      }
+      orders.add(
+          new FileOrder(
+              scan.positionOf(order.column()),
+              order.descending(),
+              threshold.nullsFirst(),
+              threshold::tighten,
+              morsel -> wantedIn(morsel, order, threshold, compiler)));
+    }
+    scan.orders().forEach(order -> requireNonNull(thresholdOf(order)).noteRead());
+    return orders;
+  }
+
+  private static Optional<ValueSet> wantedIn(
+      int morsel, ScanOrder order, Threshold threshold, ExpressionCompiler compiler) {
+    return Optional.ofNullable(threshold.bound())
+        .map(
+            bound ->
+                threshold.valuesBefore(bound, morsel <= bound.lastMorsel(), order.value().type()))
+        .map(
+            values ->
+                order.value() instanceof Variable
+                    ? values
+                    : Preimage.of(order.value(), values, compiler::constant));
   }
 
   /** Those of an aggregate right above the scan, if zone maps may answer it. */

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class StatementControl implements Executor {
   private volatile boolean cancelled;
   private volatile boolean interrupted;
   private volatile @Nullable Duration timeout;
+  private volatile Consumer<String> warnings = warning -> {};
 
   public StatementControl(
       Scheduler scheduler, int maxThreads, MemoryBudget budget, DatabaseActivity activity) {
@@ -157,6 +159,15 @@ public final class StatementControl implements Executor {
 
   public Duration elapsed() {
     return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  public void sendWarningsTo(Consumer<String> receiver) {
+    warnings = receiver;
+  }
+
+  /** For the statement's own thread. */
+  public void warn(String warning) {
+    warnings.accept(warning);
   }
 
   public Progress progress() {

@@ -2,7 +2,7 @@ package dev.coppice.planner.optimize.join;
 
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.RestrictedScan;
+import dev.coppice.planner.plan.Plan.RestrictedScan;
 
 /**
  * An input of a join, as far as the join's cost depends on it.

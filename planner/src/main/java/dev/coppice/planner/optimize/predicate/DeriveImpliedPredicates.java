@@ -9,7 +9,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.RestrictedScan;
+import dev.coppice.planner.plan.Plan.RestrictedScan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;

@@ -11,7 +11,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.RestrictedScan;
+import dev.coppice.planner.plan.Plan.RestrictedScan;
 import dev.coppice.planner.plan.build.Plans;
 import java.util.HashSet;
 import java.util.Set;

@@ -8,6 +8,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Join;
@@ -64,6 +65,8 @@ public record PruneByOrder(FunctionLibrary functions) {
           scan.access().prunes()
               && orders.stream().noneMatch(each -> scan.positionOf(each.column()) == Scan.ROW_ID);
       return prunes ? scan.withAccess(scan.access().withOrders(orders)) : scan;
+    } else if (plan instanceof FileScan scan) {
+      return scan.prunes() ? scan.withOrders(orders) : scan;
     } else if (plan instanceof Filter filter) {
       return filter.withInputs(List.of(push(orders, filter.input())));
     } else if (plan instanceof Project project) {

@@ -4,8 +4,8 @@ import static dev.coppice.planner.list.ShortLists.allMatch;
 
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plan.RestrictedScan;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.RestrictedScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.scan.AccessPath;

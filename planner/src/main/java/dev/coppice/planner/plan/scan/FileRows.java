@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The files that a name in FROM stood for at one moment. They serve one run of one statement. */
+/** The files that a name in FROM stood for at one moment. Threads and cached plans share them. */
 public interface FileRows {
   /** The path or pattern, as it was written. */
   String name();
@@ -26,6 +26,9 @@ public interface FileRows {
   List<String> leftAsText();
 
   long estimatedCount();
+
+  /** The columns of all the files together, which is a measure of the memory that this holds. */
+  long size();
 
   /**
    * What the files say of a column's values, for estimates alone.

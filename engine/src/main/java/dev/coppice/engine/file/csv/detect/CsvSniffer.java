@@ -9,10 +9,10 @@ import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.file.csv.read.CsvLayout;
 import dev.coppice.engine.file.csv.read.FieldSplitter;
+import dev.coppice.engine.file.csv.read.FirstRow;
 import dev.coppice.engine.file.csv.read.NonDataLine;
 import dev.coppice.engine.file.csv.read.SkippedLines;
 import dev.coppice.engine.file.csv.read.TextInput;
-import dev.coppice.engine.file.csv.read.TextRows;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
       boolean hasHeader,
       List<ColumnMapping> mappings,
       @Nullable String doubt,
-      TextRows start,
+      FirstRow start,
       Chunker rows) {}
 
   /** The rows will leave out these lines of totals. */
@@ -94,7 +94,7 @@ public record CsvSniffer(Path file, CopyOptions options, @Nullable LoadTarget ta
         header != null,
         mappings,
         doubt,
-        new TextRows(layout, skippedBytes + (last == null ? 0 : last.next()), skipped),
+        new FirstRow(layout, skippedBytes + (last == null ? 0 : last.next()), skipped),
         new Chunker(input, layout));
   }
 

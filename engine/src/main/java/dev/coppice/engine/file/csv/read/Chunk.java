@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 
 /** Whole records of a text, in UTF-8. */
 public final class Chunk {
-  public static final int PADDING = 2 * Long.BYTES;
+  public static final int PADDING = Long.SIZE + 2 * Long.BYTES;
 
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
@@ -37,7 +37,7 @@ public final class Chunk {
   }
 
   /** Has the high bit of the first byte in which the words agree, and of none before it. */
-  static long firstMatch(long word, long pattern) {
+  private static long firstMatch(long word, long pattern) {
     long difference = word ^ pattern;
     return (difference - ONES) & ~difference & HIGH_BITS;
   }
@@ -79,6 +79,32 @@ public final class Chunk {
       suspect |= bytes[at] | (bytes[at] - 1);
     }
     return (suspect & HIGH_BITS) == 0;
+  }
+
+  /**
+   * A bit for each byte up to the line feed after the text. It is set for every delimiter and line
+   * end, and for a few other bytes that are cheaper to let in.
+   */
+  long[] marks(byte delimiter) {
+    long[] marks = new long[length / Long.SIZE + 1];
+    long pattern = repeated(delimiter & 0x7F);
+    for (int at = 0; at < marks.length; at++) {
+      marks[at] = marksIn(bytes, Long.SIZE * at, pattern);
+    }
+    return marks;
+  }
+
+  private static long marksIn(byte[] bytes, int from, long pattern) {
+    long marks = 0;
+    for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+      long word = LittleEndian.get(bytes, from + at);
+      long low = word & ~HIGH_BITS;
+      // The sums carry into a byte's high bit unless it is the delimiter, or no more than a return.
+      long others = ((low ^ pattern) + ~HIGH_BITS) & ((low + ONES * (0x7F - '\r')) | word);
+      // The product gathers the eight high bits in its top byte.
+      marks |= ((~others & HIGH_BITS) * 0x0002040810204081L) >>> 56 << at;
+    }
+    return marks;
   }
 
   /** How many lines end between two offsets. */

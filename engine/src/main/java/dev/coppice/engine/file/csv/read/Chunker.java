@@ -20,6 +20,9 @@ public final class Chunker implements AutoCloseable {
 
   private static final int SAMPLE_BYTES = 1 << 10;
 
+  /** A chunk mostly has the end of a record among its last so many bytes. */
+  private static final int TAIL_BYTES = 1 << 12;
+
   private final TextInput input;
   private final CsvLayout layout;
   private final CsvDialect dialect;
@@ -81,6 +84,12 @@ public final class Chunker implements AutoCloseable {
 
   /** The offset after the last line end that is outside quotes, or 0. */
   private int lastRecordEnd(byte[] bytes, int length) {
+    int end = lastRecordEnd(bytes, length, length - TAIL_BYTES);
+    return end > 0 ? end : lastRecordEnd(bytes, length, 0);
+  }
+
+  /** The same, among the line ends from an offset on. */
+  private int lastRecordEnd(byte[] bytes, int length, int earliest) {
     // The last byte may be half of a CRLF, or of a doubled quote.
     int limit = length - 1;
     int end = 0;
@@ -89,7 +98,7 @@ public final class Chunker implements AutoCloseable {
           dialect.quote() == CsvDialect.NO_QUOTE
               ? limit
               : Chunk.find(bytes, dialect.quote(), from, limit);
-      end = Math.max(end, lastLineEnd(bytes, from, quote));
+      end = Math.max(end, lastLineEnd(bytes, Math.max(from, earliest), quote));
       from =
           quote < limit && startsField(bytes, quote)
               ? FieldSplitter.closingQuote(bytes, quote, limit) + 1

@@ -14,10 +14,10 @@ public final class FieldOffsets {
   private int[] ends;
   private int size;
 
-  FieldOffsets(Chunk chunk, int quote) {
+  FieldOffsets(Chunk chunk, int quote, int expected) {
     this.chunk = chunk;
     this.quote = quote;
-    starts = new int[16 + chunk.length() / 5];
+    starts = new int[16 + expected];
     ends = new int[starts.length];
   }
 

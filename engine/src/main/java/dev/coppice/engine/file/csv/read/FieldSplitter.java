@@ -1,12 +1,9 @@
 package dev.coppice.engine.file.csv.read;
 
-import dev.coppice.storage.core.vector.LittleEndian;
 import java.util.Arrays;
 
-/** Finds the fields of a chunk's records, one record at a time and eight bytes at a step. */
+/** Finds the fields of a chunk's records, one record at a time. */
 public final class FieldSplitter {
-  private static final long LINE_FEEDS = Chunk.repeated('\n');
-  private static final long RETURNS = Chunk.repeated('\r');
 
   /** What can be wrong with a record's quotes. */
   public enum Flaw {
@@ -19,7 +16,7 @@ public final class FieldSplitter {
   private final byte[] bytes;
   private final CsvDialect dialect;
   private final byte[] delimiter;
-  private final long delimiters;
+  private final long[] marks;
   private final FieldOffsets fields;
 
   private int position;
@@ -36,8 +33,12 @@ public final class FieldSplitter {
     this.bytes = chunk.bytes();
     this.dialect = dialect;
     delimiter = dialect.delimiterBytes();
-    delimiters = Chunk.repeated(delimiter[0]);
-    fields = new FieldOffsets(chunk, dialect.quote());
+    marks = chunk.marks(delimiter[0]);
+    int expected = 0;
+    for (long word : marks) {
+      expected += Long.bitCount(word);
+    }
+    fields = new FieldOffsets(chunk, dialect.quote(), Math.min(expected, Chunker.CHUNK_BYTES));
   }
 
   /** Adds the fields of the next record, unless there is none. */
@@ -49,14 +50,45 @@ public final class FieldSplitter {
     recordLine = linesPassed;
     firstField = fields.size();
     flaw = Flaw.NONE;
-    int end = addField(position);
+    int end = addFields(position);
     while (bytes[end] != '\n' && bytes[end] != '\r') {
-      end = addField(end + delimiter.length);
+      end = addFields(end + delimiter.length);
     }
     recordEnd = end;
     position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
     linesPassed++;
     return true;
+  }
+
+  /** Adds one field or more, and returns the offset of the delimiter or line end after them. */
+  private int addFields(int from) {
+    return addField(delimiter.length == 1 && !dialect.trims() ? addBare(from) : from);
+  }
+
+  /**
+   * Adds the fields that have no quotes and end at a delimiter, which is all but the last of most
+   * records. Returns the offset of the next.
+   */
+  private int addBare(int from) {
+    byte[] text = bytes;
+    int quote = dialect.quote();
+    byte mark = delimiter[0];
+    int start = from;
+    int word = start >>> 6;
+    long bits = marks[word] & (-1L << start);
+    while (text[start] != quote) {
+      while (bits == 0) {
+        bits = marks[++word];
+      }
+      int stop = (word << 6) + Long.numberOfTrailingZeros(bits);
+      if (text[stop] != mark) {
+        break;
+      }
+      fields.add(start, stop, false);
+      start = stop + 1;
+      bits &= bits - 1;
+    }
+    return start;
   }
 
   /** Returns the offset of the delimiter or line end after it. */
@@ -102,19 +134,16 @@ public final class FieldSplitter {
   }
 
   private int fieldEnd(int from) {
-    int at = from;
-    while (true) {
-      long word = LittleEndian.get(bytes, at);
-      long found =
-          Chunk.firstMatch(word, delimiters)
-              | Chunk.firstMatch(word, LINE_FEEDS)
-              | Chunk.firstMatch(word, RETURNS);
-      at += Long.numberOfTrailingZeros(found) >>> 3;
-      if (found != 0) {
-        if (delimiter.length == 1 || bytes[at] != delimiter[0] || isWholeDelimiter(at)) {
-          return at;
-        }
-        at++;
+    int word = from >>> 6;
+    for (long bits = marks[word] & (-1L << from); ; bits &= bits - 1) {
+      while (bits == 0) {
+        bits = marks[++word];
+      }
+      int at = (word << 6) + Long.numberOfTrailingZeros(bits);
+      if (bytes[at] == delimiter[0]
+          ? delimiter.length == 1 || isWholeDelimiter(at)
+          : bytes[at] == '\n' || bytes[at] == '\r') {
+        return at;
       }
     }
   }

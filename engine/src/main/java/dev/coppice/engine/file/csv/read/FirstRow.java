@@ -10,7 +10,7 @@ import java.nio.file.Path;
  * @param offset in its text, as UTF-8
  * @param skipped the lines before the first row, but for the header
  */
-public record TextRows(CsvLayout layout, long offset, SkippedLines skipped)
+public record FirstRow(CsvLayout layout, long offset, SkippedLines skipped)
     implements FileFormat.Layout {
   public Chunker open(Path file, CopyOptions options) {
     TextInput input = new TextInput(file, options);
