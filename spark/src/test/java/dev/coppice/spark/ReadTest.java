@@ -45,6 +45,8 @@ class ReadTest {
         FROM generate_series(1, 120000) AS g(n)""",
         "DELETE FROM sales WHERE MOD(id, 13) = 0",
         "ALTER TABLE sales ADD added INTEGER DEFAULT 4",
+        "UPDATE sales SET amount = amount + 1, note = note || '!' WHERE MOD(id, 4) > 0 AND day < DATE '2024-04-01'",
+        "UPDATE sales SET shop = NULLIF(shop, 7) WHERE day < DATE '2024-03-01'",
         "CREATE TABLE days AS SELECT DATE '2024-01-01' + n AS day, QUARTER(DATE '2024-01-01' + n) AS quarter FROM generate_series(0, 365) AS g(n)",
         "CREATE TABLE shops AS SELECT CAST(n AS INTEGER) AS shop, MOD(n, 500) AS town FROM generate_series(0, 1008) AS g(n)",
         "CREATE SCHEMA other",

@@ -1,6 +1,5 @@
 package dev.coppice.storage.catalog;
 
-import com.google.common.collect.Maps;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Collection;
@@ -28,7 +27,8 @@ public final class MaterializedViews {
 
   private MaterializedViews edited(Consumer<Map<String, MaterializedView>> edit) {
     MaterializedViews next = new MaterializedViews(Snapshot.edited(views, edit));
-    next.freshnessByView.putAll(Maps.filterKeys(freshnessByView, next.views::containsKey));
+    next.freshnessByView.putAll(freshnessByView);
+    next.freshnessByView.keySet().retainAll(next.views.keySet());
     return next;
   }
 

@@ -2,7 +2,6 @@ package dev.coppice.storage.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
@@ -18,7 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,9 @@ public final class ViewFreshness {
   private final List<Table> sources;
   private final @Nullable Table fact;
   private final long stamp;
-  private final Supplier<Table> rows = Suppliers.memoize(this::currentRows);
+
+  /** Made on first use, as it takes a walk over all the leaves. */
+  private final AtomicReference<@Nullable Table> rows = new AtomicReference<>();
 
   /** By position, the leaves that have rows and no current view partition. */
   private final BitSet stale = new BitSet();
@@ -169,7 +170,7 @@ public final class ViewFreshness {
 
   /** The current view partitions, as a table that is partitioned like the fact table. */
   public Table rows() {
-    return rows.get();
+    return requireNonNull(rows.updateAndGet(made -> made == null ? currentRows() : made));
   }
 
   /** How many rows that table has. */

@@ -1,6 +1,5 @@
 package dev.coppice.storage.catalog;
 
-import com.google.common.collect.Iterables;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,11 +59,9 @@ final class ViewPartitionMap extends AbstractMap<Long, ViewPartition> {
       Map<Long, ViewPartition> own = buckets.get(at);
       Map<Long, ViewPartition> theirs = other.buckets.get(at);
       if (own != theirs) {
-        for (Long id : Iterables.concat(own.keySet(), theirs.keySet())) {
-          if (own.get(id) != theirs.get(id)) {
-            ids.add(id);
-          }
-        }
+        Stream.concat(own.keySet().stream(), theirs.keySet().stream())
+            .filter(id -> own.get(id) != theirs.get(id))
+            .forEach(ids::add);
       }
     }
     return ids;

@@ -1,7 +1,5 @@
 package dev.coppice.storage.catalog.change;
 
-import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.Snapshot;
@@ -9,6 +7,7 @@ import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -122,7 +121,8 @@ public sealed interface MaterializedViewChange extends Change {
       ViewFreshness viewFreshness = before.viewFreshnessOf(view.name());
       Map<Long, ViewPartition> added = viewFreshness.currentAmong(viewPartitions);
       Stream<DataFile> replaced =
-          Sets.union(viewFreshness.leftovers(), added.keySet()).stream()
+          Stream.concat(viewFreshness.leftovers().stream(), added.keySet().stream())
+              .distinct()
               .flatMap(id -> Stream.ofNullable(view.viewPartitions().get(id)))
               .flatMap(ViewPartition::files);
       return SegmentLayouts.filesLeftOut(
@@ -151,12 +151,10 @@ public sealed interface MaterializedViewChange extends Change {
     }
 
     private MaterializedView restamped(MaterializedView view) {
-      Map<Long, ViewPartition> kept =
-          Maps.filterValues(view.viewPartitions(), each -> viewPartitions.contains(each.id()));
-      return view.withViewPartitions(
-          view.refreshed(),
-          Set.of(),
-          Maps.transformValues(kept, each -> each.stampedOn(difference)));
+      Map<Long, ViewPartition> kept = new HashMap<>(view.viewPartitions());
+      kept.values().removeIf(each -> !viewPartitions.contains(each.id()));
+      kept.replaceAll((leaf, each) -> each.stampedOn(difference));
+      return view.withViewPartitions(view.refreshed(), Set.of(), kept);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.coppice.storage.catalog.change;
 
-import com.google.common.collect.Maps;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
@@ -87,9 +86,13 @@ public record UpdateColumns(String table, Map<Long, Map<String, Update>> updates
   }
 
   private DeleteRows asDelete() {
-    return new DeleteRows(
-        table,
-        Maps.transformValues(updates, bySegment -> Maps.transformValues(bySegment, Update::rows)));
+    Map<Long, Map<String, ImmutableRoaringBitmap>> rows = new HashMap<>();
+    updates.forEach(
+        (id, bySegment) ->
+            bySegment.forEach(
+                (file, update) ->
+                    rows.computeIfAbsent(id, unused -> new HashMap<>()).put(file, update.rows())));
+    return new DeleteRows(table, rows);
   }
 
   @Override

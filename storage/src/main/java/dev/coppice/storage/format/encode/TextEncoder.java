@@ -6,24 +6,31 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Stores text as a dictionary if it repeats, else compressed if that repays, and else plain. */
 final class TextEncoder {
   private static final int SMALL_DICTIONARY = 1 << 16;
 
+  /** An entry of so many bytes is looked at only once, however many rows have it. */
+  private static final int LONG_TEXT = 1024;
+
+  private record Text(TextArray array, int entry) {}
+
   private final List<TextVector> pieces;
   private final int rowCount;
   private final DistinctSketch.Builder sketch;
-  private final List<Vector> extremes = new ArrayList<>();
+  private final IdentityHashMap<TextArray, BitSet> longTextsUsed = new IdentityHashMap<>();
+  private @Nullable Text least;
+  private @Nullable Text greatest;
   private long textBytes;
 
   private TextEncoder(List<TextVector> pieces, int rowCount) {
@@ -55,7 +62,7 @@ final class TextEncoder {
     if (estimate > 0 && (estimate <= fewTexts || textBytes > 4 * bytesInMemory())) {
       return dictionary.encode();
     }
-    Vector ends = Vectors.concat(pieces.get(0).type(), extremes);
+    Vector ends = extremes();
     return new TextCompression(pieces, rowCount, Math.toIntExact(textBytes))
         .compress()
         .map(
@@ -77,8 +84,6 @@ final class TextEncoder {
     YieldPoint.pass();
     TextArray entries = piece.entries();
     int[] codes = piece.codes();
-    int least = -1;
-    int greatest = -1;
     long bytes = 0;
     for (int row = 0; row < piece.size(); row++) {
       if (piece.isNull(row)) {
@@ -86,20 +91,34 @@ final class TextEncoder {
       }
       int entry = codes[row];
       bytes += entries.length(entry);
+      if (entries.length(entry) >= LONG_TEXT && !isFirstUse(entries, entry)) {
+        continue;
+      }
       sketch.add(SketchHashes.ofText(entries, entry));
-      if (least < 0) {
-        least = entry;
-        greatest = entry;
-      } else if (entries.compare(entry, entries, greatest) > 0) {
-        greatest = entry;
-      } else if (entries.compare(entry, entries, least) < 0) {
-        least = entry;
+      if (greatest == null || entries.compare(entry, greatest.array(), greatest.entry()) > 0) {
+        greatest = new Text(entries, entry);
+      }
+      if (least == null || entries.compare(entry, least.array(), least.entry()) < 0) {
+        least = new Text(entries, entry);
       }
     }
     textBytes += bytes;
-    extremes.add(
-        TextVector.plain(
-            piece.type(), entries.take(new int[] {least, greatest}, least < 0 ? 0 : 2), null));
+  }
+
+  private boolean isFirstUse(TextArray entries, int entry) {
+    BitSet used = longTextsUsed.computeIfAbsent(entries, unused -> new BitSet());
+    boolean isFirst = !used.get(entry);
+    used.set(entry);
+    return isFirst;
+  }
+
+  private Vector extremes() {
+    TextBuilder ends = new TextBuilder(2);
+    if (least != null && greatest != null) {
+      ends.add(least.array(), least.entry());
+      ends.add(greatest.array(), greatest.entry());
+    }
+    return TextVector.plain(pieces.get(0).type(), ends.build(), null);
   }
 
   /** Counts the entries that several pieces share only once. */

@@ -1,7 +1,5 @@
 package dev.coppice.storage.transaction.conflict;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
@@ -31,12 +29,15 @@ public final class DisplacedUpdates {
   /** The updated rows of a segment, and the new segments that have them in order. */
   private record Copy(Segment updated, List<Segment> segments) {}
 
-  /** Where a successor's rows are now: in the last copy that has them, or where they began. */
+  /**
+   * Where a successor's rows are now: in the newest copy that has them, or where they began. The
+   * copies are newest first.
+   */
   private record Whereabouts(String origin, List<Copy> copies) {
     Map<String, ImmutableRoaringBitmap> find(ImmutableRoaringBitmap rows) {
       Map<String, ImmutableRoaringBitmap> found = new HashMap<>();
       ImmutableRoaringBitmap rest = rows;
-      for (Copy copy : Lists.reverse(copies)) {
+      for (Copy copy : copies) {
         Segment updated = copy.updated();
         ImmutableRoaringBitmap copied = ImmutableRoaringBitmap.andNot(rest, updated.deleted());
         if (!copied.isEmpty()) {
@@ -122,7 +123,7 @@ public final class DisplacedUpdates {
         inner(deleted, id).putAll(where.find(update.rows()));
         Copy copy = copy(update, after, id);
         appended.computeIfAbsent(id, unused -> new ArrayList<>()).addAll(copy.segments());
-        where.copies().add(copy);
+        where.copies().add(0, copy);
         successors.put(new Place(id, update.successor()), where);
       }
     }
@@ -137,9 +138,10 @@ public final class DisplacedUpdates {
 
   private Copy copy(UpdateColumns.Update update, Table after, long partitionId) {
     Segment updated =
-        Iterables.find(
-                SegmentLayouts.of(after, partitionId),
-                segment -> segment.file().name().equals(update.successor()))
+        SegmentLayouts.of(after, partitionId).stream()
+            .filter(segment -> segment.file().name().equals(update.successor()))
+            .findFirst()
+            .orElseThrow()
             .withOnly(update.rows());
     return new Copy(updated, copier.apply(after, updated));
   }
