@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PickedValue implements Accumulator {
   private static final int MOST_ROWS_PER_GROUP = 16;
-  private static final long FEW_BYTES = 1 << 20;
+  private static final long FEW_BYTES = 8 << 20;
 
   private final List<DataType> types;
 

@@ -58,6 +58,24 @@ public final class RowOrder {
       return row -> text.isNull(row) ? compare(text, row, bound, 0) : orders[codes[row]];
     }
 
+    /** The quick way past most batches. */
+    boolean areAllLater(Vector values, Vector bound) {
+      if (!(values instanceof LongVector longs && bound instanceof LongVector limit)
+          || bound.isNull(0)
+          || (nullsFirst && values.nulls() != null)) {
+        return false;
+      }
+      long[] all = longs.values();
+      long flip = descending ? -1 : 0;
+      long last = limit.values()[0] ^ flip;
+      for (int row = 0; row < longs.size(); row++) {
+        if ((all[row] ^ flip) <= last) {
+          return false;
+        }
+      }
+      return true;
+    }
+
     /** Quickly drops numbers that come after the bound, as nearly all do. */
     private int dropLater(Vector values, Vector bound, int[] rows, int count) {
       boolean[] nulls = nullsFirst ? values.nulls() : null;
@@ -124,6 +142,10 @@ public final class RowOrder {
 
   /** The rows that come before the one row of another batch, or perhaps tie with it, ascending. */
   int[] rowsBefore(Batch batch, Batch bound, boolean withTies) {
+    Key first = keys.get(0);
+    if (first.areAllLater(batch.column(first.position), bound.column(first.position))) {
+      return new int[0];
+    }
     int[] tied = RowNumbers.range(0, batch.size());
     int count = tied.length;
     BitSet before = new BitSet(count);

@@ -7,13 +7,16 @@ import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
+import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -136,22 +139,43 @@ final class SampleSort {
   }
 
   private BatchStream read(List<Chunk> chunks, int range) {
-    IntFunction<Batch> pieceOf =
-        at -> {
-          Chunk chunk = chunks.get(at);
-          return chunk.rows.slice(
-              chunk.starts[range], chunk.starts[range + 1] - chunk.starts[range]);
-        };
+    int[] firsts = chunks.stream().mapToInt(chunk -> chunk.starts[range]).toArray();
+    int[] counts = new int[firsts.length];
+    Arrays.setAll(counts, at -> chunks.get(at).starts[range + 1] - firsts[at]);
     if (range < cuts.size() && cuts.get(range).isAfterTies) {
-      return BatchStream.concat(chunks.size(), at -> BatchStream.slicing(pieceOf.apply(at)));
+      return BatchStream.concat(
+          chunks.size(),
+          at -> BatchStream.slicing(chunks.get(at).rows.slice(firsts[at], counts[at])));
     }
-    Batch all =
-        Batch.concat(
-            types,
-            IntStream.range(0, chunks.size())
-                .mapToObj(pieceOf)
-                .filter(piece -> piece.size() > 0)
-                .toList());
-    return Stage.of(all, order.sort(all), all.size()).onOneThread();
+    int size = Arrays.stream(counts).sum();
+    List<Vector> columns = new ArrayList<>();
+    for (DataType type : types) {
+      int position = columns.size();
+      List<Vector> sources = chunks.stream().map(chunk -> chunk.rows.column(position)).toList();
+      columns.add(gather(type, sources, firsts, counts, size));
+    }
+    Batch all = new Batch(columns, size);
+    return Stage.of(all, order.sort(all), size).onOneThread();
+  }
+
+  /** A run of each source. The runs are short, so plain longs are spared a vector for each. */
+  private static Vector gather(
+      DataType type, List<Vector> sources, int[] firsts, int[] counts, int size) {
+    if (!sources.stream().allMatch(each -> each instanceof LongVector && each.nulls() == null)) {
+      return Vectors.concat(
+          type,
+          IntStream.range(0, counts.length)
+              .filter(at -> counts[at] > 0)
+              .mapToObj(at -> sources.get(at).slice(firsts[at], counts[at]))
+              .toList());
+    }
+    long[] values = new long[size];
+    LongBounds bounds = LongBounds.EMPTY;
+    for (int at = 0, done = 0; at < counts.length; done += counts[at++]) {
+      LongVector source = (LongVector) sources.get(at);
+      System.arraycopy(source.values(), firsts[at], values, done, counts[at]);
+      bounds = bounds.union(source.bounds());
+    }
+    return new LongVector(type, values, size, null, bounds);
   }
 }

@@ -37,24 +37,27 @@ final class DoubleColumn extends StoredColumn {
   /** Ranges of doubles are ranges of their ordered bits. */
   @Override
   public RowFilter test(ValueSet set, DataType type) {
-    if (!(set instanceof RangeSet ranges) || set.containsNull()) {
+    if (!(set instanceof RangeSet ranges) || (set.containsNull() && validity().hasNulls())) {
       return super.test(set, type);
     }
     LongSet.Runs runs = new LongSet.Runs();
     for (Range range : ranges.ranges()) {
       long first =
-          range.low() instanceof Number low
-              ? RowSorter.orderedBits(low.doubleValue()) + (range.includesLow() ? 0 : 1)
+          range.low() instanceof Number from
+              ? RowSorter.orderedBits(from.doubleValue()) + (range.includesLow() ? 0 : 1)
               : Long.MIN_VALUE;
       long last =
-          range.high() instanceof Number high
-              ? RowSorter.orderedBits(high.doubleValue()) - (range.includesHigh() ? 0 : 1)
+          range.high() instanceof Number to
+              ? RowSorter.orderedBits(to.doubleValue()) - (range.includesHigh() ? 0 : 1)
               : Long.MAX_VALUE;
       if (first <= last) {
         runs.add(first, last);
       }
     }
     LongSet members = runs.build();
+    Range only = ranges.ranges().size() == 1 ? ranges.ranges().get(0) : Range.ALL;
+    double low = only.low() instanceof Number end ? end.doubleValue() : Double.NEGATIVE_INFINITY;
+    double high = only.high() instanceof Number end ? end.doubleValue() : Double.POSITIVE_INFINITY;
     return new RowFilter() {
       @Override
       public double cost() {
@@ -63,6 +66,10 @@ final class DoubleColumn extends StoredColumn {
 
       @Override
       public void narrow(SelectionVector rows) {
+        if (rows.isRun() && areAllOutside(rows.row(0), rows.size(), low, high)) {
+          rows.clear();
+          return;
+        }
         int[] listed = rows.listed();
         long[] bits = new long[rows.size()];
         for (int at = 0; at < bits.length; at++) {
@@ -72,5 +79,16 @@ final class DoubleColumn extends StoredColumn {
         validity().dropNulls(rows);
       }
     };
+  }
+
+  /** The quick way past a run that a narrow range rules out. NaN is never known to be outside. */
+  private boolean areAllOutside(int first, int count, double low, double high) {
+    for (int row = first; row < first + count; row++) {
+      double value = values.get(row);
+      if (!(value < low || value > high)) {
+        return false;
+      }
+    }
+    return true;
   }
 }
