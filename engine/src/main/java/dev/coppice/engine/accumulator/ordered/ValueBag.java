@@ -22,7 +22,7 @@ final class ValueBag {
   private static final int CELLS_PER_ENTRY = 4;
 
   /** Less than this is not worth a file. */
-  private static final long LEAST_ROOM = BatchSizes.orTiny(1 << 20, 1 << 13);
+  private static final long LEAST_ROOM = BatchSizes.orTiny(1 << 17, 1 << 13);
 
   /** What sorting takes for each entry. */
   private static final int SORT_BYTES = 64;
@@ -151,7 +151,7 @@ final class ValueBag {
       forEach(action);
       return;
     }
-    long most = Math.min(1 << 24, Math.max(room(), 4 * LEAST_ROOM) / SORT_BYTES);
+    long most = Math.min(1 << 24, Math.max(room(), 32 * LEAST_ROOM) / SORT_BYTES);
     long passes = 1 + entryCount() / most;
     for (long pass = 0; pass < passes; pass++) {
       action.accept(combinedPart(pass, passes, most));
