@@ -38,6 +38,7 @@ public final class PickedValue implements Accumulator {
   private long @Nullable [] keys = new long[0];
 
   /** The picked rows of some groups, and where each stands among the groups that were asked for. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Picks(Batch rows, int[] positions) {}
 
   private PickedValue(List<DataType> arguments, int sign) {

@@ -21,6 +21,7 @@ final class BufferedRows {
   private @Nullable GroupedRows arranged;
 
   /** Some rows that were held. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Contents(Batch arguments, int[] groupOfRow) {}
 
   BufferedRows(List<DataType> types) {

@@ -45,6 +45,7 @@ final class ValueBag {
   private record Spilled(ScratchFile file, long offset, int length) {}
 
   /** The listed entries, and their places by group. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Index(CountedValues entries, int[] places, int[] starts) {}
 
   ValueBag(MemoryAccount memory) {

@@ -32,8 +32,11 @@ public final class ScanFeedback {
     Threshold threshold = SortOperator.thresholdFor(sort.keys());
     if (!sort.keys().isEmpty()) {
       Variable key = sort.keys().get(0).column();
-      thresholds.compute(
-          key, (same, old) -> SortOperator.isTopN(sort.keys(), rowsNeeded) ? threshold : null);
+      // A sort above may have the same key.
+      thresholds.remove(key);
+      if (SortOperator.isTopN(sort.keys(), rowsNeeded)) {
+        thresholds.put(key, threshold);
+      }
     }
     return threshold;
   }

@@ -38,6 +38,7 @@ final class SampleSort {
   private record Cut(int row, boolean isAfterTies) {}
 
   /** Sorted rows, where each range of them starts, and where the last ends. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Chunk(Batch rows, int[] starts) {}
 
   private final RowOrder order;

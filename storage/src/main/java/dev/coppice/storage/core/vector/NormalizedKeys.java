@@ -15,6 +15,7 @@ final class NormalizedKeys {
   sealed interface Field {}
 
   /** A row's bits are {@code (values[row] ^ flip) - least}. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Bits(long[] values, long flip, long least, int width) implements Field {}
 
   /** Texts that are too many to rank. A field before it has set the NULLs apart. */

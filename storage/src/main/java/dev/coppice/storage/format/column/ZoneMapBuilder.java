@@ -2,6 +2,7 @@ package dev.coppice.storage.format.column;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes the {@code ZoneMap} of a column as its segment is written. */
 public final class ZoneMapBuilder {
-  /** The code points of a text that a range keeps. */
-  private static final int TEXT_PREFIX = 64;
-
   private ZoneMapBuilder() {}
 
   public static int nullCount(Vector values) {
@@ -87,7 +85,7 @@ public final class ZoneMapBuilder {
   }
 
   private static String prefix(String text) {
-    int kept = Math.min(TEXT_PREFIX, text.codePointCount(0, text.length()));
+    int kept = Math.min(ZoneMap.TEXT_PREFIX, text.codePointCount(0, text.length()));
     return text.substring(0, text.offsetByCodePoints(0, kept));
   }
 }
