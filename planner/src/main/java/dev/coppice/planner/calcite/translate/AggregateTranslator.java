@@ -153,10 +153,10 @@ final class AggregateTranslator {
   private SqlNode withAlias(SqlNode key) {
     return key instanceof SqlIdentifier
         ? key
-        : Iterables.find(
-            select.getSelectList(),
-            item -> key.equalsDeep(SqlUtil.stripAs(item), Litmus.IGNORE),
-            key);
+        : Iterables.tryFind(
+                select.getSelectList(),
+                item -> key.equalsDeep(SqlUtil.stripAs(item), Litmus.IGNORE))
+            .or(key);
   }
 
   private static boolean isGrouping(SqlCall call) {
@@ -195,7 +195,9 @@ final class AggregateTranslator {
     if (arguments.contains(-1)) {
       throw Positions.of(call)
           .error(ErrorCode.NOT_GROUPED, "each argument of GROUPING must be a key of GROUP BY");
-    } else if (setNumber == null) {
+    }
+    Variable number = setNumber;
+    if (number == null) {
       return Literal.bigint(0);
     }
     Map<Long, List<Expression>> setsByFlags = new LinkedHashMap<>();
@@ -210,7 +212,7 @@ final class AggregateTranslator {
     List<Case.When> branches = new ArrayList<>();
     setsByFlags.forEach(
         (flags, numbers) ->
-            branches.add(new Case.When(new InList(setNumber, numbers), Literal.bigint(flags))));
+            branches.add(new Case.When(new InList(number, numbers), Literal.bigint(flags))));
     Literal none = Literal.bigint(0);
     return branches.isEmpty() ? none : new Case(branches, none, DataType.BIGINT);
   }
