@@ -67,7 +67,7 @@ SELECT SUM(CASE WHEN fare < 0 THEN (SELECT opens FROM offers) ELSE fare END) FRO
 
 SELECT day, n FROM (SELECT day, COUNT(*) OVER (PARTITION BY day) AS n FROM trips) WHERE day = 8;
 --| 8 | 1
---> plan WINDOW SORT
+--> plan WINDOW BUFFER
 --> reads TRIPS: W2
 
 SELECT day, n FROM (SELECT day, COUNT(*) OVER (PARTITION BY fare) AS n FROM trips) WHERE day = 8;

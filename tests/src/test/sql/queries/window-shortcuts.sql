@@ -88,6 +88,12 @@ FROM bids WHERE lot IS NOT NULL AND id < 7 ORDER BY id;
 --> plan WINDOW BUFFER
 --> never WINDOW SORT
 
+-- An average has 16 places, so its product with a fraction is rounded, half away from zero.
+SELECT id, mean * 1.5, -0.25 * mean, mean * 900.01
+FROM (SELECT id, AVG(id * id - 40) OVER (PARTITION BY lot) AS mean FROM bids) b WHERE id IN (2, 4) ORDER BY id;
+--| 2 | 10.0000000000000001 | -1.6666666666666667 | 6000.0666666666666967
+--| 4 | 52.0000000000000001 | -8.6666666666666667 | 31200.3466666666666967
+
 -- These share the partitions of the first.
 SELECT id, ROW_NUMBER() OVER (PARTITION BY bidder, lot ORDER BY id DESC), MAX(id) OVER (PARTITION BY lot),
   LAG(id, 1, 0) OVER (PARTITION BY lot ORDER BY id), RANK() OVER (PARTITION BY lot ORDER BY odds)

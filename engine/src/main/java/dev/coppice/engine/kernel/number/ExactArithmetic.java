@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -87,9 +88,47 @@ public final class ExactArithmetic {
       multiply(lefts.values(), rights.values(), result.highs(), result.lows());
       return result.build();
     }
-    return products == null
-        ? Fraction.of(List.of(left, right), List.of(MULTIPLY, MULTIPLY), operation.builder())
-        : operation.checked(products, digits(left) + digits(right));
+    if (products != null) {
+      return operation.checked(products, digits(left) + digits(right));
+    }
+    ExactBuilder result = operation.builder();
+    return roundProducts(left, right, result) || roundProducts(right, left, result)
+        ? result.build()
+        : Fraction.of(List.of(left, right), List.of(MULTIPLY, MULTIPLY), result);
+  }
+
+  /** For a long of many places times a short one, as in {@code AVG(x) * 1.1}; false for others. */
+  private static boolean roundProducts(Vector numbers, Vector factors, ExactBuilder result) {
+    int dropped = numbers.type().scale() + factors.type().scale() - result.type().scale();
+    if (dropped <= 0
+        || dropped > Decimals.LONG_DIGITS
+        || result.type().isFloating()
+        || !(numbers instanceof LongVector longs)) {
+      return false;
+    }
+    long power = Decimals.powerOfTen(dropped);
+    LongVector small =
+        LongLoops.within(factors, LongVector.ALL_BITS - 1 - LongVector.bitsOf(power));
+    if (small != null) {
+      multiply(longs.values(), small.values(), power, result.highs(), result.lows());
+    }
+    return small != null;
+  }
+
+  /** Each product over a power of ten. Only what the number has below that power is rounded. */
+  private static void multiply(
+      long[] numbers, long[] factors, long power, long[] highs, long[] lows) {
+    for (int row = 0; row < lows.length; row++) {
+      long whole = numbers[row] / power;
+      long rest = (numbers[row] - whole * power) * factors[row];
+      long sign = rest >> 63;
+      long rounded = (rest + (((power / 2) ^ sign) - sign)) / power;
+      long product = whole * factors[row];
+      long low = product + rounded;
+      long carry = ((product & rounded) | ((product | rounded) & ~low)) >>> 63;
+      lows[row] = low;
+      highs[row] = Math.multiplyHigh(whole, factors[row]) + (rounded >> 63) + carry;
+    }
   }
 
   private static void multiply(long[] lefts, long[] rights, long[] highs, long[] lows) {
