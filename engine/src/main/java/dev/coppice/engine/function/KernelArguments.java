@@ -27,7 +27,9 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -50,11 +52,13 @@ public record KernelArguments(
     SessionContext session,
     Snapshot catalog,
     Memory memory) {
-  /** What one call keeps from batch to batch, for one thread: the last thing that was prepared. */
+  /** What one call keeps from batch to batch, for one thread: what it prepared of each entry. */
   public static final class Memory {
+    private static final int MOST_ENTRIES = 128;
+
     private @Nullable Class<?> maker;
     private List<TextArray> sources = List.of();
-    private @Nullable Object made;
+    private Map<Integer, Object> made = new HashMap<>();
   }
 
   /** A batch of shorter texts is done too soon for a cancel to be kept waiting. */
@@ -141,18 +145,29 @@ public record KernelArguments(
 
   /**
    * Something made from the text arguments from a position on, such as a mask or a pattern. It is
-   * made again only at a row where they change, and so of constants just once for all batches.
+   * made again only at a row where they change. If they are constants, or the first has few entries
+   * as a small table's column does, it is made just once for each entry.
    */
   <T> IntFunction<T> prepared(int firstPosition, IntFunction<T> prepare) {
     boolean constant = isConstantText(firstPosition);
+    boolean few =
+        constant
+            || (isConstantText(firstPosition + 1)
+                && texts(firstPosition).entryCount() <= Memory.MOST_ENTRIES);
+    Map<Integer, Object> made = few ? recall(firstPosition, prepare.getClass()) : Map.of();
     return new IntFunction<>() {
       private @Nullable T prepared;
       private int preparedAt;
 
       @Override
+      @SuppressWarnings("unchecked") // The same code made it.
       public T apply(int row) {
         if (prepared == null || !(constant || sameText(firstPosition, preparedAt, row))) {
-          prepared = constant ? remembered(firstPosition, prepare, row) : prepare.apply(row);
+          int entry = constant ? 0 : texts(firstPosition).codes()[row];
+          prepared =
+              few
+                  ? (T) made.computeIfAbsent(entry, unused -> prepare.apply(row))
+                  : prepare.apply(row);
           preparedAt = row;
         }
         return prepared;
@@ -160,20 +175,18 @@ public record KernelArguments(
     };
   }
 
-  @SuppressWarnings("unchecked") // The same code made it.
-  private <T> T remembered(int firstPosition, IntFunction<T> prepare, int row) {
+  /** What the same code has made of the same entries. */
+  private Map<Integer, Object> recall(int firstPosition, Class<?> maker) {
     List<TextArray> sources = new ArrayList<>();
     for (int position = firstPosition; position < count(); position++) {
       sources.add(texts(position).entries());
     }
-    if (memory.made == null
-        || memory.maker != prepare.getClass()
-        || !memory.sources.equals(sources)) {
-      memory.made = prepare.apply(row);
-      memory.maker = prepare.getClass();
+    if (memory.maker != maker || !memory.sources.equals(sources)) {
+      memory.made = new HashMap<>();
+      memory.maker = maker;
       memory.sources = sources;
     }
-    return (T) memory.made;
+    return memory.made;
   }
 
   /** Whether the text arguments from a position on have one value, NULLs aside, for all rows. */

@@ -90,8 +90,8 @@ final class TextFormatting {
     int scale = numbers.type().scale();
     boolean dropsZeros = declared.dropsZeros();
     int shown = dropsZeros ? scale : declared.scale();
-    long room = "-.".length() + Math.max(1, mostDigits - scale) + shown;
-    byte[] bytes = TextOutput.allocate(size, room * size);
+    int room = "-.".length() + Math.max(1, mostDigits - scale) + shown;
+    byte[] bytes = TextOutput.allocate(size, (long) room * size);
     long[] units = numbers.values();
     int[] ends = new int[size + 1];
     int end = 0;

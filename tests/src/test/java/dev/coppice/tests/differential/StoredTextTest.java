@@ -48,6 +48,8 @@ class StoredTextTest {
       rare IS NULL AND s < '1'
       REGEXP_LIKE(s, '^[a-f]+\\W.*[0-4]$') => regexp_matches(s, '^[a-f]+\\W.*[0-4]$')
       word LIKE '%-2_9%'
+      s LIKE '%' || code || ' oak%'
+      REGEXP_LIKE(s, code || '$') => regexp_matches(s, code || '$')
       code <> 'none' AND MOD(n, 2) = 0 AND CAST(code AS INTEGER) > 4""";
 
   private static final String VALUES =

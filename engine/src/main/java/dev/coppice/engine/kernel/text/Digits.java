@@ -48,9 +48,9 @@ public final class Digits {
   /** A byte for each digit, the first lowest. All parts of a word are divided by one product. */
   private static long spread(int number) {
     long fours = number / 10_000 | (long) (number % 10_000) << 32;
-    long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
     long twos = hundreds | (fours - 100 * hundreds) << 16;
-    long tens = (twos * 103 >>> 10) & 0x000F000F000F000FL;
+    long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
     return tens | (twos - 10 * tens) << 8;
   }
 }

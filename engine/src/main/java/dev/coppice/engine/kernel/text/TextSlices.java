@@ -69,10 +69,6 @@ public final class TextSlices {
     return this;
   }
 
-  public Utf8 get(int row) {
-    return new Utf8(bytes, starts[row], ends[row]);
-  }
-
   /** Drops so many characters from the start of each. */
   public TextSlices skip(long[] counts) {
     for (int row = 0; row < starts.length; row++) {

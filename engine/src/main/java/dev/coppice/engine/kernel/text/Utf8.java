@@ -83,7 +83,7 @@ public final class Utf8 {
       long continuing = word & ~(word << 1) & HIGH_BITS;
       long within = continuing << (Byte.SIZE * Math.max(0, at + Long.BYTES - to));
       // The product adds all the bytes up in the highest.
-      length -= (int) ((within >>> 7) * EACH_BYTE >>> 56);
+      length -= (int) (((within >>> 7) * EACH_BYTE) >>> 56);
     }
     return length;
   }
@@ -303,12 +303,18 @@ public final class Utf8 {
     long firsts = EACH_BYTE * (bytes[from] & 0xFF);
     long lasts = EACH_BYTE * (bytes[to - 1] & 0xFF);
     int stop = end - span;
+    int safeStop = Math.min(end, text.length - Long.BYTES + 1) - span;
     for (int at = start; at < stop; at += Long.BYTES) {
-      long misses =
-          (LittleEndian.getPadded(text, at) ^ firsts)
-              | (LittleEndian.getPadded(text, at + span) ^ lasts);
-      // Marks every zero byte, and at times a byte above one, which the comparison then rejects.
-      long candidates = (misses - EACH_BYTE) & ~misses & HIGH_BITS;
+      while (at < safeStop
+          && candidates(
+                  LittleEndian.get(text, at) ^ firsts, LittleEndian.get(text, at + span) ^ lasts)
+              == 0) {
+        at += Long.BYTES;
+      }
+      long candidates =
+          candidates(
+              LittleEndian.getPadded(text, at) ^ firsts,
+              LittleEndian.getPadded(text, at + span) ^ lasts);
       for (; candidates != 0; candidates &= candidates - 1) {
         int candidate = at + Long.numberOfTrailingZeros(candidates) / Byte.SIZE;
         if (candidate < stop && liesAt(text, candidate)) {
@@ -317,6 +323,12 @@ public final class Utf8 {
       }
     }
     return -1;
+  }
+
+  /** Marks each byte that is zero in both words, and at times a byte above such a one. */
+  private static long candidates(long one, long other) {
+    long misses = one | other;
+    return (misses - EACH_BYTE) & ~misses & HIGH_BITS;
   }
 
   /** The offset after the character that starts at another; at the end, one more than that. */

@@ -75,7 +75,7 @@ public abstract class Dfa<S> {
     int at = state << Byte.SIZE | unit;
     if (at >= transitions.length) {
       int known = transitions.length;
-      transitions = Arrays.copyOf(transitions, (state + 4) * 3 / 2 << Byte.SIZE);
+      transitions = Arrays.copyOf(transitions, ((state + 4) * 3 / 2) << Byte.SIZE);
       Arrays.fill(transitions, known, transitions.length, (char) UNKNOWN);
     }
     if (transitions[at] == UNKNOWN) {
