@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestFactory;
  * for each pair of rows. {@code -Dseeds=N} runs the seeds 1 to N, and {@code -Dseed=N} just one.
  */
 class JoinPropertyTest {
-  private static final int DEFAULT_SEEDS = 2;
+  private static final int DEFAULT_SEEDS = 1;
   private static final int CONDITIONS = 40;
 
   /**

@@ -35,8 +35,10 @@ final class SmallJvm {
       SmallJvm jvm = new SmallJvm(connection);
       jvm.deepQueriesBreakNothing();
       jvm.largeValuesFitTheHeap();
-      jvm.recursionsEnd();
       jvm.largeStatementsAreNotKept();
+    }
+    try (Connection cramped = DriverManager.getConnection("jdbc:coppice:;memory_limit=16MB")) {
+      new SmallJvm(cramped).recursionsEnd();
     }
   }
 
@@ -83,7 +85,7 @@ final class SmallJvm {
   private void recursionsEnd() {
     for (String step :
         new String[] {
-          "ALL SELECT r.s FROM r, f",
+          "ALL SELECT s FROM r, generate_series(0, 2) AS g(n)",
           "SELECT s || RPAD('x', 4000) FROM r",
           "SELECT s || n FROM r, generate_series(0, 2) AS g(n)"
         }) {

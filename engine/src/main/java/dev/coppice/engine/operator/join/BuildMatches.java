@@ -4,7 +4,6 @@ import dev.coppice.engine.operator.join.table.Candidates;
 import dev.coppice.storage.core.vector.RowNumbers;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * Which build rows have found a match. Threads write without a lock: whatever one of them reads was
@@ -13,8 +12,8 @@ import java.util.Map;
 final class BuildMatches {
   private final boolean[] flags;
 
-  /** For each list of rows, by identity: how many from each position on are known to be matched. */
-  private final Map<int[], int[]> skipsOfLists = new IdentityHashMap<>();
+  /** For each list of rows: how many from each position on are known to be matched. */
+  private final IdentityHashMap<int[], int[]> skipsOfLists = new IdentityHashMap<>();
 
   BuildMatches(int rowCount) {
     flags = new boolean[rowCount];

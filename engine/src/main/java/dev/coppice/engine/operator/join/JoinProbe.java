@@ -153,7 +153,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
         int end = runs.ends[row];
         int at = skipper == null ? runs.starts[row] : skipper.next(row, runs.starts[row], end);
         settled[row] |= at < end;
-        for (; buildMatches != null && skipper != null && at < end; ) {
+        while (buildMatches != null && skipper != null && at < end) {
           buildMatches.mark(runs.rows[at]);
           at = skipper.next(row, at + 1, end);
         }
