@@ -152,6 +152,30 @@ class FilePruningTest extends Folder {
     assertThat(analysisOf(select + "n = 140001")).contains("read 270000 rows in 3 of 3 row groups");
   }
 
+  @Test
+  void aDamagedPageIndexIsAnOrdinaryError() throws Exception {
+    run("COPY (SELECT n FROM generate_series(1, 20000) AS g(n)) TO '~/t.parquet'");
+    changeFooter(
+        "t.parquet",
+        footer -> footer.getRow_groups().get(0).getColumns().get(0).setColumn_index_length(7));
+    assertRefused("SELECT n FROM '~/t.parquet' WHERE n = 5", "t.parquet is damaged", "page index");
+  }
+
+  /** So little memory leaves one reader, which takes all the row groups as one morsel. */
+  @Test
+  void wideRowsAreReadByFewerThreads() throws Exception {
+    runInDuckDb(
+        "COPY (SELECT n, repeat(n::VARCHAR, 400) AS s FROM range(1000, 9192) r(n)) TO '~/t.parquet' (ROW_GROUP_SIZE 4096)");
+    try (Connection cramped = DriverManager.getConnection("jdbc:coppice:;memory_limit=16MB")) {
+      assertThat(
+              Jdbc.query(
+                  cramped,
+                  "SELECT n FROM '%s/t.parquet' WHERE LENGTH(s) = 1600 ORDER BY n DESC LIMIT 1 OFFSET 5000"
+                      .formatted(folder)))
+          .containsExactly("4191");
+    }
+  }
+
   /** Threads share the rows of a lone row group, each from the middle of a page. */
   @Test
   void aLongRowGroupKeepsItsOrder() throws Exception {
