@@ -137,14 +137,14 @@ final class LeadingRows {
    * again: when the latest rows are wanted, each row leads its partition as it comes.
    */
   private final class Reader implements MorselReader {
-    private record Waiting(Batch rows, int[] partitions) {}
 
     private final MorselReader input;
     private final int[] keyPositions;
     private final MemoryAccount memory;
     private final MemoryAccount.Reservation ofHeaps;
     private final long room;
-    private final List<Waiting> waiting = new ArrayList<>();
+    private final List<Batch> waiting = new ArrayList<>();
+    private final List<int[]> partitionsOfWaiting = new ArrayList<>();
     private long waitingBytes;
 
     /** Null once the partitions have turned out too many. */
@@ -183,7 +183,8 @@ final class LeadingRows {
       if (rows.length > 0) {
         Batch kept =
             rows.length == batch.size() ? batch : batch.take(rows, rows.length).compacted();
-        waiting.add(new Waiting(kept, RowNumbers.take(partitions, rows, rows.length)));
+        waiting.add(kept);
+        partitionsOfWaiting.add(RowNumbers.take(partitions, rows, rows.length));
         waitingBytes += bytesOf(kept);
       }
       return waitingBytes > Math.min(room, MOST_WAITING_BYTES) ? release() : BatchStream.NONE;
@@ -206,11 +207,12 @@ final class LeadingRows {
 
     private BatchStream release() {
       Queue<Batch> passed = new ArrayDeque<>();
-      for (Waiting each : waiting) {
-        int[] rows = within(key.of(each.rows()), each.partitions());
-        passed.add(each.rows().take(rows, rows.length).compacted());
+      for (Batch batch : waiting) {
+        int[] rows = within(key.of(batch), partitionsOfWaiting.get(passed.size()));
+        passed.add(batch.take(rows, rows.length).compacted());
       }
       waiting.clear();
+      partitionsOfWaiting.clear();
       waitingBytes = 0;
       return passed::poll;
     }

@@ -38,6 +38,7 @@ class FrameFunctionsTest {
   private final Random random = new Random(3);
 
   /** Where the one run of a row's frame starts and ends, before it is kept within the rows. */
+  @SuppressWarnings("ImmutableEnumChecker") // The operators have no state.
   private enum Shape {
     RUNNING(row -> 0, row -> row + 1),
     MOVING(row -> row - 6, row -> row + 3),
