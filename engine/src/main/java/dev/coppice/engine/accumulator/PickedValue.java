@@ -77,7 +77,7 @@ public final class PickedValue implements Accumulator {
     held.add(batch);
     long[] values = keys == null || sign == 0 ? null : asLongs(lastOf(batch));
     keys = values == null || keys == null ? null : groups.fit(keys);
-    if (values == null || keys == null
+    if ((values == null || keys == null)
         ? pickByComparing(groups.ids())
         : pickByKeys(groups.ids(), values, keys)) {
       heldRows += batch.size();

@@ -1,6 +1,5 @@
 package dev.coppice.engine.expression;
 
-import com.google.common.collect.Lists;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.function.ScalarOverload;
 import dev.coppice.engine.fusion.Formula;
@@ -325,11 +324,9 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
             branch ->
                 numbered.add(new Case.When(branch.condition(), Literal.bigint(numbered.size()))));
     Evaluator numbers = fused(new Case(numbered, Literal.bigint(numbered.size()), DataType.BIGINT));
-    Vector labels =
-        Vectors.of(
-            choice.type(),
-            Lists.<Expression, @Nullable Object>transform(
-                choice.results(), result -> ((Literal) result).value()));
+    List<@Nullable Object> texts = new ArrayList<>();
+    choice.results().forEach(result -> texts.add(((Literal) result).value()));
+    Vector labels = Vectors.of(choice.type(), texts);
     return Evaluators.mapped(
         numbers, choice.type(), found -> labels.take(((LongVector) found).toInts(), found.size()));
   }

@@ -70,7 +70,9 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
 
   /** Null unless the loop can do the expression's last step itself. */
   @Nullable Term computed(Expression expression) {
-    return expression.flatten().count() > MOST_NODES ? null : expression.accept(this);
+    return expression.flatten().count() > MOST_NODES
+        ? null
+        : expression.<@Nullable Term>accept(this);
   }
 
   /** A term for any expression, if need be one that the kernels compute all of. */
@@ -86,7 +88,7 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     } else if (expression.isConstant()) {
       return constant(expression);
     }
-    term = expression.accept(this);
+    term = expression.<@Nullable Term>accept(this);
     if (term == null && (!isGuarded || isCheap(expression))) {
       term = asInput(expression);
     }

@@ -41,6 +41,7 @@ public final class ColumnUpdater implements AutoCloseable {
    * @param rows ascending
    * @param columns at working scales that are enough for the segment's other rows too
    */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   public record NewValues(int[] rows, List<Vector> columns) {}
 
   private record Task(long bytes, Supplier<Map<Integer, SegmentColumn>> work) {}

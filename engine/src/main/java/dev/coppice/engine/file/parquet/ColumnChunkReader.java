@@ -222,6 +222,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     return stored.read(input, buffer, isOurs ? size : 0);
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
   private Page decompress(ByteBuffer stored, int size) {
     CompressionCodec codec = requireNonNull(chunk.getCodec());
     ByteSource.require(size >= 0 || codec == CompressionCodec.UNCOMPRESSED);

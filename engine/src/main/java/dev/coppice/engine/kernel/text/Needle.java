@@ -37,7 +37,7 @@ public final class Needle {
         entry++;
       }
       if (found + text.byteCount() <= entries.end(entry)) {
-        positions[entry] = Utf8.length(entries.bytes(), entries.start(entry), found) + 1;
+        positions[entry] = Utf8.length(entries.bytes(), entries.start(entry), found) + 1L;
       }
     }
     return texts.byRow(positions);

@@ -42,7 +42,7 @@ public final class TextLengths {
   private static long[] differences(int[] offsets) {
     long[] lengths = new long[offsets.length - 1];
     for (int entry = 0; entry < lengths.length; entry++) {
-      lengths[entry] = offsets[entry + 1] - offsets[entry];
+      lengths[entry] = (long) offsets[entry + 1] - offsets[entry];
     }
     return lengths;
   }

@@ -53,6 +53,7 @@ final class PartialsLoop {
    *     and of the two halves of the fractions
    * @param skipped the cell that counts the rows which the call passed over
    */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Output(
       AlgebraicAccumulator accumulator, DataType type, int[] partials, int skipped) {}
 

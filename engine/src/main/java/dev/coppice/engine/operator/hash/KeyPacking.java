@@ -175,7 +175,7 @@ final class KeyPacking {
       long[] codes = rows.codes(column);
       boolean[] nulls = rows.nulls(column);
       for (int row = from; row < from + count; row++) {
-        boolean fits = nulls != null && nulls[row] ? range.hasNull : range.has(codes[row]);
+        boolean fits = (nulls != null && nulls[row]) ? range.hasNull : range.has(codes[row]);
         marks[row] |= fits ? 0 : KeyTable.ABSENT;
       }
     }

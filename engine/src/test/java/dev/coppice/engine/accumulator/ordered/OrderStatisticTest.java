@@ -35,7 +35,12 @@ class OrderStatisticTest {
     for (int seed = 0; seed < 150; seed++) {
       Random random = new Random(seed);
       try (OperatorFixture run = OperatorFixture.withAmpleMemory()) {
-        check(run, random, Kind.values()[1 + seed % 3], values(random), 1 + random.nextInt(12));
+        check(
+            run,
+            random,
+            List.of(Kind.CONTINUOUS, Kind.DISCRETE, Kind.MODE).get(seed % 3),
+            values(random),
+            1 + random.nextInt(12));
       }
     }
   }

@@ -53,7 +53,8 @@ record SolveDifferences(Join join, FunctionLibrary functions) {
       Expression other = ends.get(1 - free);
       if (!areApart(value, other, gap)) {
         continue;
-      } else if (isDistance) {
+      }
+      if (isDistance) {
         return within(test.operator(), value, other, gap);
       } else if (isExact(value, other, gap)) {
         return List.of(

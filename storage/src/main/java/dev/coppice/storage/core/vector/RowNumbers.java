@@ -50,6 +50,7 @@ public final class RowNumbers {
   }
 
   /** The rows that are NULL in either mask. The result may be one of the two. */
+  @SuppressWarnings("ShortCircuitBoolean") // A branch for each row would often be misguessed.
   public static boolean @Nullable [] eitherNull(
       boolean @Nullable [] left, boolean @Nullable [] right, int count) {
     if (left == null || right == null) {

@@ -1,9 +1,9 @@
 package dev.coppice.storage.format.encode;
 
 import dev.coppice.storage.core.vector.LongBounds;
-import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.column.RowFilter;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,8 @@ final class BlockBounds {
 
   /** As {@link FieldProperties#BLOCKS} has them, for numbers that are stored divided. */
   String toProperty(long divisor) {
-    ByteBuffer ends = ArrowColumn.allocate(16 * blocks.length);
+    ByteBuffer ends = ByteBuffer.allocate(16 * blocks.length);
+    ends.order(ByteOrder.LITTLE_ENDIAN);
     for (LongBounds block : blocks) {
       long by = block.isEmpty() ? 1 : divisor;
       ends.putLong(block.least() / by).putLong(block.greatest() / by);

@@ -27,7 +27,7 @@ class RowSorterTest {
       Random random = new Random(seed);
       int size = random.nextInt(seed % 40 == 0 ? 6000 : 200);
       List<RowSorter.Key> keys = new ArrayList<>();
-      Comparator<Integer> expected = (row, other) -> 0;
+      Comparator<Integer> expected = Comparator.comparingInt(any -> 0);
       for (int count = 1 + random.nextInt(4); count > 0; count--) {
         RowSorter.Key key =
             new RowSorter.Key(column(random, size), random.nextBoolean(), random.nextBoolean());
