@@ -2,6 +2,7 @@ package dev.coppice.tests;
 
 import static dev.coppice.tests.support.Jdbc.execute;
 import static dev.coppice.tests.support.Jdbc.query;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -12,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -98,6 +100,21 @@ class SpillTest {
   void theSameRows(String sql) throws SQLException {
     assertThat(digest(spilling(sql).stream().sorted().toList()))
         .isEqualTo(digest(query(roomy, sql).stream().sorted().toList()));
+  }
+
+  /**
+   * Fused loops keep partial results of their own, which must not hide how large the groups are.
+   */
+  @Test
+  void manySumsOfFusedLoops() throws SQLException {
+    String sums =
+        IntStream.range(0, 24).mapToObj("SUM(n * 2 + %s)"::formatted).collect(joining(", "));
+    execute(cramped, "ALTER SESSION SET fusion_enabled = FORCE");
+    try {
+      theSameRows("SELECT %s FROM b GROUP BY MOD(n, 12000)".formatted(sums));
+    } finally {
+      execute(cramped, "ALTER SESSION SET fusion_enabled = TRUE");
+    }
   }
 
   /** Each in one partition of all rows, in three long ones, and in one long among many short. */

@@ -1,6 +1,5 @@
 package dev.coppice.engine.operator.aggregate;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.AlgebraicAccumulator;
@@ -104,7 +103,7 @@ final class AggregateInput {
     }
     int last = positions.length - 1;
     Batch columns = isFiltered ? new Batch(own.columns().subList(0, last), own.size()) : own;
-    boolean[] skipped = isFiltered ? notTrue((LongVector) own.column(last)) : null;
+    boolean[] skipped = isFiltered ? ((LongVector) own.column(last)).notTrue() : null;
     for (int at = 0; at < casts.size(); at++) {
       if (form.skipsNullsAt(at)) {
         skipped = RowNumbers.eitherNull(skipped, columns.column(at).nulls(), own.size());
@@ -126,14 +125,5 @@ final class AggregateInput {
       columns.set(at, casts.get(at).apply(columns.get(at)));
     }
     return columns;
-  }
-
-  private static boolean[] notTrue(LongVector truths) {
-    boolean[] notTrue = new boolean[truths.size()];
-    long[] values = truths.values();
-    for (int row = 0; row < notTrue.length; row++) {
-      notTrue[row] = values[row] == 0;
-    }
-    return requireNonNull(RowNumbers.eitherNull(notTrue, truths.nulls(), notTrue.length));
   }
 }

@@ -66,6 +66,13 @@ final class DistinctRows {
       long affordable = Byte.SIZE * runner.memory().room() / locals.size();
       long maxBits = Math.min(MOST_BITS, Math.min(affordable, BITS_PER_ROW * expectedRows));
       dense = DenseKeys.covering(rows, maxBits).orElse(null);
+      if (dense != null) {
+        // For all threads at once, lest another set count on the same room.
+        runner
+            .memory()
+            .reserveFor(GroupTable.PURPOSE)
+            .resize(locals.size() * dense.bytesPerThread());
+      }
       isDecided = true;
     }
   }
@@ -94,7 +101,7 @@ final class DistinctRows {
 
     private Local passOnHeld() {
       if (adder == null && dense != null) {
-        adder = dense.adder(runner.memory().reserveFor(GroupTable.PURPOSE));
+        adder = dense.adder();
       }
       for (Batch batch : held) {
         Batch others = adder == null ? batch : adder.apply(batch);

@@ -3,7 +3,6 @@ package dev.coppice.engine.operator.aggregate;
 import com.google.common.collect.Lists;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.Fusion;
-import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Projection;
 import dev.coppice.engine.runtime.pipeline.Sink;
@@ -28,7 +27,6 @@ final class FusedAggregation implements Sink {
   private final AggregationSpec grouping;
   private final Projection projection;
   private final LocalAggregation local;
-  private final MemoryAccount memory;
   private final Function<Batch, BatchStream> allColumns;
   private final List<Calls> calls = new ArrayList<>();
   private @Nullable GroupFinder finder;
@@ -57,7 +55,7 @@ final class FusedAggregation implements Sink {
                   inputs,
                   grouping,
                   projection,
-                  memory)
+                  local.table().memory())
               : null;
     }
 
@@ -86,15 +84,10 @@ final class FusedAggregation implements Sink {
     }
   }
 
-  FusedAggregation(
-      AggregationSpec grouping,
-      Projection projection,
-      LocalAggregation local,
-      MemoryAccount memory) {
+  FusedAggregation(AggregationSpec grouping, Projection projection, LocalAggregation local) {
     this.grouping = grouping;
     this.projection = projection;
     this.local = local;
-    this.memory = memory;
     this.allColumns = projection.operator();
     // Its loops do their own waiting.
     this.rowsToWait = Fusion.rowsToWait(projection.compiler().bindings()) / 4;
@@ -147,6 +140,6 @@ final class FusedAggregation implements Sink {
     if (!others.isEmpty()) {
       calls.add(new Calls(others, false));
     }
-    return new GroupFinder(projection.select(grouping.keys()), local.table(), memory.room());
+    return new GroupFinder(projection.select(grouping.keys()), local.table());
   }
 }

@@ -31,8 +31,7 @@ final class GroupFinder {
   private final CodeTable byKeys;
   private int[] zeros = new int[0];
 
-  /** The room is the memory that the groups may take. */
-  GroupFinder(Projection keys, GroupTable table, long room) {
+  GroupFinder(Projection keys, GroupTable table) {
     this.table = table;
     List<Variable> read =
         keys.values().stream().flatMap(key -> key.variables().stream()).distinct().toList();
@@ -44,7 +43,7 @@ final class GroupFinder {
             .toList();
     this.keys = new Projection(input, keys.outputs(), keys.values(), keys.compiler()).operator();
     this.keysAreColumns = keys.values().equals(read);
-    int slots = (int) Math.min(MOST_SLOTS, room / 256);
+    int slots = (int) Math.min(MOST_SLOTS, table.memory().room() / 256);
     this.bySources = new CodeTable(slots);
     this.byKeys = new CodeTable(slots);
   }

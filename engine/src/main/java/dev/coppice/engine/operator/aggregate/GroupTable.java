@@ -85,6 +85,11 @@ final class GroupTable implements Sink {
     return keyPositions.length;
   }
 
+  /** What is reserved here counts as part of the table. */
+  MemoryAccount memory() {
+    return memory;
+  }
+
   long bytes() {
     return memory.bytes();
   }

@@ -88,10 +88,7 @@ public final class HashAggregation {
             input.input(),
             () ->
                 new FusedAggregation(
-                    grouping,
-                    input,
-                    new LocalAggregation(grouping, 0, runner.memory()),
-                    runner.memory()));
+                    grouping, input, new LocalAggregation(grouping, 0, runner.memory())));
     return sinks.stream().map(FusedAggregation::finish).toList();
   }
 

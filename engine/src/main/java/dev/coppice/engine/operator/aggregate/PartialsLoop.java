@@ -43,6 +43,9 @@ final class PartialsLoop {
   /** MIN and MAX keep the greatest distance from an end of the range that this far spans. */
   private static final long FAR = 1L << 62;
 
+  /** The most that an accumulator takes for a group: that of an AVG. */
+  private static final long ACCUMULATOR_BYTES = 25;
+
   /** The sum or the greatest value of a register. */
   private record Cell(Register value, boolean isSum) {}
 
@@ -224,7 +227,8 @@ final class PartialsLoop {
     groupCount = groups.groupCount();
     if (cells.length < groupCount * layout.size()) {
       int length = Math.max(groupCount * layout.size(), 2 * cells.length);
-      reservation.resize(8L * length);
+      // The accumulators grow only when the cells are handed over, too late to spill.
+      reservation.resize(8L * length + ACCUMULATOR_BYTES * outputs.size() * length / layout.size());
       cells = Arrays.copyOf(cells, length);
     }
     left = left.length < batch.size() ? new int[batch.size()] : left;

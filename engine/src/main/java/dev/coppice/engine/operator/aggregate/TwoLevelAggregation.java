@@ -193,14 +193,8 @@ final class TwoLevelAggregation {
       if (filterPosition < 0) {
         return batch.select(positions);
       }
-      LongVector truths = (LongVector) batch.column(filterPosition);
-      long[] values = truths.values();
-      boolean[] isFalse = new boolean[batch.size()];
-      for (int row = 0; row < isFalse.length; row++) {
-        isFalse[row] = values[row] == 0;
-      }
       List<Vector> columns = new ArrayList<>(batch.select(positions).columns());
-      boolean[] rejected = RowNumbers.eitherNull(isFalse, truths.nulls(), batch.size());
+      boolean[] rejected = ((LongVector) batch.column(filterPosition)).notTrue();
       columns
           .subList(firstArgument, columns.size())
           .replaceAll(

@@ -1,6 +1,5 @@
 package dev.coppice.engine.operator.hash;
 
-import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.storage.core.type.PhysicalType;
@@ -63,10 +62,14 @@ public final class DenseKeys {
     return Arrays.stream(marks).filter(mark -> mark == KeyTable.ABSENT).count() > 1 + half / 8;
   }
 
+  /** What each {@link #adder} takes. */
+  public long bytesPerThread() {
+    return (long) Long.BYTES * wordCount;
+  }
+
   /** For one thread: adds keys to the set, and returns those that it refuses. */
-  public UnaryOperator<Batch> adder(MemoryAccount.Reservation reservation) {
+  public UnaryOperator<Batch> adder() {
     List<KeyCoder> own = coders.stream().map(KeyCoder::forReading).toList();
-    reservation.resize((long) Long.BYTES * wordCount);
     long[] bits = new long[wordCount];
     bitsOfThreads.add(bits);
     return keys -> add(keys, CodedKeys.encode(own, keys, false), bits);

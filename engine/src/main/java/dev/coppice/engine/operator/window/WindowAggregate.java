@@ -121,7 +121,8 @@ final class WindowAggregate implements WindowFunction {
       seenUntil = Ints.ensureCapacity(seenUntil, values.size(), seenUntil.length);
       int[] ends = rows.partitions().ends(page);
       Variable filter = call.filter();
-      boolean[] skipped = filter == null ? null : FrameFunctions.notTrue(rows.column(filter, page));
+      boolean[] skipped =
+          filter == null ? null : ((LongVector) rows.column(filter, page)).notTrue();
       for (int at = 0; at < ids.length; at++) {
         if (seenUntil[ids[at]] != ends[at] && (skipped == null || !skipped[at])) {
           seenUntil[ids[at]] = ends[at];

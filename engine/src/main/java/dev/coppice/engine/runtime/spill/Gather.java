@@ -1,5 +1,6 @@
 package dev.coppice.engine.runtime.spill;
 
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LittleEndian;
@@ -80,8 +81,10 @@ final class Gather {
           new LongVector(column.type(), numbers, size, nulls, Byte.SIZE * width - 1);
       case WIDE -> new WideVector(column.type(), numbers, array(width), size, nulls);
       case DOUBLE -> new DoubleVector(doubles(numbers), size, nulls);
-      case CODED_TEXT ->
-          new TextVector(column.type(), dictionary.entries(), codes(numbers), size, nulls);
+      case CODED_TEXT -> {
+        int[] codes = new LongVector(DataType.INTEGER, numbers, size, null).toInts();
+        yield new TextVector(column.type(), dictionary.entries(), codes, size, nulls);
+      }
     };
   }
 
@@ -154,13 +157,5 @@ final class Gather {
       doubles[row] = Double.longBitsToDouble(bits[row]);
     }
     return doubles;
-  }
-
-  private static int[] codes(long[] ids) {
-    int[] codes = new int[ids.length];
-    for (int row = 0; row < codes.length; row++) {
-      codes[row] = (int) ids[row];
-    }
-    return codes;
   }
 }

@@ -4,12 +4,8 @@ import static dev.coppice.engine.operator.OperatorFixture.row;
 import static dev.coppice.engine.operator.OperatorFixture.rowsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.engine.operator.OperatorFixture;
-import dev.coppice.engine.runtime.memory.MemoryAccount;
-import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.file.ScratchFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -28,10 +24,6 @@ class DenseKeysTest {
       List.of(DataType.BIGINT, DataType.TEXT, DataType.INTEGER);
 
   private final Random random = new Random(11);
-  private final MemoryAccount memory =
-      new MemoryAccount(
-          OperatorFixture.newControl(1, new MemoryBudget(1 << 30)).memory(),
-          ScratchFile::temporary);
 
   /** Later rows have NULLs, texts and numbers that the sample lacks, and sums that wrap around. */
   @ParameterizedTest
@@ -41,7 +33,7 @@ class DenseKeysTest {
     Set<List<Object>> all = new HashSet<>();
     Set<List<Object>> refused = new HashSet<>();
     for (int spread = 1; spread <= 3; spread++) {
-      UnaryOperator<Batch> adder = dense.adder(memory.reserveFor("a test"));
+      UnaryOperator<Batch> adder = dense.adder();
       for (int batch = 0; batch < 2; batch++) {
         List<List<Object>> rows = draw(base, spread);
         all.addAll(rows);

@@ -95,6 +95,16 @@ public final class LongVector extends Vector {
     return ints;
   }
 
+  /** The rows where this condition is false or NULL. */
+  public boolean[] notTrue() {
+    long[] truths = values();
+    boolean[] isFalse = new boolean[size()];
+    for (int row = 0; row < isFalse.length; row++) {
+      isFalse[row] = truths[row] == 0;
+    }
+    return requireNonNull(RowNumbers.eitherNull(isFalse, nulls(), size()));
+  }
+
   /** The same values packed as bytes, if their bounds allow it. */
   public LongVector inBytes() {
     if (!bounds.spansAtMost(1 << Byte.SIZE)) {

@@ -148,16 +148,6 @@ public final class FrameFunctions {
     }
   }
 
-  /** The rows that a FILTER leaves out. */
-  public static boolean[] notTrue(Vector truths) {
-    long[] values = ((LongVector) truths).values();
-    boolean[] notTrue = new boolean[truths.size()];
-    for (int row = 0; row < notTrue.length; row++) {
-      notTrue[row] = values[row] == 0 || truths.isNull(row);
-    }
-    return notTrue;
-  }
-
   /** The last of some columns, which is NULL wherever a row does not count. */
   private static PagedRows counted(
       List<Variable> columns, @Nullable Variable filter, BatchLayout layout, PagedRows rows) {
@@ -165,7 +155,9 @@ public final class FrameFunctions {
     return rows.map(
         page -> {
           boolean[] skipped =
-              filter == null ? null : notTrue(page.column(layout.positionOf(filter)));
+              filter == null
+                  ? null
+                  : ((LongVector) page.column(layout.positionOf(filter))).notTrue();
           for (int position : positions) {
             skipped = RowNumbers.eitherNull(skipped, page.column(position).nulls(), page.size());
           }
