@@ -6,7 +6,6 @@ import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
@@ -150,7 +149,7 @@ public final class ApproximateDistinct implements Accumulator {
       TextArray entries = ((TextVector) values).entries();
       int[] codes = ((TextVector) values).codes();
       for (int row = 0; row < hashes.length; row++) {
-        hashes[row] = TextInterner.hash(entries, codes[row]);
+        hashes[row] = entries.hash(codes[row]);
       }
     }
     return hashes;

@@ -6,7 +6,6 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
@@ -92,7 +91,7 @@ public final class PartitionedBatch {
     boolean byEntry = entries.size() < column.size();
     long[] hashes = new long[byEntry ? entries.size() : column.size()];
     for (int at = 0; at < hashes.length; at++) {
-      hashes[at] = TextInterner.hash(entries, byEntry ? at : codes[at]);
+      hashes[at] = entries.hash(byEntry ? at : codes[at]);
     }
     return byEntry ? RowNumbers.take(hashes, codes, column.size()) : hashes;
   }

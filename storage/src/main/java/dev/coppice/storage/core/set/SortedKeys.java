@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Ranking;
 import dev.coppice.storage.core.vector.RowSorter;
-import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -37,7 +36,7 @@ public final class SortedKeys implements KeySet {
   private int slotOf(Vector values, int row) {
     long hash =
         values instanceof TextVector text
-            ? TextInterner.hash(text.entries(), text.codes()[row])
+            ? text.entries().hash(text.codes()[row])
             : RowSorter.orderedBits(((DoubleVector) values).values()[row]);
     int at =
         (int)

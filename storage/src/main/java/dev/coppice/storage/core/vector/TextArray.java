@@ -8,6 +8,14 @@ import java.util.Arrays;
 public final class TextArray {
   private static final int FEW_BYTES = 32;
 
+  /** It has a byte that UTF-8 never has, so that no word of a text cancels it. */
+  private static final long FIRST_SCRAMBLE = 0xA0761DFF78BD642FL;
+
+  private static final long SECOND_SCRAMBLE = 0xE7037ED1A0B428DBL;
+
+  /** Texts are read two words at a time. The last words overlap, which spares short ones a loop. */
+  static final int PAIR = 2 * Long.BYTES;
+
   private final byte[] bytes;
   private final int[] offsets;
   private final int size;
@@ -117,6 +125,39 @@ public final class TextArray {
       }
     }
     return Arrays.compareUnsigned(one, from, to, other, otherFrom, otherTo);
+  }
+
+  /** A hash for use within this process: it may change, and must not be stored. */
+  public long hash(int entry) {
+    int from = start(entry);
+    int to = end(entry);
+    int length = to - from;
+    long state = (length + 1) * SECOND_SCRAMBLE;
+    if (length < Long.BYTES) {
+      long word = LittleEndian.getPadded(bytes, from) & ~(-1L << (Byte.SIZE * length));
+      state = fold(word ^ FIRST_SCRAMBLE, state);
+    } else if (length <= PAIR) {
+      state = mixed(state, from, to - Long.BYTES);
+    } else {
+      for (int at = from; to - at > 2 * PAIR; at += 2 * PAIR) {
+        state = mixed(state, at, at + Long.BYTES);
+        state = mixed(state, at + PAIR, at + PAIR + Long.BYTES);
+      }
+      int last = Math.max(from, to - 2 * PAIR);
+      state = mixed(state, last, last + Long.BYTES);
+      state = mixed(state, to - PAIR, to - Long.BYTES);
+    }
+    return fold(state, SECOND_SCRAMBLE);
+  }
+
+  private long mixed(long state, int first, int second) {
+    return fold(
+        LittleEndian.get(bytes, first) ^ FIRST_SCRAMBLE, LittleEndian.get(bytes, second) ^ state);
+  }
+
+  /** Mixes the halves of the 128-bit product. */
+  private static long fold(long left, long right) {
+    return (left * right) ^ Math.multiplyHigh(left, right);
   }
 
   /** A copy of some entries that follow one another. */

@@ -1,5 +1,7 @@
 package dev.coppice.storage.core.vector;
 
+import static dev.coppice.storage.core.vector.TextArray.PAIR;
+
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -10,14 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class TextInterner {
   /** The id of a text that was looked for and is not there. */
   public static final int ABSENT = -1;
-
-  /** It has a byte that UTF-8 never has, so that no word of a text cancels it. */
-  private static final long FIRST_SCRAMBLE = 0xA0761DFF78BD642FL;
-
-  private static final long SECOND_SCRAMBLE = 0xE7037ED1A0B428DBL;
-
-  /** Texts are read two words at a time. The last words overlap, which spares short ones a loop. */
-  private static final int PAIR = 2 * Long.BYTES;
 
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
@@ -33,40 +27,6 @@ public final class TextInterner {
 
   /** The same array until a text is added, as others remember what they made of its entries. */
   private TextArray entries = new TextArray(bytes, offsets, 0);
-
-  /** A hash for use within this process: it may change, and must not be stored. */
-  public static long hash(TextArray texts, int entry) {
-    byte[] text = texts.bytes();
-    int from = texts.start(entry);
-    int to = texts.end(entry);
-    int length = to - from;
-    long state = (length + 1) * SECOND_SCRAMBLE;
-    if (length < Long.BYTES) {
-      long word = LittleEndian.getPadded(text, from) & ~(-1L << (Byte.SIZE * length));
-      state = fold(word ^ FIRST_SCRAMBLE, state);
-    } else if (length <= PAIR) {
-      state = mixed(state, text, from, to - Long.BYTES);
-    } else {
-      for (int at = from; to - at > 2 * PAIR; at += 2 * PAIR) {
-        state = mixed(state, text, at, at + Long.BYTES);
-        state = mixed(state, text, at + PAIR, at + PAIR + Long.BYTES);
-      }
-      int last = Math.max(from, to - 2 * PAIR);
-      state = mixed(state, text, last, last + Long.BYTES);
-      state = mixed(state, text, to - PAIR, to - Long.BYTES);
-    }
-    return fold(state, SECOND_SCRAMBLE);
-  }
-
-  private static long mixed(long state, byte[] text, int first, int second) {
-    return fold(
-        LittleEndian.get(text, first) ^ FIRST_SCRAMBLE, LittleEndian.get(text, second) ^ state);
-  }
-
-  /** Mixes the halves of the 128-bit product. */
-  private static long fold(long left, long right) {
-    return (left * right) ^ Math.multiplyHigh(left, right);
-  }
 
   public int size() {
     return size;
@@ -373,7 +333,7 @@ public final class TextInterner {
 
     private static void hashAll(TextArray texts, int[] entries, int count, int[] hashes) {
       for (int at = 0; at < count; at++) {
-        hashes[at] = (int) hash(texts, entries[at]);
+        hashes[at] = (int) texts.hash(entries[at]);
       }
     }
   }

@@ -19,8 +19,7 @@ class TextInternerTest {
       }
     }
     TextArray array = TextArray.of(texts.toArray(String[]::new));
-    assertThat(IntStream.range(0, array.size()).mapToLong(at -> TextInterner.hash(array, at)))
-        .doesNotHaveDuplicates();
+    assertThat(IntStream.range(0, array.size()).mapToLong(array::hash)).doesNotHaveDuplicates();
     assertNumberedInOrder(texts);
   }
 

@@ -2,7 +2,6 @@ package dev.coppice.engine.operator.join.table;
 
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
-import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +134,7 @@ final class TextCodes {
     @Override
     public void hash(int from, int count, long[] hashes) {
       for (int at = 0; at < count; at++) {
-        hashes[at] = TextInterner.hash(texts, entryOf(from + at));
+        hashes[at] = texts.hash(entryOf(from + at));
       }
     }
 
