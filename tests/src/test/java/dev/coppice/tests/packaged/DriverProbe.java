@@ -27,6 +27,7 @@ final class DriverProbe {
           Jdbc.query(
               connection,
               "SELECT COUNT(*), MAX(v) FROM t WHERE k IN (SELECT n FROM generate_series(7, 8) AS g(n))"));
+      seen.addAll(whatNeedsClassesByName(connection, directory));
       try {
         Jdbc.execute(connection, "SELECT FROM WHERE");
       } catch (SQLException e) {
@@ -36,5 +37,25 @@ final class DriverProbe {
     }
     DriverManager.drivers().forEach(driver -> seen.add(driver.getClass().getName()));
     Files.write(directory.resolve("seen"), seen);
+  }
+
+  /**
+   * Shading could break these unseen: RE2/J is read by reflection, Janino loads what a fused loop
+   * names, and Jackson has its own classes for doubles on each JDK.
+   */
+  private static List<String> whatNeedsClassesByName(Connection connection, Path directory)
+      throws IOException, SQLException {
+    Path doubles =
+        Files.writeString(directory.resolve("doubles.csv"), "x\n0.12345678901234567890\n");
+    Jdbc.execute(connection, "ALTER SESSION SET fusion_enabled = FORCE");
+    List<String> seen = new ArrayList<>();
+    for (String query :
+        List.of(
+            "SELECT COUNT(*) FROM t WHERE REGEXP_LIKE('k' || v, '^K9+$', 'i')",
+            "SELECT SUM(v * k + 1) FROM t WHERE v + k < 5",
+            "SELECT CAST(x AS VARCHAR) FROM '%s' AS f(x DOUBLE)".formatted(doubles))) {
+      seen.addAll(Jdbc.query(connection, query));
+    }
+    return seen;
   }
 }

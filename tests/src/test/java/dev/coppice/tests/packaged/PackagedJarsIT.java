@@ -115,6 +115,12 @@ class PackagedJarsIT {
     command.addAll(List.of("-cp", classPath, DriverProbe.class.getName(), directory.toString()));
     assertThat(Run.of(directory, Map.of(), command)).isEqualTo(new Run(0, ""));
     assertThat(Files.readAllLines(directory.resolve("seen")))
-        .containsExactly("20000 | 99998", "42601", "dev.coppice.engine.jdbc.CoppiceDriver");
+        .containsExactly(
+            "20000 | 99998",
+            "5",
+            "7",
+            "0.12345678901234568",
+            "42601",
+            "dev.coppice.engine.jdbc.CoppiceDriver");
   }
 }
