@@ -76,7 +76,7 @@ final class CsvEncoder implements RowEncoder {
     ByteSink out = new ByteSink();
     for (int at = 0; hasHeader && at < columns.size(); at++) {
       quoting.writeName(columns.get(at).name(), out);
-      endField(at, out);
+      out.put(at < columns.size() - 1 ? delimiter : new byte[] {'\n'});
     }
     return compressor.first(out.toBuffer());
   }
@@ -196,16 +196,6 @@ final class CsvEncoder implements RowEncoder {
     end -= delimiter.length;
     out[end] = '\n';
     return end + 1;
-  }
-
-  private void endField(int position, ByteSink out) {
-    if (position == columns.size() - 1) {
-      out.put('\n');
-    } else if (delimiter.length == 1) {
-      out.put(delimiter[0]);
-    } else {
-      out.put(delimiter);
-    }
   }
 
   private TextVector textOf(Vector values, DataType declared) {

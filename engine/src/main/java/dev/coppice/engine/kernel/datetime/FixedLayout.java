@@ -1,5 +1,7 @@
 package dev.coppice.engine.kernel.datetime;
 
+import static dev.coppice.storage.core.vector.LittleEndian.HIGH_BITS;
+
 import dev.coppice.engine.kernel.datetime.DateMask.Element;
 import dev.coppice.engine.kernel.datetime.DateMask.Field;
 import dev.coppice.engine.kernel.datetime.DateMask.Fixed;
@@ -20,7 +22,6 @@ final class FixedLayout {
   private static final List<MaskField> FIELDS =
       List.of(
           MaskField.YYYY, MaskField.MM, MaskField.DD, MaskField.HH24, MaskField.MI, MaskField.SS);
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   private final int length;
 

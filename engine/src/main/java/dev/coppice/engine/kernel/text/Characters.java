@@ -18,8 +18,7 @@ public final class Characters {
     for (int entry = 0; entry < entries.size(); entry++) {
       reverse(entries.bytes(), entries.start(entry), entries.end(entry), isAscii, reversed);
     }
-    return new TextVector(
-        text.type(), entries.withBytes(reversed), text.codes(), text.size(), text.nulls());
+    return text.withEntries(entries.withBytes(reversed));
   }
 
   private static void reverse(byte[] given, int from, int to, boolean isAscii, byte[] out) {
@@ -61,7 +60,6 @@ public final class Characters {
       }
       ends[entry + 1] = end;
     }
-    TextArray translated = new TextArray(changed, ends, entries.size());
-    return new TextVector(text.type(), translated, text.codes(), text.size(), text.nulls());
+    return text.withEntries(new TextArray(changed, ends, entries.size()));
   }
 }

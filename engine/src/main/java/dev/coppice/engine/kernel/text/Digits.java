@@ -1,11 +1,13 @@
 package dev.coppice.engine.kernel.text;
 
+import static dev.coppice.storage.core.vector.LittleEndian.EACH_BYTE;
+
 import dev.coppice.storage.core.vector.LittleEndian;
 
 /** Writes digits, eight at a time. */
 public final class Digits {
   private static final int EIGHT_DIGITS = 100_000_000;
-  private static final long ZEROS = Utf8.EACH_BYTE * '0';
+  private static final long ZEROS = EACH_BYTE * '0';
 
   private Digits() {}
 
@@ -40,8 +42,8 @@ public final class Digits {
   private static long hexOf(long fourBytes) {
     long halves = (fourBytes | fourBytes << 16) & 0x0000FFFF0000FFFFL;
     long apart = (halves | halves << 8) & 0x00FF00FF00FF00FFL;
-    long digits = (apart >>> 4 | apart << 8) & (Utf8.EACH_BYTE * 0x0F);
-    long letters = ((digits + Utf8.EACH_BYTE * 6) >>> 4) & Utf8.EACH_BYTE;
+    long digits = (apart >>> 4 | apart << 8) & (EACH_BYTE * 0x0F);
+    long letters = ((digits + EACH_BYTE * 6) >>> 4) & EACH_BYTE;
     return digits + ZEROS + letters * ('a' - '9' - 1);
   }
 

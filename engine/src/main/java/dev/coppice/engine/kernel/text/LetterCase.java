@@ -1,5 +1,8 @@
 package dev.coppice.engine.kernel.text;
 
+import static dev.coppice.storage.core.vector.LittleEndian.EACH_BYTE;
+import static dev.coppice.storage.core.vector.LittleEndian.HIGH_BITS;
+
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
@@ -38,10 +41,7 @@ public enum LetterCase {
     TextVector text = given.compacted();
     TextArray entries = text.entries();
     byte[] changed = inPlace(entries.bytes(), 0, entries.byteCount());
-    return changed == null
-        ? rowByRow(text)
-        : new TextVector(
-            text.type(), entries.withBytes(changed), text.codes(), text.size(), text.nulls());
+    return changed == null ? rowByRow(text) : text.withEntries(entries.withBytes(changed));
   }
 
   private TextVector rowByRow(TextVector text) {
@@ -60,23 +60,23 @@ public enum LetterCase {
     int length = to - from;
     byte[] changed = new byte[length + TextBuilder.SLACK];
     System.arraycopy(text, from, changed, 0, length);
-    long toFirst = Utf8.EACH_BYTE * (0x80 - first);
-    long pastLast = Utf8.EACH_BYTE * (0x80 - first - LETTERS);
+    long toFirst = EACH_BYTE * (0x80 - first);
+    long pastLast = EACH_BYTE * (0x80 - first - LETTERS);
     long all = 0;
     for (int at = 0; at < length; at += Long.BYTES) {
       long word = LittleEndian.get(changed, at);
-      long low = word & ~Utf8.HIGH_BITS;
+      long low = word & ~HIGH_BITS;
       // A sum has its high bit if the byte is at least the letter.
-      long letters = (low + toFirst) & ~(low + pastLast) & ~word & Utf8.HIGH_BITS;
+      long letters = (low + toFirst) & ~(low + pastLast) & ~word & HIGH_BITS;
       LittleEndian.set(changed, at, word ^ (letters >>> 2));
       all |= word;
     }
-    return (all & Utf8.HIGH_BITS) == 0 || changeBeyondAscii(changed, length) ? changed : null;
+    return (all & HIGH_BITS) == 0 || changeBeyondAscii(changed, length) ? changed : null;
   }
 
   private boolean changeBeyondAscii(byte[] text, int length) {
     for (int at = 0; at < length; ) {
-      long beyond = LittleEndian.get(text, at) & Utf8.HIGH_BITS;
+      long beyond = LittleEndian.get(text, at) & HIGH_BITS;
       if (beyond == 0) {
         at += Long.BYTES;
         continue;

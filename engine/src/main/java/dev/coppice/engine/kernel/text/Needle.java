@@ -71,7 +71,7 @@ public final class Needle {
       out.append(entries.bytes(), done, end);
       out.endEntry();
     }
-    return new TextVector(texts.type(), out.build(), texts.codes(), texts.size(), texts.nulls());
+    return texts.withEntries(out.build());
   }
 
   /** Where it next occurs, perhaps across the end of an entry; after all entries if nowhere. */

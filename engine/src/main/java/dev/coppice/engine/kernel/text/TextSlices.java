@@ -1,5 +1,8 @@
 package dev.coppice.engine.kernel.text;
 
+import static dev.coppice.storage.core.vector.LittleEndian.EACH_BYTE;
+import static dev.coppice.storage.core.vector.LittleEndian.HIGH_BITS;
+
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.vector.CompressedText;
 import dev.coppice.storage.core.vector.LittleEndian;
@@ -111,7 +114,7 @@ public final class TextSlices {
    * @param numbers each from 1 for the first piece
    */
   public TextSlices piece(byte delimiter, long[] numbers) {
-    long delimiters = Utf8.EACH_BYTE * delimiter;
+    long delimiters = EACH_BYTE * delimiter;
     for (int row = 0; row < starts.length; row++) {
       keepPiece(row, delimiters, numbers[row] - 1);
     }
@@ -124,7 +127,7 @@ public final class TextSlices {
     long left = skipped;
     for (int at = start; at < end; at += Long.BYTES) {
       long others = LittleEndian.getPadded(bytes, at) ^ delimiters;
-      long found = ~(((others & ~Utf8.HIGH_BITS) + ~Utf8.HIGH_BITS) | others) & Utf8.HIGH_BITS;
+      long found = ~(((others & ~HIGH_BITS) + ~HIGH_BITS) | others) & HIGH_BITS;
       for (; found != 0; found &= found - 1) {
         int delimiter = Math.min(end, at + (Long.numberOfTrailingZeros(found) >>> 3));
         if (left == 0) {

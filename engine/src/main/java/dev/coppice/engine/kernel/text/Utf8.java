@@ -1,5 +1,8 @@
 package dev.coppice.engine.kernel.text;
 
+import static dev.coppice.storage.core.vector.LittleEndian.EACH_BYTE;
+import static dev.coppice.storage.core.vector.LittleEndian.HIGH_BITS;
+
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LittleEndian;
@@ -13,9 +16,6 @@ import java.util.stream.IntStream;
 /** A view of one text's bytes. Counts are in characters, which are code points. */
 public final class Utf8 {
   public static final Utf8 EMPTY = of("");
-
-  static final long EACH_BYTE = 0x0101010101010101L;
-  static final long HIGH_BITS = EACH_BYTE << 7;
 
   final byte[] bytes;
   final int from;
@@ -96,7 +96,7 @@ public final class Utf8 {
   /** The first characters that fit so many bytes. */
   public Utf8 firstBytes(long count) {
     int end = from + (int) Math.min(count, to - from);
-    while (end < to && (bytes[end] & 0xC0) == 0x80) {
+    while (end < to && !startsCharacter(bytes[end])) {
       end--;
     }
     return new Utf8(bytes, from, end);
@@ -141,7 +141,7 @@ public final class Utf8 {
     long left = occurrence;
     for (int at = advance(from, skipped); at >= from && at <= to; at += start < 0 ? -1 : 1) {
       if (occursAt(needle, at) && (at == to || startsCharacter(bytes[at])) && --left == 0) {
-        return new Utf8(bytes, from, at).length() + 1;
+        return length(bytes, from, at) + 1;
       }
     }
     return 0;
@@ -159,7 +159,7 @@ public final class Utf8 {
       return 0;
     }
     int at = found[(int) (backwards ? found.length - occurrence : occurrence - 1)];
-    return new Utf8(bytes, from, at).length() + 1;
+    return length(bytes, from, at) + 1;
   }
 
   /**
@@ -231,7 +231,7 @@ public final class Utf8 {
       for (int at = find(target, done); at >= 0; at = find(target, done)) {
         out.append(bytes, done, at);
         replacement.appendTo(out);
-        done = at + target.to - target.from;
+        done = at + target.byteCount();
       }
     }
     out.append(bytes, done, to);

@@ -1,5 +1,8 @@
 package dev.coppice.storage.core.vector;
 
+import static dev.coppice.storage.core.vector.LittleEndian.EACH_BYTE;
+import static dev.coppice.storage.core.vector.LittleEndian.HIGH_BITS;
+
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -194,9 +197,9 @@ public final class CompressedText {
     long carries = 0;
     for (int at = Math.max(0, from - 1); at < to; at += Long.BYTES) {
       long word = LittleEndian.getPadded(bytes, at);
-      carries |= (~word - 0x0101010101010101L) & word;
+      carries |= (~word - EACH_BYTE) & word;
     }
-    return (carries & 0x8080808080808080L) != 0;
+    return (carries & HIGH_BITS) != 0;
   }
 
   private int escapeAt(int offset) {

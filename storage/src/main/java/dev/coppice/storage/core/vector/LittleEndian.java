@@ -6,6 +6,11 @@ import java.nio.ByteOrder;
 
 /** Eight bytes of an array at a time, at any offset. The first byte is the lowest. */
 public final class LittleEndian {
+  /** A byte times this is a word of eight such. */
+  public static final long EACH_BYTE = 0x0101010101010101L;
+
+  public static final long HIGH_BITS = EACH_BYTE << 7;
+
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

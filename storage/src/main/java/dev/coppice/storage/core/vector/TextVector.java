@@ -66,7 +66,12 @@ public final class TextVector extends Vector {
 
   /** The same rows, for a reader that would rather not work on compressed entries. */
   public TextVector decoded() {
-    return new TextVector(type(), entries(), codes, size(), nulls());
+    return withEntries(entries());
+  }
+
+  /** The same codes and NULLs over other entries, one for each of its own. */
+  public TextVector withEntries(TextArray others) {
+    return new TextVector(type(), others, codes, size(), nulls());
   }
 
   /** The entries as they were stored, unless they are decoded already. */
@@ -203,9 +208,7 @@ public final class TextVector extends Vector {
       trimmed.append(entries().bytes(), start, start + entries().length(entry) - paddingOf(entry));
       trimmed.endEntry();
     }
-    return byEntry
-        ? new TextVector(type(), trimmed.build(), codes, size(), nulls())
-        : plain(type(), trimmed.build(), nulls());
+    return byEntry ? withEntries(trimmed.build()) : plain(type(), trimmed.build(), nulls());
   }
 
   private int paddingOf(int entry) {

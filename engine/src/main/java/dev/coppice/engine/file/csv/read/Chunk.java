@@ -1,5 +1,8 @@
 package dev.coppice.engine.file.csv.read;
 
+import static dev.coppice.storage.core.vector.LittleEndian.EACH_BYTE;
+import static dev.coppice.storage.core.vector.LittleEndian.HIGH_BITS;
+
 import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -9,9 +12,6 @@ import java.util.OptionalInt;
 /** Whole records of a text, in UTF-8. */
 public final class Chunk {
   public static final int PADDING = Long.SIZE + 2 * Long.BYTES;
-
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   private final byte[] bytes;
   private final int length;
@@ -33,13 +33,13 @@ public final class Chunk {
 
   /** A byte in each place of a word. */
   public static long repeated(int value) {
-    return ONES * (value & 0xFF);
+    return EACH_BYTE * (value & 0xFF);
   }
 
   /** Has the high bit of the first byte in which the words agree, and of none before it. */
   private static long firstMatch(long word, long pattern) {
     long difference = word ^ pattern;
-    return (difference - ONES) & ~difference & HIGH_BITS;
+    return (difference - EACH_BYTE) & ~difference & HIGH_BITS;
   }
 
   /** The offset of a byte's first occurrence, or the end. There must be padding after that. */
@@ -73,7 +73,7 @@ public final class Chunk {
     int words = length / Long.BYTES;
     for (int at = 0; at < words; at++) {
       long word = LittleEndian.get(bytes, Long.BYTES * at);
-      suspect |= word | (word - ONES);
+      suspect |= word | (word - EACH_BYTE);
     }
     for (int at = Long.BYTES * words; at < length; at++) {
       suspect |= bytes[at] | (bytes[at] - 1);
@@ -100,7 +100,7 @@ public final class Chunk {
       long word = LittleEndian.get(bytes, from + at);
       long low = word & ~HIGH_BITS;
       // The sums carry into a byte's high bit unless it is the delimiter, or no more than a return.
-      long others = ((low ^ pattern) + ~HIGH_BITS) & ((low + ONES * (0x7F - '\r')) | word);
+      long others = ((low ^ pattern) + ~HIGH_BITS) & ((low + EACH_BYTE * (0x7F - '\r')) | word);
       // The product gathers the eight high bits in its top byte.
       marks |= ((~others & HIGH_BITS) * 0x0002040810204081L) >>> 56 << at;
     }
