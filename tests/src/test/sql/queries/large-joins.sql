@@ -89,3 +89,9 @@ SELECT COUNT(*) FROM centred c JOIN thirds t ON c.k = t.k AND (c.id <> c.id OR t
 SELECT k FROM thirds WHERE (k NOT IN (SELECT third FROM wide)) IS NULL;
 --| 0
 --> plan HASH UNIQUE
+
+-- Build rows that have matched alternate with rows that never will. A probe row must not walk through them all.
+CREATE TABLE alternating AS SELECT n AS id, MOD(n, 2) * 1000000 AS least FROM generate_series(1, 40000) AS g(n);
+SELECT COUNT(*) FROM alternating a WHERE NOT EXISTS (SELECT 1 FROM t WHERE t.same < a.id AND t.back > a.least);
+--| 20000
+--> plan NESTED LOOPS ANTI

@@ -1,6 +1,8 @@
 package dev.coppice.engine.operator.join;
 
+import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.operator.join.table.Candidates;
+import dev.coppice.engine.operator.join.table.MinTree;
 import dev.coppice.storage.core.vector.RowNumbers;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -15,7 +17,13 @@ final class BuildMatches {
   /** For each list of rows: how many from each position on are known to be matched. */
   private final IdentityHashMap<int[], int[]> skipsOfLists = new IdentityHashMap<>();
 
-  BuildMatches(int rowCount) {
+  /** For each tree, a copy that no longer leads to the rows that are known to be matched. */
+  private final IdentityHashMap<MinTree, MinTree> copiesOfTrees = new IdentityHashMap<>();
+
+  private final BuildResources resources;
+
+  BuildMatches(int rowCount, BuildResources resources) {
+    this.resources = resources;
     flags = new boolean[rowCount];
   }
 
@@ -41,14 +49,15 @@ final class BuildMatches {
    */
   Candidates.Skipper skippingMatched(Candidates.Runs runs) {
     int[] skips = skipsOf(runs.rows);
-    Candidates.Skipper own = runs.skipper;
+    MinTree.Search own = runs.skipper == null ? null : runs.skipper.in(copyOf(runs.skipper.tree));
     return (probeRow, from, end) -> {
       int at = nextUnmatched(runs.rows, skips, from, end);
       while (own != null && at < end) {
         int candidate = own.next(probeRow, at, end);
-        if (candidate == at) {
-          break;
+        if (candidate == end || !flags[runs.rows[candidate]]) {
+          return candidate;
         }
+        own.tree.raise(candidate);
         at = nextUnmatched(runs.rows, skips, candidate, end);
       }
       return at;
@@ -57,6 +66,10 @@ final class BuildMatches {
 
   private synchronized int[] skipsOf(int[] rows) {
     return skipsOfLists.computeIfAbsent(rows, unused -> new int[rows.length]);
+  }
+
+  private synchronized MinTree copyOf(MinTree tree) {
+    return copiesOfTrees.computeIfAbsent(tree, unused -> tree.copy(resources));
   }
 
   private int nextUnmatched(int[] rows, int[] skips, int from, int end) {

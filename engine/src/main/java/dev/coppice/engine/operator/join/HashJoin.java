@@ -153,7 +153,7 @@ public final class HashJoin {
     }
     Searches search = searches.computeIfAbsent(probe.layout(), this::searchesFor);
     BuildMatches matches =
-        kind.padsLeft() || !kind.returnsLeft() ? new BuildMatches(rowCount) : null;
+        kind.padsLeft() || !kind.returnsLeft() ? new BuildMatches(rowCount, resources) : null;
     Pipeline joined =
         probe.expand(
             output.layout(),

@@ -119,8 +119,7 @@ public final class BoundIndex {
     long[] limits = bounds.get(1).valuesOf(probeValues.get(1));
     MinTree least = tree;
     if (least != null) {
-      return new Candidates.Runs(
-          runs.rows, starts, ends, (row, from, end) -> least.next(from, end, limits[row]));
+      return new Candidates.Runs(runs.rows, starts, ends, new MinTree.Search(least, limits));
     }
     keepTails(secondFloors, starts, ends, limits);
     return runs;

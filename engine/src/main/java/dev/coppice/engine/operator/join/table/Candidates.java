@@ -21,9 +21,9 @@ public sealed interface Candidates {
     public final int[] ends;
 
     /** Present if not every row of a run is a candidate. */
-    public final @Nullable Skipper skipper;
+    public final MinTree.@Nullable Search skipper;
 
-    Runs(int[] rows, int[] starts, int[] ends, @Nullable Skipper skipper) {
+    Runs(int[] rows, int[] starts, int[] ends, MinTree.@Nullable Search skipper) {
       this.rows = rows;
       this.starts = starts;
       this.ends = ends;
