@@ -81,3 +81,7 @@ SELECT SUM(tree) FROM trees ANTI JOIN plots SEMI JOIN soils USING (soil) USING (
 --| 27
 SELECT 1 FROM trees JOIN plots JOIN soils USING (soil);
 --> error 42601: expected "ON" or "USING"
+
+-- A LATERAL query after a comma sees the tables before it, also if a JOIN follows.
+SELECT a.n, c.n FROM generate_series(1, 3) a(n), LATERAL (SELECT a.n + 2 AS further) b JOIN generate_series(1, 3) c(n) ON c.n = b.further;
+--| 1 | 3

@@ -53,7 +53,6 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -134,8 +133,7 @@ final class ExpressionBuilder extends LiteralBuilder {
     Supplier<SqlNode> outerFilter = aggregateFilter;
     aggregateFilter = null;
     List<SqlNode> operands = new ArrayList<>(values);
-    // Calcite's passes over an expression stop at this operator, however many columns it has.
-    operands.add(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, queries.query(query)));
+    operands.add(new WrittenSubquery(query, queries.query(query), position));
     aggregateFilter = outerFilter;
     return nodes.nonScalar(nonScalar, position, operands);
   }

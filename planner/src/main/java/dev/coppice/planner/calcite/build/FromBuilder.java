@@ -109,12 +109,10 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   /**
    * Calcite lets c see a in {@code a, b JOIN LATERAL c} only if that is read as {@code (a, b) JOIN
-   * c}.
+   * c}. The same goes for b in {@code a, LATERAL b JOIN c}.
    */
   private static boolean continuesList(JoinedTableContext table) {
-    return anyMatch(
-            table.join(),
-            join -> join.table() instanceof DerivedTableContext query && isLateral(query))
+    return (isLateral(table.table()) || anyMatch(table.join(), join -> isLateral(join.table())))
         && allMatch(
             table.join(),
             join ->
@@ -123,9 +121,10 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
                     || (join.expression() != null && !typeOf(join).generatesNullsOnLeft()));
   }
 
-  private static boolean isLateral(DerivedTableContext table) {
-    return table.lateral != null
-        || (table.getParent() instanceof JoinContext join && join.apply != null);
+  private static boolean isLateral(@Nullable TableContext table) {
+    return table instanceof DerivedTableContext query
+        && (query.lateral != null
+            || (query.getParent() instanceof JoinContext join && join.apply != null));
   }
 
   /** {@code FROM dual CONNECT BY LEVEL <= n}, which has one row even if n is less. */

@@ -75,10 +75,6 @@ final class AggregateTranslator {
             instanceof NonScalarCall.SetNumber listed) {
       SqlCall number = (SqlCall) keys.remove(keys.size() - 1);
       List<Integer> positions = positionsOfOperands(number);
-      if (positions.contains(-1)) {
-        throw Positions.of(number)
-            .unsupported("a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
-      }
       sets = mapList(listed.sets(), set -> set.stream().map(positions::get).distinct().toList());
       setNumber = variables.create("GROUPING SET", DataType.INTEGER);
     } else {
