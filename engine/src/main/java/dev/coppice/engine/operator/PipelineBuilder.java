@@ -204,7 +204,7 @@ record PipelineBuilder(
               keep,
               runner);
       for (Limit.Fetch fetch : limit.fetches()) {
-        rows = RowFetcher.fetch(fetch, rows, sources.snapshot(), sources.files());
+        rows = RowFetcher.fetch(fetch, rows, sources.snapshot(), sources.files(), runner);
       }
       return rows;
     }

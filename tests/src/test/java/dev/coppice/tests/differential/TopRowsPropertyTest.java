@@ -8,6 +8,7 @@ import dev.coppice.tests.support.Dice;
 import dev.coppice.tests.support.Jdbc;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -105,6 +106,16 @@ class TopRowsPropertyTest {
         .filteredOn(line -> line.contains("TABLE ACCESS BY USER ROWID"))
         .hasSize(2);
     assertFirstRows(sorted, 0, 99);
+  }
+
+  /** The plan is made before the limit is known. */
+  @Test
+  void anyNumberOfRowsCanBeFetched() throws SQLException {
+    String sorted = "SELECT t.*, name FROM t LEFT JOIN d ON id = n ORDER BY big";
+    try (PreparedStatement first = pruning.prepareStatement(sorted + " LIMIT ?")) {
+      first.setInt(1, 1_000_000);
+      assertThat(Jdbc.rows(first.executeQuery())).isEqualTo(query(plain, sorted));
+    }
   }
 
   @Test

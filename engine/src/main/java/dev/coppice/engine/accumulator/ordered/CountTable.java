@@ -18,9 +18,7 @@ final class CountTable {
   }
 
   boolean covers(int groups, LongBounds values) {
-    return groups <= groupCount
-        && values.least() >= range.least()
-        && values.greatest() <= range.greatest();
+    return groups <= groupCount && range.encloses(values);
   }
 
   int cellCount() {

@@ -1,6 +1,7 @@
 package dev.coppice.engine.accumulator.ordered;
 
 import dev.coppice.storage.core.vector.BatchSizes;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
@@ -53,9 +54,10 @@ final class RadixSelection {
     long entries = bag.entryCount();
     if (entries > 0) {
       Arrays.fill(lows, bag.bounds().least());
-      width = bitsOf(bag.bounds().greatest() - bag.bounds().least());
+      width = bag.bounds().spanBits();
       int groups = sizes.length;
-      int digit = Math.min(bitsOf(Math.max(8, CELLS / 4 / groups)), bitsOf(1 + entries / groups));
+      int digit =
+          LongVector.bitsOf(Math.min(Math.max(8, CELLS / 4 / groups), 1 + entries / groups));
       long few =
           Math.min(MOST_SORTED, entries / PASSES_PER_SORT) + (long) SORTED_PER_GROUP * groups;
       do {
@@ -64,10 +66,6 @@ final class RadixSelection {
       finish();
     }
     return percentile.results(decoder.apply(lows, sizes), decoder.apply(highs, sizes), sizes);
-  }
-
-  private static int bitsOf(long unsigned) {
-    return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
   }
 
   private void narrow(int bits) {

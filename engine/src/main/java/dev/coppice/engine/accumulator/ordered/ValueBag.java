@@ -22,7 +22,10 @@ final class ValueBag {
   private static final int CELLS_PER_ENTRY = 4;
 
   /** Less than this is not worth a file. */
-  private static final long LEAST_ROOM = BatchSizes.orTiny(1 << 17, 1 << 13);
+  private static final long LEAST_ROOM = 1 << 13;
+
+  /** With less, MODE would read its values over and over. */
+  private static final long LEAST_SORT_ROOM = BatchSizes.orTiny(4 << 20, 1 << 18);
 
   /** What sorting takes for each entry. */
   private static final int SORT_BYTES = 64;
@@ -81,14 +84,21 @@ final class ValueBag {
       return;
     }
     uncounted += entries.size;
-    // More than the room, so that a GROUP BY first spills whole groups, which threads can share.
-    if (bytes() <= room() * 3 / 2) {
+    if (hasRoom()) {
       listed.add(entries);
       listedBytes += entries.bytes();
     } else {
       spill(entries);
     }
     countIfNarrow(uncounted);
+  }
+
+  /**
+   * All the calls of a GROUP BY have one account, and so share their room. They may take more than
+   * that, so that it first spills whole groups, which threads can share.
+   */
+  private boolean hasRoom() {
+    return bytes() <= LEAST_ROOM || Math.max(bytes(), memory.bytes()) <= room() * 3 / 2;
   }
 
   private long room() {
@@ -152,7 +162,7 @@ final class ValueBag {
       forEach(action);
       return;
     }
-    long most = Math.min(1 << 24, Math.max(room(), 32 * LEAST_ROOM) / SORT_BYTES);
+    long most = Math.min(1 << 24, Math.max(room(), LEAST_SORT_ROOM) / SORT_BYTES);
     long passes = 1 + entryCount() / most;
     for (long pass = 0; pass < passes; pass++) {
       action.accept(combinedPart(pass, passes, most));

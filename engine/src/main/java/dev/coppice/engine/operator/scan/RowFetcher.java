@@ -3,6 +3,7 @@ package dev.coppice.engine.operator.scan;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
@@ -25,8 +26,8 @@ import java.util.List;
 
 /** Adds columns of a table to rows that carry its row ids. */
 public final class RowFetcher {
-  /** Rows are fetched in batches that take about so much of their files. */
-  private static final long BATCH_BYTES = 1 << 20;
+  /** Each fetch may open every segment, so it takes many rows: about so much of their files. */
+  private static final long FETCH_BYTES = 2 << 20;
 
   private final List<Segment> segments;
   private final DataFiles files;
@@ -44,23 +45,47 @@ public final class RowFetcher {
   }
 
   public static Pipeline fetch(
-      Limit.Fetch fetch, Pipeline input, Snapshot snapshot, DataFiles files) {
+      Limit.Fetch fetch,
+      Pipeline input,
+      Snapshot snapshot,
+      DataFiles files,
+      PipelineRunner runner) {
     Scan scan = fetch.scan();
     RowFetcher fetcher =
         new RowFetcher(
             scan, scan.tableIn(snapshot), files, input.layout().positionOf(fetch.rowId()));
-    return input.expand(
+    return runner.inOrder(
+        input,
         input.layout().plus(new BatchLayout(scan.outputs(), fetcher.types)),
-        () -> batch -> BatchStream.ofRows(batch.size(), done -> fetcher.next(batch, done)));
+        rows ->
+            joined(rows, input.layout().types())
+                .flatMap(fetcher::completed)
+                .flatMap(BatchStream::slicing));
+  }
+
+  /** The same rows in larger batches. */
+  private static BatchStream joined(BatchStream rows, List<DataType> types) {
+    return () -> {
+      List<Batch> batches = new ArrayList<>();
+      long bytes = 0;
+      for (Batch batch; bytes < FETCH_BYTES / 4 && (batch = rows.nextWithRows()) != null; ) {
+        batches.add(batch.compacted());
+        bytes += batches.get(batches.size() - 1).bytes();
+      }
+      return batches.isEmpty() ? null : Batch.concat(types, batches);
+    };
+  }
+
+  private BatchStream completed(Batch rows) {
+    return BatchStream.ofRows(rows.size(), done -> next(rows, done));
   }
 
   private Batch next(Batch batch, int from) {
     LongVector ids = (LongVector) batch.column(idPosition);
-    int end = Math.min(batch.size(), from + Batch.TARGET_SIZE);
     int to = from;
-    for (long bytes = 0; to < end && bytes < BATCH_BYTES; to++) {
+    for (long bytes = 0; to < batch.size() && bytes < FETCH_BYTES; to++) {
       Segment segment = ids.isNull(to) ? null : segments.get(ordinalOf(ids.values()[to]));
-      bytes += segment == null ? 0 : segment.bytes() / segment.rowCount();
+      bytes += 8L * types.size() + (segment == null ? 0 : segment.bytes() / segment.rowCount());
     }
     Batch rows = batch.slice(from, to - from);
     Ranking ranking = Ranking.of(rows.column(idPosition));
@@ -78,7 +103,8 @@ public final class RowFetcher {
     for (int from = 0, to = 0; from < rows.length; from = to) {
       YieldPoint.pass();
       int ordinal = ordinalOf(ids[from]);
-      while (to < rows.length && ordinalOf(ids[to]) == ordinal) {
+      int end = Math.min(rows.length, from + Batch.TARGET_SIZE);
+      while (to < end && ordinalOf(ids[to]) == ordinal) {
         to++;
       }
       selected.setListed(rows, from, to - from);

@@ -46,4 +46,9 @@ public record LongBounds(long least, long greatest) {
   public LongBounds union(LongBounds other) {
     return new LongBounds(Math.min(least, other.least), Math.max(greatest, other.greatest));
   }
+
+  /** How many bits the distance from the least to the greatest takes. */
+  public int spanBits() {
+    return Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
+  }
 }

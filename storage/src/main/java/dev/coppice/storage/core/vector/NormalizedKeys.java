@@ -80,7 +80,7 @@ final class NormalizedKeys {
     for (int row = 0; nulls != null && row < size; row++) {
       filled[row] = nulls[row] ? bounds.least() : values[row];
     }
-    int width = RadixSort.bitsOf(bounds.greatest() - bounds.least());
+    int width = bounds.spanBits();
     fields.add(
         descending
             ? new Bits(filled, -1, ~bounds.greatest(), width)

@@ -32,7 +32,7 @@ final class PrefixSort {
   PrefixSort(NormalizedKeys keys, int size) {
     this.keys = keys;
     words = new long[size];
-    rowBits = RadixSort.bitsOf(size - 1L);
+    rowBits = LongVector.bitsOf(size - 1L);
     rowMask = (int) ((1L << rowBits) - 1);
     keyBits = Long.SIZE - 1 - rowBits;
     radix = new RadixSort(words, rowBits);
@@ -69,7 +69,7 @@ final class PrefixSort {
   }
 
   private void sortByBits(Tie tie) {
-    int enough = Math.min(keyBits, RadixSort.bitsOf(tie.to - tie.from) + SPARE_BITS);
+    int enough = Math.min(keyBits, LongVector.bitsOf(tie.to - tie.from) + SPARE_BITS);
     int field = tie.field;
     int offset = tie.offset;
     int used = 0;

@@ -28,10 +28,6 @@ final class RadixSort {
     this.lowBits = lowBits;
   }
 
-  static int bitsOf(long unsigned) {
-    return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
-  }
-
   void sort(int from, int to) {
     int count = to - from;
     if (count <= FEW) {
@@ -43,10 +39,12 @@ final class RadixSort {
     YieldPoint.passBefore(count);
     LongBounds bounds = LongBounds.of(values, null, from, to);
     long least = bounds.least() >> lowBits << lowBits;
-    int top = bitsOf(bounds.greatest() - least);
-    int mostDigitBits = Math.min(DIGIT_BITS, bitsOf(count) + 1);
+    int top = new LongBounds(least, bounds.greatest()).spanBits();
+    int mostDigitBits = Math.min(DIGIT_BITS, LongVector.bitsOf(count) + 1);
     int wanted =
-        count > MANY ? DIGIT_BITS : Math.min(2 * mostDigitBits, bitsOf(count) + SPARE_BITS);
+        count > MANY
+            ? DIGIT_BITS
+            : Math.min(2 * mostDigitBits, LongVector.bitsOf(count) + SPARE_BITS);
     int bits = Math.min(wanted, top - lowBits);
     int shift = top - bits;
     scratch = scratch.length < count ? new long[count] : scratch;
