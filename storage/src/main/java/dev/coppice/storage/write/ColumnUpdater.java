@@ -4,11 +4,13 @@ import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.format.segment.SegmentWriter;
 import java.util.ArrayList;
@@ -156,13 +158,16 @@ public final class ColumnUpdater implements AutoCloseable {
 
   private List<Vector> merge(Segment segment, int position, int[] rows, Vector values) {
     List<Vector> pieces = new ArrayList<>();
-    SelectionVector run = new SelectionVector(Math.min(PIECE_ROWS, segment.rowCount()));
     try (OpenSegment open = new OpenSegment(segment, files)) {
-      for (int first = 0, from = 0; first < segment.rowCount(); first += PIECE_ROWS) {
+      StoredColumn column = open.column(position);
+      // Each piece would get its own copy of a dictionary.
+      int step =
+          isText(position) && column.textBytesPerRow() == 0 ? segment.rowCount() : PIECE_ROWS;
+      for (int first = 0, from = 0; first < segment.rowCount(); first += step) {
         YieldPoint.pass();
-        run.setRun(first, Math.min(PIECE_ROWS, segment.rowCount() - first));
-        Vector old = open.column(position).read(run, values.type());
-        int found = Arrays.binarySearch(rows, from, rows.length, first + PIECE_ROWS);
+        int count = Math.min(step, segment.rowCount() - first);
+        Vector old = column.read(SelectionVector.ofRun(first, count), values.type());
+        int found = Arrays.binarySearch(rows, from, rows.length, first + count);
         int to = found < 0 ? -found - 1 : found;
         pieces.add(from == to ? old : overlay(old, first, rows, values, from, to));
         from = to;
@@ -192,8 +197,10 @@ public final class ColumnUpdater implements AutoCloseable {
     for (int at = from; at < to; at++) {
       sources[rows[at] - first] = old.size() + at - from;
     }
-    return Vectors.concat(old.type(), List.of(old, values.slice(from, to - from)))
-        .take(sources, sources.length);
+    Vector fresh = values.slice(from, to - from);
+    // Or else a long text would be copied for each row that has it.
+    fresh = fresh instanceof TextVector text ? text.withOwnEntries() : fresh;
+    return Vectors.concat(old.type(), List.of(old, fresh)).take(sources, sources.length);
   }
 
   @Override

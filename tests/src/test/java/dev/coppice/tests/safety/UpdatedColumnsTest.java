@@ -82,9 +82,10 @@ class UpdatedColumnsTest extends DatabaseDirectory {
       execute(
           connection,
           "CREATE TABLE t AS SELECT n, 'note ' || n AS note FROM generate_series(1, 40000) AS g(n)",
-          "UPDATE t SET note = RPAD('x', 30000, 'x') WHERE n > 20000");
+          "UPDATE t SET note = RPAD('x', 30000, 'x') WHERE n > 20000",
+          "UPDATE t SET note = 'text ' || n WHERE MOD(n, 2) = 0");
       assertThat(number(connection, "SELECT bytes FROM user_segments")).isLessThan(2 << 20);
-      assertThat(number(connection, "SELECT SUM(LENGTH(note)) FROM t WHERE n IN (1, 40000)"))
+      assertThat(number(connection, "SELECT SUM(LENGTH(note)) FROM t WHERE n IN (1, 39999)"))
           .isEqualTo(30_006);
     }
   }

@@ -137,16 +137,8 @@ final class TableChange implements AutoCloseable {
   }
 
   private DataType typeFor(int position, int scale, List<Segment> sources) {
-    DataType declared = table.columns().get(position).type();
-    if (!declared.isDecimal()) {
-      return declared;
-    }
-    int stored =
-        sources.stream()
-            .mapToInt(each -> each.column(position).statistics().scale())
-            .max()
-            .orElse(0);
-    return declared.narrowedToScale(Math.max(scale, stored));
+    int stored = table.workingType(position, sources).scale();
+    return table.columns().get(position).type().narrowedToScale(Math.max(scale, stored));
   }
 
   private static Vector atScaleOf(DataType type, Vector values) {
