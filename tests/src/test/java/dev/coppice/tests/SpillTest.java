@@ -117,6 +117,16 @@ class SpillTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "GROUP BY MOD(n, 3)"})
+  void manyPercentilesShareTheirRoom(String groups) throws SQLException {
+    String calls =
+        IntStream.range(1, 20)
+            .mapToObj("PERCENTILE_CONT(%s * 0.05) WITHIN GROUP (ORDER BY n * n)"::formatted)
+            .collect(joining(", "));
+    theSameRows("SELECT %s FROM a %s".formatted(calls, groups));
+  }
+
   /** Each in one partition of all rows, in three long ones, and in one long among many short. */
   @ParameterizedTest
   @ValueSource(

@@ -8,7 +8,6 @@ import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.ScanOrder;
-import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.core.set.Overlap;
@@ -248,15 +247,9 @@ final class OrderPruning {
     }
 
     private ScanPredicate predicateOf(Threshold.Bound bound, boolean withTies) {
-      RangeSet values = threshold.valuesBefore(bound, withTies, order.value().type());
+      RangeSet values = threshold.valuesBefore(bound, withTies, order.value(), compiler);
       return new ColumnPredicate(
-          ORDINAL,
-          position,
-          order.column().type(),
-          order.value() instanceof Variable
-              ? values
-              : Preimage.of(order.value(), values, compiler::constant),
-          /* indexed= */ false);
+          ORDINAL, position, order.column().type(), values, /* indexed= */ false);
     }
   }
 }

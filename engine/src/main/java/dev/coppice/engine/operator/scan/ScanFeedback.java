@@ -12,7 +12,6 @@ import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.scan.ScanOrder;
-import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.core.set.ValueSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -81,12 +80,8 @@ public final class ScanFeedback {
     return Optional.ofNullable(threshold.bound())
         .map(
             bound ->
-                threshold.valuesBefore(bound, morsel <= bound.lastMorsel(), order.value().type()))
-        .map(
-            values ->
-                order.value() instanceof Variable
-                    ? values
-                    : Preimage.of(order.value(), values, compiler::constant));
+                threshold.valuesBefore(
+                    bound, morsel <= bound.lastMorsel(), order.value(), compiler));
   }
 
   /** Those of an aggregate right above the scan, if zone maps may answer it. */

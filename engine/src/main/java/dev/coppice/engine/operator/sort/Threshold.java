@@ -1,5 +1,9 @@
 package dev.coppice.engine.operator.sort;
 
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
@@ -54,8 +58,17 @@ public final class Threshold {
     return descending ? Values.compare(other, value) : Values.compare(value, other);
   }
 
-  /** The values of a type that come before a bound, and perhaps those that tie with it. */
-  public RangeSet valuesBefore(Bound limit, boolean withTies, DataType type) {
+  /**
+   * The values of a column for which a key, the column or a function of it, may come before a
+   * bound, or perhaps tie with it.
+   */
+  public RangeSet valuesBefore(
+      Bound limit, boolean withTies, Expression key, ExpressionCompiler compiler) {
+    RangeSet keys = keysBefore(limit, withTies, key.type());
+    return key instanceof Variable ? keys : Preimage.of(key, keys, compiler::constant);
+  }
+
+  private RangeSet keysBefore(Bound limit, boolean withTies, DataType type) {
     Object value = limit.value;
     if (value == null) {
       return (nullsFirst ? RangeSet.none(type) : RangeSet.all(type)).withNull(withTies);
