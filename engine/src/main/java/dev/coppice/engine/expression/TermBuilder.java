@@ -51,7 +51,7 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
 
   private final EvaluatorBuilder kernels;
   private final Program program = new Program();
-  private final Register zero = program.literal(0);
+  private final Register zero = program.zero();
   private final List<Evaluator> inputs = new ArrayList<>();
   private final Map<Expression, Term> known = new HashMap<>();
   private boolean isGuarded;

@@ -112,7 +112,8 @@ public final class Loop {
       forms.add(bind(vector, forms.size(), arrays));
     }
     if (entry == null || !forms.equals(lastForms)) {
-      entry = compiled.computeIfAbsent(forms, key -> LoopCache.entryFor(source(key)));
+      entry =
+          compiled.computeIfAbsent(forms, key -> LoopCache.entryFor(shape(key), () -> source(key)));
       lastForms = forms;
     }
     CompiledLoop loop =
@@ -192,9 +193,26 @@ public final class Loop {
       numbers[register] = constant.value();
       return new LongBounds(constant.value(), constant.value());
     } else if (step instanceof Program.Compute computed) {
-      return computed.bounds().apply(Lists.transform(computed.operands(), this::boundsOf));
+      return computed
+          .bounds()
+          .apply(Lists.transform(computed.code().operands(), operand -> bounds[operand]));
     }
     return new LongBounds(0, 1);
+  }
+
+  /** All that the source depends on, which costs far less to list than the source does to write. */
+  private List<Object> shape(List<InputForm> forms) {
+    List<Object> shape =
+        new ArrayList<>(List.of(forms, body.before(), body.forEachRow(), body.after()));
+    for (int register : registers) {
+      Program.Step step = program.step(register);
+      shape.add(register);
+      shape.add(
+          step instanceof Program.Compute computed
+              ? computed.code()
+              : step instanceof Program.Constant ? "constant" : step);
+    }
+    return shape;
   }
 
   private String source(List<InputForm> forms) {
@@ -207,7 +225,7 @@ public final class Loop {
       Program.Step step = program.step(register);
       String code = "number" + register;
       if (step instanceof Program.Compute computed) {
-        code = computed.code();
+        code = computed.code().text();
       } else if (step instanceof Program.LoadNull load) {
         int at = inputs.indexOf(load.input());
         code = forms.get(at).isNull(at);
@@ -220,7 +238,7 @@ public final class Loop {
       }
       steps
           .append("long ")
-          .append(new Register(program, register))
+          .append(Register.nameOf(register))
           .append(" = ")
           .append(code)
           .append(";\n");

@@ -2,15 +2,17 @@ package dev.coppice.engine.fusion;
 
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.storage.core.work.Threads;
+import java.util.List;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The compiled loops of the process, by their source. A loop is compiled only when the kernels have
+ * The compiled loops of the process, by their shape. A loop is compiled only when the kernels have
  * done about as much work in its place as compiling costs, and on another thread, so no query
  * waits.
  */
@@ -20,16 +22,16 @@ final class LoopCache {
 
   private static final int MOST_LOOPS = 512;
 
-  private static final ConcurrentMap<String, Entry> ENTRIES =
-      CacheBuilder.newBuilder().maximumSize(MOST_LOOPS).<String, Entry>build().asMap();
+  private static final ConcurrentMap<List<Object>, Entry> ENTRIES =
+      CacheBuilder.newBuilder().maximumSize(MOST_LOOPS).<List<Object>, Entry>build().asMap();
 
   /** One at a time, to leave the other processors to the queries. */
   private static final AtomicBoolean IS_COMPILING = new AtomicBoolean();
 
   private LoopCache() {}
 
-  static Entry entryFor(String source) {
-    return ENTRIES.computeIfAbsent(source, Entry::new);
+  static Entry entryFor(List<Object> shape, Supplier<String> source) {
+    return ENTRIES.computeIfAbsent(shape, absent -> new Entry(source.get()));
   }
 
   /** A loop that may not be compiled yet. */

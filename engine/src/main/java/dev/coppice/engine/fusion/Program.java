@@ -2,6 +2,7 @@ package dev.coppice.engine.fusion;
 
 import dev.coppice.storage.core.vector.LongBounds;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -32,9 +33,19 @@ public final class Program {
    *
    * @param bounds throws {@link ArithmeticException} if operands in the given bounds might fail
    */
-  record Compute(
-      String code, List<Register> operands, Function<List<LongBounds>, LongBounds> bounds)
-      implements Step {}
+  record Compute(Code code, Function<List<LongBounds>, LongBounds> bounds) implements Step {}
+
+  /**
+   * The text of a step, which is written out only for a loop that the process has not met yet.
+   *
+   * @param template has a {@code %s} for each operand that it uses
+   * @param operands the numbers of registers
+   */
+  record Code(String template, List<Integer> operands) {
+    String text() {
+      return template.formatted(operands.stream().map(Register::nameOf).toArray());
+    }
+  }
 
   private final List<Step> steps = new ArrayList<>();
 
@@ -42,6 +53,12 @@ public final class Program {
   private final Map<Object, Register> known = new HashMap<>();
 
   private final Map<Register, Quotient> quotients = new HashMap<>();
+
+  private final Register zero = literal(0);
+
+  public Register zero() {
+    return zero;
+  }
 
   public Register load(int input) {
     return add(new Load(input));
@@ -63,12 +80,14 @@ public final class Program {
   /** The code has a {@code %s} for each operand. */
   Register compute(
       String code, Function<List<LongBounds>, LongBounds> bounds, Register... operands) {
-    return add(new Compute(code.formatted((Object[]) operands), List.of(operands), bounds));
+    Integer[] numbers = new Integer[operands.length];
+    Arrays.setAll(numbers, at -> operands[at].number());
+    return add(new Compute(new Code(code, List.of(numbers)), bounds));
   }
 
   private Register add(Step step) {
     return known.computeIfAbsent(
-        step instanceof Compute computed ? List.of(computed.code, computed.operands) : step,
+        step instanceof Compute computed ? computed.code : step,
         absent -> {
           steps.add(step);
           return new Register(this, steps.size() - 1);
@@ -96,7 +115,7 @@ public final class Program {
     results.forEach(result -> needed.set(result.number()));
     for (int at = needed.length() - 1; at >= 0; at = needed.previousSetBit(at - 1)) {
       if (steps.get(at) instanceof Compute computed) {
-        computed.operands.forEach(operand -> needed.set(operand.number()));
+        computed.code.operands.forEach(needed::set);
       }
     }
     return needed.stream().toArray();

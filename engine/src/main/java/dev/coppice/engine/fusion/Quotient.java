@@ -26,7 +26,7 @@ public record Quotient(Register whole, Register fraction, int places, Register i
       return null;
     }
     Program program = dividend.program();
-    Register isZero = divisor.isEqualTo(program.literal(0));
+    Register isZero = divisor.isEqualTo(program.zero());
     Register above =
         dividend
             .times(Decimals.powerOfTen(Math.max(0, -scale)))
@@ -60,7 +60,7 @@ public record Quotient(Register whole, Register fraction, int places, Register i
 
   /** A number that has no parts of its own is all fraction. */
   static Quotient partsOf(Register number, int places) {
-    Register zero = number.program().literal(0);
+    Register zero = number.program().zero();
     Quotient parts = number.parts();
     return parts != null ? parts : new Quotient(zero, number, places, zero);
   }
@@ -77,7 +77,7 @@ public record Quotient(Register whole, Register fraction, int places, Register i
         number.dividedBy(power, Rounding.TOWARDS_ZERO),
         rest.times(Decimals.powerOfTen(places - scale)),
         places,
-        number.program().literal(0));
+        number.program().zero());
   }
 
   /** A number with the sign of the difference. Whole parts that are far apart decide it alone. */

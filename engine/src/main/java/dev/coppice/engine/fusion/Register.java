@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Register(Program program, int number) {
   private static final LongBounds TRUTHS = new LongBounds(0, 1);
 
-  private static final String NOT = " ^ 1";
+  private static final String NOT = "%s ^ 1";
 
   public Register plus(Register other) {
     return monotonic("%s + %s", Math::addExact, other);
@@ -80,7 +80,7 @@ public record Register(Program program, int number) {
 
   /** This and the other are truths, as for {@link #or} and {@link #not}. */
   public Register and(Register other) {
-    return other.equals(program.literal(0).not())
+    return other.number == program.zero().not().number
         ? this
         : monotonic("%s & %s", (left, right) -> left & right, other);
   }
@@ -93,9 +93,10 @@ public record Register(Program program, int number) {
   }
 
   public Register not() {
-    return program.step(number) instanceof Program.Compute step && step.code().endsWith(NOT)
-        ? step.operands().get(0)
-        : monotonic("%s" + NOT, truth -> truth ^ 1);
+    return program.step(number) instanceof Program.Compute step
+            && step.code().template().equals(NOT)
+        ? new Register(program, step.code().operands().get(0))
+        : monotonic(NOT, truth -> truth ^ 1);
   }
 
   /** One register where this truth is 1, and another where it is 0. */
@@ -162,7 +163,7 @@ public record Register(Program program, int number) {
 
   /** Whether it is 0 in any loop. */
   public boolean isZero() {
-    return equals(program.literal(0));
+    return number == program.zero().number;
   }
 
   /** A function that never falls, or never rises, as its code and as itself. */
@@ -198,6 +199,10 @@ public record Register(Program program, int number) {
   /** Its name in the loop's source. */
   @Override
   public String toString() {
-    return "r" + number;
+    return nameOf(number);
+  }
+
+  static String nameOf(int register) {
+    return "r" + register;
   }
 }

@@ -9,7 +9,6 @@ import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.RowSorter;
-import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +94,12 @@ public record Term(
         || (value.parts() != null && NumericRange.wholeDigits(type) > Decimals.LONG_DIGITS + 1)) {
       return this;
     }
-    long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
+    long greatest =
+        !type.isDecimal()
+            ? type.kind().greatest()
+            : type.precision() > Decimals.LONG_DIGITS
+                ? Long.MAX_VALUE
+                : Decimals.powerOfTen(type.precision()) - 1;
     long least = type.isDecimal() ? -greatest : type.kind().least();
     return new Term(type, value.within(least, greatest), isNull, failed, constant);
   }

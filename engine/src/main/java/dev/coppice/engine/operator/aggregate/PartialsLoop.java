@@ -123,7 +123,7 @@ final class PartialsLoop {
       List<AggregateCall> calls,
       List<AggregateInput> inputs,
       Projection projection) {
-    Register zero = terms.program().literal(0);
+    Register zero = terms.program().zero();
     Register far = terms.program().literal(FAR);
     Register failed = zero;
     List<Register> proofs = new ArrayList<>();
@@ -187,17 +187,20 @@ final class PartialsLoop {
             "long[] cells = (long[]) outputs[0]; int[] groups = (int[]) outputs[1];\n");
     before.append("int[] left = (int[]) outputs[2]; int count = 0;\n");
     StringBuilder each =
-        new StringBuilder(
-            hasKeys ? "int first = groups[row] * %s;\n".formatted(layout.size()) : "");
-    each.append("if (%s != 0) { left[count++] = row; continue; }\n".formatted(failed));
+        new StringBuilder("if (" + failed + " != 0) { left[count++] = row; continue; }\n");
+    each.append(hasKeys ? "int first = groups[row] * " + layout.size() + ";\n" : "");
     StringBuilder after = new StringBuilder();
     for (int at = 0; at < layout.size(); at++) {
-      String cell = (hasKeys ? "cells[first + %s]" : "cell%s").formatted(at);
-      String update = layout.get(at).isSum ? "%s += %s;\n" : "if (%s < %s) %1$s = %2$s;\n";
-      each.append(update.formatted(cell, layout.get(at).value));
+      String cell = hasKeys ? "cells[first + " + at + "]" : "cell" + at;
+      Register value = layout.get(at).value;
+      each.append(
+          layout.get(at).isSum
+              ? cell + " += "
+              : "if (" + cell + " < " + value + ") " + cell + " = ");
+      each.append(value).append(";\n");
       if (!hasKeys) {
-        before.append("long %s = cells[%s];\n".formatted(cell, at));
-        after.append("cells[%s] = %s;\n".formatted(at, cell));
+        before.append("long " + cell + " = cells[" + at + "];\n");
+        after.append("cells[" + at + "] = " + cell + ";\n");
       }
     }
     return new LoopBody(

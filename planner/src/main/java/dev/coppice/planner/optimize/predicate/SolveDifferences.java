@@ -10,6 +10,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
@@ -80,7 +81,7 @@ record SolveDifferences(Join join, FunctionLibrary functions) {
                 || call.function() == StandardFunction.TIMESTAMPDIFF)
             && operands.get(0) instanceof Literal unit
             && unit.value() instanceof String name
-            && name.equalsIgnoreCase("DAY");
+            && name.equalsIgnoreCase(CalendarPeriod.DAY.name());
     return countsDays ? List.of(dateOf(operands.get(2)), dateOf(operands.get(1))) : List.of();
   }
 
