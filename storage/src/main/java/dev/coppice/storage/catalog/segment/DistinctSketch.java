@@ -31,7 +31,12 @@ public final class DistinctSketch {
 
   /** The sketch of the values that have these 64-bit hashes. */
   public static DistinctSketch ofHashes(int count, IntToLongFunction hashes) {
-    Builder sketch = new Builder(count);
+    return ofHashes(count, hashes, count);
+  }
+
+  /** The same for values that stand for so many rows, of which repeats have been left out. */
+  public static DistinctSketch ofHashes(int count, IntToLongFunction hashes, int rowCount) {
+    Builder sketch = new Builder(rowCount);
     for (int at = 0; at < count; at++) {
       sketch.add(hashes.applyAsLong(at));
     }

@@ -89,7 +89,7 @@ final class DictionaryEncoder {
         codes.buffers(),
         dictionary,
         new TextVector(type, sorted, new int[] {0, count - 1}, 2, null),
-        DistinctSketch.ofHashes(count, entry -> SketchHashes.ofText(sorted, entry)));
+        DistinctSketch.ofHashes(count, entry -> SketchHashes.ofText(sorted, entry), rowCount));
   }
 
   private static void toRanks(int[] ids, Vector piece, int[] rankOfId, long[] ranks) {
