@@ -54,7 +54,11 @@ final class LoopCache {
         Thread compiler = Threads.daemon("coppice-compiler", this::compileAndMakeWay);
         // The kernels give the same answers, and the driver prints nothing.
         compiler.setUncaughtExceptionHandler((thread, failure) -> {});
-        compiler.start();
+        try {
+          compiler.start();
+        } catch (OutOfMemoryError noThreadLeft) {
+          IS_COMPILING.set(false);
+        }
       }
       return loop;
     }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.operator.aggregate;
 
-
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.AlgebraicAccumulator;
 import dev.coppice.engine.accumulator.GroupIds;
