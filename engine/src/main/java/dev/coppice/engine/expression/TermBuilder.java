@@ -70,9 +70,7 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
 
   /** Null unless the loop can do the expression's last step itself. */
   @Nullable Term computed(Expression expression) {
-    return expression.flatten().count() > MOST_NODES
-        ? null
-        : expression.<@Nullable Term>accept(this);
+    return expression.flatten().count() > MOST_NODES ? null : visit(expression);
   }
 
   /** A term for any expression, if need be one that the kernels compute all of. */
@@ -88,7 +86,7 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     } else if (expression.isConstant()) {
       return constant(expression);
     }
-    term = expression.<@Nullable Term>accept(this);
+    term = visit(expression);
     if (term == null && (!isGuarded || isCheap(expression))) {
       term = asInput(expression);
     }
@@ -96,6 +94,12 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
       known.put(expression, term);
     }
     return term;
+  }
+
+  // On JDK 17, a class file does not tell the checker that a visitor's result may be null.
+  @SuppressWarnings("NullAway")
+  private @Nullable Term visit(Expression expression) {
+    return expression.accept(this);
   }
 
   /** For a part that only some rows reach. */
