@@ -4,9 +4,9 @@ import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.function.ScalarOverload;
 import dev.coppice.engine.fusion.Formula;
 import dev.coppice.engine.fusion.Program;
-import dev.coppice.engine.fusion.Quotient;
 import dev.coppice.engine.fusion.Register;
 import dev.coppice.engine.fusion.Term;
+import dev.coppice.engine.fusion.Terms;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
@@ -102,13 +102,20 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     return expression.accept(this);
   }
 
-  /** For a part that only some rows reach. */
-  private @Nullable Term guarded(Expression expression) {
+  /** For operands of which only the first is reached by all rows. Null if any has no term. */
+  private @Nullable List<Term> inTurn(List<Expression> operands) {
     boolean was = isGuarded;
-    isGuarded = true;
-    Term term = term(expression);
+    List<Term> terms = new ArrayList<>();
+    for (Expression operand : operands) {
+      Term term = term(operand);
+      if (term == null) {
+        break;
+      }
+      terms.add(term);
+      isGuarded = true;
+    }
     isGuarded = was;
-    return term;
+    return terms.size() == operands.size() ? terms : null;
   }
 
   private static boolean isCheap(Expression expression) {
@@ -162,8 +169,6 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
       return null;
     }
     List<Term> operands = new ArrayList<>();
-    Register isNull = zero;
-    Register failed = zero;
     for (DataType wanted : overload.operandTypes(declared)) {
       Expression given = call.operands().get(operands.size());
       boolean truncates = wanted.isInteger() && !given.type().isInteger();
@@ -173,23 +178,12 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
         return null;
       }
       operands.add(operand);
-      isNull = isNull.or(operand.isNull());
-      failed = failed.or(operand.failed());
     }
     DataType type =
         overload.workingType(
             call.type(),
             operands.stream().map(each -> new Argument(each.type(), each.constant())).toList());
-    Register value = Term.computes(type) ? overload.formula().apply(operands, type) : null;
-    if (value == null) {
-      return null;
-    }
-    Quotient parts = value.parts();
-    failed = parts == null ? failed : failed.or(unless(isNull, parts.isUndefined()));
-    Term result = new Term(type, value, isNull, failed, null).checked();
-    return type.isDiscrete()
-        ? result
-        : new Term(type, value, isNull, failed.or(result.isNotFinite()), null);
+    return Terms.call(overload.formula(), operands, type);
   }
 
   @Override
@@ -214,14 +208,7 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
   private @Nullable Term interval(Expression later, Expression earlier) {
     Term end = converted(term(later), later.type(), DataType.TIMESTAMP);
     Term start = converted(term(earlier), earlier.type(), DataType.TIMESTAMP);
-    return end == null || start == null
-        ? null
-        : new Term(
-            DataType.TIME_INTERVAL,
-            end.value().minus(start.value()),
-            end.isNull().or(start.isNull()),
-            end.failed().or(start.failed()),
-            null);
+    return end == null || start == null ? null : Terms.interval(start, end);
   }
 
   private static @Nullable Term converted(@Nullable Term term, DataType from, DataType to) {
@@ -240,35 +227,9 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
     }
     Term left = term(comparison.left());
     Term right = term(comparison.right());
-    if (left == null || right == null) {
-      return null;
-    }
-    Term sign = left.comparedAsQuotient(right);
-    if (sign != null) {
-      left = sign;
-      right = new Term(sign.type(), zero, right.isNull(), right.failed(), null);
-    }
-    DataType common = Evaluators.commonType(left.type(), right.type());
-    common = common.isExactNumber() ? DataType.widestDecimal(common.scale()) : common;
-    left = left.as(common);
-    right = right.as(common);
-    if (left == null || right == null || !Term.computes(common)) {
-      return null;
-    }
-    Register isNull = left.isNull().or(right.isNull());
-    Register truth =
-        switch (comparison.operator()) {
-          case EQUAL -> left.isEqualTo(right);
-          case NOT_EQUAL -> left.isEqualTo(right).not();
-          case LESS -> left.isLessThan(right);
-          case LESS_OR_EQUAL -> right.isLessThan(left).not();
-          case GREATER -> right.isLessThan(left);
-          case GREATER_OR_EQUAL -> left.isLessThan(right).not();
-          case NOT_DISTINCT ->
-              isNull.select(left.isNull().and(right.isNull()), left.isEqualTo(right));
-        };
-    boolean isKnown = comparison.operator() == Comparison.Operator.NOT_DISTINCT;
-    return condition(truth, isKnown ? zero : isNull, left.failed().or(right.failed()));
+    return left == null || right == null
+        ? null
+        : Terms.comparison(left, comparison.operator(), right);
   }
 
   @Override
@@ -285,67 +246,25 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
   @Override
   public @Nullable Term visitIsNull(IsNull test) {
     Term operand = term(test.operand());
-    return operand == null
-        ? null
-        : condition(operand.isNull().afterComputing(operand.value()), zero, operand.failed());
+    return operand == null ? null : Terms.isNull(operand);
   }
 
   @Override
   public @Nullable Term visitNot(Not not) {
     Term operand = term(not.operand());
-    return operand == null
-        ? null
-        : condition(operand.value().not(), operand.isNull(), operand.failed());
+    return operand == null ? null : Terms.not(operand);
   }
 
-  /** An AND is the opposite of the OR of its terms' opposites. */
   @Override
   public @Nullable Term visitLogical(Logical logical) {
-    boolean isOr = logical.connective() == Logical.Connective.OR;
-    Register decided = zero;
-    Register anyNull = zero;
-    Register failed = zero;
-    for (Expression operand : logical.operands()) {
-      Term term = decided.isZero() ? term(operand) : guarded(operand);
-      if (term == null) {
-        return null;
-      }
-      failed = failed.or(unless(decided, term.failed()));
-      decided = decided.or((isOr ? term.value() : term.value().not()).and(term.isNull().not()));
-      anyNull = anyNull.or(term.isNull());
-    }
-    return condition(isOr ? decided : decided.not(), unless(decided, anyNull), failed);
+    List<Term> operands = inTurn(logical.operands());
+    return operands == null ? null : Terms.logical(logical.connective(), operands);
   }
 
   @Override
   public @Nullable Term visitCase(Case choice) {
-    List<Term> parts = new ArrayList<>();
-    int scale = 0;
-    for (Expression operand : choice.operands()) {
-      Term part = parts.isEmpty() ? term(operand) : guarded(operand);
-      if (part == null || !Term.computes(part.type())) {
-        return null;
-      }
-      parts.add(part);
-      scale = Math.max(scale, part.type().scale());
-    }
-    DataType type = choice.type().narrowedToScale(scale);
-    Term result = parts.get(parts.size() - 1).as(type);
-    for (int at = parts.size() - 3; at >= 0 && result != null; at -= 2) {
-      Term when = parts.get(at);
-      Term then = parts.get(at + 1).as(type);
-      Register holds = when.isTrue();
-      result =
-          then == null
-              ? null
-              : new Term(
-                  type,
-                  holds.select(then.value(), result.value()),
-                  either(holds, then.isNull(), result.isNull()),
-                  when.failed().or(either(holds, then.failed(), result.failed())),
-                  null);
-    }
-    return result;
+    List<Term> parts = inTurn(choice.operands());
+    return parts == null ? null : Terms.choice(parts, choice.type());
   }
 
   /** Writing the value out in each place is safe as long as it does not double at each level. */
@@ -353,18 +272,6 @@ public final class TermBuilder implements ExpressionVisitor<@Nullable Term> {
   public @Nullable Term visitLet(Let let) {
     boolean isNested = let.value().contains(node -> node instanceof Let);
     return isNested || term(let.value()) == null ? null : term(let.bodyOver(let.value()));
-  }
-
-  private static Term condition(Register truth, Register isNull, Register failed) {
-    return new Term(DataType.BOOLEAN, truth, isNull, failed, null);
-  }
-
-  private Register either(Register condition, Register ifTrue, Register ifFalse) {
-    return ifTrue.isZero() && ifFalse.isZero() ? zero : condition.select(ifTrue, ifFalse);
-  }
-
-  private Register unless(Register condition, Register truth) {
-    return truth.isZero() ? zero : truth.and(condition.not());
   }
 
   @Override
