@@ -44,7 +44,9 @@ public record ColumnPredicate(
 
   @Override
   public Optional<Lookup> find(OpenSegment open, double budget) {
-    return postings(open, budget).map(postings -> new Keys(ordinal, postings));
+    return Postings.mayPay(open.column(position), stored(), type, budget)
+        ? Optional.of(new Keys(ordinal, postings(open)))
+        : Optional.empty();
   }
 
   /** The values as a segment may hold them. */
@@ -60,11 +62,11 @@ public record ColumnPredicate(
 
   /** How many rows match, by the index alone. */
   int countRows(OpenSegment open) {
-    return postings(open, Double.POSITIVE_INFINITY).orElseThrow().rowCount();
+    return postings(open).rowCount();
   }
 
-  private Optional<Postings> postings(OpenSegment open, double budget) {
-    return open.index(position).find(open.column(position), stored(), type, budget);
+  private Postings postings(OpenSegment open) {
+    return open.index(position).find(open.column(position), stored(), type);
   }
 
   private record Keys(int ordinal, Postings postings) implements Lookup {
@@ -75,8 +77,7 @@ public record ColumnPredicate(
 
     @Override
     public void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given) {
-      given.put(ordinal, postings.rowCount());
-      postings.addTo(rows);
+      given.put(ordinal, postings.addTo(rows));
     }
   }
 }

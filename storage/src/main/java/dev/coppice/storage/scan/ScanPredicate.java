@@ -31,7 +31,7 @@ public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate
   /** Its rows in the indexes, unless they very likely cost more than the budget. */
   Optional<Lookup> find(OpenSegment open, double budget);
 
-  /** Rows that indexes have counted, but not yet read. */
+  /** Rows that indexes have found, but not yet read. */
   interface Lookup {
     /** What reading them costs, in the unit of {@link RowFilter#cost}. */
     double cost();

@@ -7,7 +7,7 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.column.CodedColumn;
 import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.column.StoredColumn;
-import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
@@ -19,12 +19,12 @@ public final class IndexCheck {
 
   /** Whether the index lists each row once, under the row's key, with the keys in order. */
   public static boolean agrees(SegmentIndex index, StoredColumn column, DataType type) {
-    int[] slots = index.slotOfEachRow();
-    if (slots.length != column.rowCount()) {
+    int[] slots = new int[column.rowCount()];
+    if (!findSlots(index, slots)) {
       return false;
     }
     SelectionVector all = SelectionVector.ofRun(0, slots.length);
-    LongBuffer keys = index.keys();
+    PackedSection keys = index.keys();
     Vector values;
     IntToLongFunction keyOfRow;
     IntToLongFunction keyOfSlot;
@@ -32,7 +32,7 @@ public final class IndexCheck {
       LongVector numbers = coded.numbers(all);
       values = numbers;
       keyOfRow = row -> numbers.values()[row];
-      keyOfSlot = keys.limit() == 0 ? slot -> coded.extent().least() + slot : keys::get;
+      keyOfSlot = keys.size() == 0 ? slot -> coded.extent().least() + slot : keys::get;
     } else {
       values = column.read(all, type);
       int[] ranks = Ranking.of(values).ranks();
@@ -45,14 +45,34 @@ public final class IndexCheck {
       boolean underItsKey =
           slot == nullSlot
               ? values.isNull(row)
-              : slot >= 0
-                  && !values.isNull(row)
-                  && keyOfSlot.applyAsLong(slot) == keyOfRow.applyAsLong(row);
+              : !values.isNull(row) && keyOfSlot.applyAsLong(slot) == keyOfRow.applyAsLong(row);
       if (!underItsKey) {
         return false;
       }
     }
     return IntStream.range(1, nullSlot)
         .allMatch(slot -> keyOfSlot.applyAsLong(slot - 1) < keyOfSlot.applyAsLong(slot));
+  }
+
+  /** Notes the slot of each row. Returns whether each has just one, and the counts are right. */
+  private static boolean findSlots(SegmentIndex index, int[] slots) {
+    Arrays.fill(slots, -1);
+    int found = 0;
+    for (int slot = 0; slot <= index.nullSlot(); slot++) {
+      int key = index.frequent().keyAt(slot);
+      int[] rows = key < 0 ? index.lists().rowsOf(slot) : index.frequent().bitmap(key).toArray();
+      int listed = index.lists().rowCount(new int[] {slot, slot + 1}, 1);
+      if (rows.length != listed + (key < 0 ? 0 : index.frequent().rowCount(key))) {
+        return false;
+      }
+      for (int row : rows) {
+        if (row < 0 || row >= slots.length || slots[row] >= 0) {
+          return false;
+        }
+        slots[row] = slot;
+      }
+      found += rows.length;
+    }
+    return found == slots.length;
   }
 }

@@ -2,7 +2,6 @@ package dev.coppice.storage.format.index;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
@@ -12,17 +11,11 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.column.CodedColumn;
 import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.column.StoredColumn;
-import java.nio.LongBuffer;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.function.LongPredicate;
 
-/** One search of an index: finds the runs of slots of a set's keys, and counts their rows. */
+/** One search of an index: finds the runs of slots of a set's keys. */
 final class KeyLookup {
-  /** Looking up this many keys costs little beside testing a segment's column. */
-  private static final int FEW_KEYS = 1024;
-
   private final SegmentIndex index;
 
   /** The first slot of each run, and the one after its last. */
@@ -37,38 +30,30 @@ final class KeyLookup {
     this.index = index;
   }
 
-  Optional<Postings> find(StoredColumn column, ValueSet set, DataType type, double budget) {
+  Postings find(StoredColumn column, ValueSet set, DataType type) {
     if (!(column instanceof CodedColumn coded)) {
       findValues(column, set, type);
     } else if (!coded.extent().isEmpty()) {
-      LongBounds extent = coded.extent();
-      LongSet numbers = coded.numbersOf(set, type);
-      double members = numbers.count(extent.least(), extent.greatest());
-      if (Math.min(members, index.nullSlot()) > FEW_KEYS
-          && numbers instanceof BitRange
-          && Postings.guessCost(coded, numbers) > budget) {
-        return Optional.empty();
-      }
-      findNumbers(extent, numbers, members);
+      findNumbers(coded.extent(), coded.numbersOf(set, type));
     }
     if (set.containsNull()) {
       add(index.nullSlot(), index.nullSlot() + 1);
     }
-    return Optional.of(count());
+    return new Postings(index, runs, runCount);
   }
 
-  private void findNumbers(LongBounds extent, LongSet numbers, double members) {
+  private void findNumbers(LongBounds extent, LongSet numbers) {
     long least = extent.least();
     long greatest = extent.greatest();
-    LongBuffer keys = index.keys();
-    if (keys.limit() == 0 && numbers instanceof BitRange bits) {
+    PackedSection keys = index.keys();
+    if (keys.size() == 0 && numbers instanceof BitRange bits) {
       runs = bits.edgesWithin(least, greatest);
       runCount = runs.length / 2;
-    } else if (keys.limit() == 0) {
+    } else if (keys.size() == 0) {
       numbers.forEachRun(
           least, greatest, (first, last) -> add((int) (first - least), (int) (last - least) + 1));
-    } else if (numbers instanceof BitRange && members > keys.limit() / 16.0) {
-      for (int slot = 0; slot < keys.limit(); slot++) {
+    } else if (numbers instanceof BitRange && numbers.count(least, greatest) > keys.size() / 16.0) {
+      for (int slot = 0; slot < keys.size(); slot++) {
         if (numbers.contains(keys.get(slot))) {
           add(slot, slot + 1);
         }
@@ -77,7 +62,7 @@ final class KeyLookup {
       numbers.forEachRun(
           least,
           greatest,
-          (first, last) -> add(seek(key -> key >= first), seek(key -> key > last)));
+          (first, last) -> add(seek(first), last == greatest ? keys.size() : seek(last + 1)));
     }
   }
 
@@ -95,18 +80,17 @@ final class KeyLookup {
         (first, last) -> add((int) first, (int) last + 1));
   }
 
-  /** The first slot from the cursor on whose key passes. Gallops, as the next key is often near. */
-  private int seek(LongPredicate passes) {
-    LongBuffer keys = index.keys();
+  /** The first slot from the cursor on whose key is no less. Gallops, as it is often near. */
+  private int seek(long key) {
+    PackedSection keys = index.keys();
     int step = 1;
-    while (cursor + step <= keys.limit() && !passes.test(keys.get(cursor + step - 1))) {
+    while (cursor + step <= keys.size() && keys.get(cursor + step - 1) < key) {
       cursor += step;
       step *= 2;
     }
-    int from = cursor;
-    cursor +=
-        BinarySearch.first(
-            Math.min(step - 1, keys.limit() - from), at -> passes.test(keys.get(from + at)));
+    for (step /= 2; step > 0; step /= 2) {
+      cursor += cursor + step <= keys.size() && keys.get(cursor + step - 1) < key ? step : 0;
+    }
     return cursor;
   }
 
@@ -116,24 +100,8 @@ final class KeyLookup {
       runs = Arrays.copyOf(runs, Math.max(32, 2 * runs.length));
     }
     runs[2 * runCount] = first;
-    runs[2 * runCount++ + 1] = end;
+    runs[2 * runCount + 1] = end;
+    runCount += first < end ? 1 : 0;
     return true;
-  }
-
-  /** Turns the runs from slots into running counts, and drops those without rows. */
-  private Postings count() {
-    int[] ends = runs;
-    index.toRunningCounts(ends, 2 * runCount);
-    int kept = 0;
-    int rowCount = 0;
-    for (int run = 0; run < runCount; run++) {
-      int first = ends[2 * run];
-      int end = ends[2 * run + 1];
-      ends[2 * kept] = first;
-      ends[2 * kept + 1] = end;
-      kept += (first - end) >>> 31;
-      rowCount += end - first;
-    }
-    return new Postings(index, ends, kept, rowCount);
   }
 }

@@ -9,29 +9,51 @@ import dev.coppice.storage.format.column.CodedColumn;
 import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.format.column.StoredColumn;
 
-/** What an index has for a set of keys: counted, but not yet read. Valid while it is mapped. */
+/** What an index has for a set of keys: found, but not yet read. Valid while it is mapped. */
 public final class Postings {
   /** What finding a run of keys costs: a cache miss in the counts, and one in the row lists. */
-  static final double RUN_COST = 20;
+  private static final double RUN_COST = 20;
 
   /** What it costs to merge a listed row, and to spell it out again. */
-  static final double ROW_COST = 3;
+  private static final double ROW_COST = 3;
 
   /** What merging a byte of a Roaring bitmap costs. */
-  static final double BYTE_COST = 0.6;
+  private static final double BYTE_COST = 0.6;
+
+  /** Starting on a bitmap and its containers costs as much as this many of its bytes. */
+  private static final int BITMAP_OVERHEAD = 3000;
 
   private static final int KEYS_PER_CACHE_LINE = 16;
 
-  private final SegmentIndex index;
-  private final int[] runs;
-  private final int runCount;
-  private final int rowCount;
+  /** Looking up this many keys costs little beside testing a segment's column. */
+  private static final int FEW_KEYS = 1024;
 
-  Postings(SegmentIndex index, int[] runs, int runCount, int rowCount) {
+  private static final int SAMPLED_RUNS = 32;
+
+  private final SegmentIndex index;
+
+  /** The first slot of each run of keys, and the one after its last. */
+  private final int[] runs;
+
+  private final int runCount;
+  private final int[] frequentKeys;
+
+  Postings(SegmentIndex index, int[] runs, int runCount) {
     this.index = index;
     this.runs = runs;
     this.runCount = runCount;
-    this.rowCount = rowCount;
+    this.frequentKeys = index.frequent().within(runs, runCount);
+  }
+
+  /**
+   * Whether to look a set up at all. It is not worth it if the keys are so many that just finding
+   * them is costly, and their rows very likely cost more than the budget.
+   */
+  public static boolean mayPay(StoredColumn column, ValueSet set, DataType type, double budget) {
+    return !(column instanceof CodedColumn coded
+        && coded.numbersOf(set, type) instanceof BitRange numbers
+        && guessCost(coded, numbers) > budget
+        && numbers.count(coded.extent().least(), coded.extent().greatest()) > FEW_KEYS);
   }
 
   /**
@@ -42,7 +64,7 @@ public final class Postings {
     return column instanceof CodedColumn coded ? guessCost(coded, coded.numbersOf(set, type)) : 0;
   }
 
-  static double guessCost(CodedColumn column, LongSet numbers) {
+  private static double guessCost(CodedColumn column, LongSet numbers) {
     LongBounds extent = column.extent();
     if (extent.isEmpty()) {
       return 0;
@@ -55,17 +77,51 @@ public final class Postings {
     return RUN_COST * (1 - sharing / 2) * runs + ROW_COST * column.rowCount() * members / span;
   }
 
+  /** Counts the rows without reading them. */
   public int rowCount() {
-    return rowCount;
+    int rows = index.lists().rowCount(runs, runCount);
+    for (int key : frequentKeys) {
+      rows += index.frequent().rowCount(key);
+    }
+    return rows;
   }
 
   /** What {@link #addTo} costs, in the unit of {@link RowFilter#cost}. */
   public double cost() {
-    return RUN_COST / 2 * runCount + index.costOfRows(runs, runCount, rowCount);
+    double cost = RUN_COST * runCount + ROW_COST * listedEntries();
+    for (int key : frequentKeys) {
+      cost += BYTE_COST * (index.frequent().bytes(key) + BITMAP_OVERHEAD);
+    }
+    return cost;
   }
 
-  /** Merges the bitmaps and row lists of all the keys. */
-  public void addTo(RowBits rows) {
-    index.addRows(runs, runCount, rows);
+  /** An estimate from a sample of the runs, which is sound as no key's list is very long. */
+  private double listedEntries() {
+    int sampled = Math.min(runCount, SAMPLED_RUNS);
+    int[] sample = new int[2 * sampled];
+    for (int at = 0; at < sampled; at++) {
+      System.arraycopy(runs, 2 * (at * runCount / sampled), sample, 2 * at, 2);
+    }
+    return (double) index.lists().entryCount(sample, sampled)
+        * slotsIn(runs, runCount)
+        / Math.max(1, slotsIn(sample, sampled));
+  }
+
+  private static int slotsIn(int[] runs, int runCount) {
+    int slots = 0;
+    for (int run = 0; run < runCount; run++) {
+      slots += runs[2 * run + 1] - runs[2 * run];
+    }
+    return slots;
+  }
+
+  /** Merges the bitmaps and row lists of all the keys, and returns how many rows they have. */
+  public int addTo(RowBits target) {
+    int rows = index.lists().addTo(target, runs, runCount);
+    for (int key : frequentKeys) {
+      target.addAll(index.frequent().bitmap(key));
+      rows += index.frequent().rowCount(key);
+    }
+    return rows;
   }
 }

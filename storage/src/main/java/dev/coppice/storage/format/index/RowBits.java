@@ -33,7 +33,11 @@ public final class RowBits {
     return this;
   }
 
-  void addAll(int[] rows, int count) {
+  void add(int word, long bits) {
+    words[word] |= bits;
+  }
+
+  private void addAll(int[] rows, int count) {
     long[] all = words;
     for (int at = 0; at < count; at++) {
       all[rows[at] >>> 6] |= 1L << rows[at];

@@ -115,7 +115,7 @@ class SegmentTest {
 
         assertThat(segment.overlap(0, set)).isIn(possibleAnswers(expected.length, values.size()));
         assertThat(tested(column.test(set, type), values.size())).isEqualTo(expected);
-        Postings postings = open.index(0).find(column, set, type, Double.MAX_VALUE).orElseThrow();
+        Postings postings = open.index(0).find(column, set, type);
         assertThat(postings.rowCount()).isEqualTo(expected.length);
         assertThat(merged(postings, values.size())).isEqualTo(expected);
       }
@@ -158,9 +158,9 @@ class SegmentTest {
     List<Long> odd = LongStream.range(0, 5000).map(n -> 2 * n + 1).boxed().toList();
     ValueSet manyKeys = KeySet.of(Vectors.of(DataType.BIGINT, odd), DataType.BIGINT, false);
     try (OpenSegment open = new OpenSegment(segment, files)) {
-      assertThat(open.index(0).find(open.column(0), fewKeys, DataType.BIGINT, 0)).isPresent();
-      assertThat(open.index(0).find(open.column(0), manyKeys, DataType.BIGINT, 1e4)).isEmpty();
-      assertThat(open.index(0).find(open.column(0), manyKeys, DataType.BIGINT, 1e6)).isPresent();
+      assertThat(Postings.mayPay(open.column(0), fewKeys, DataType.BIGINT, 0)).isTrue();
+      assertThat(Postings.mayPay(open.column(0), manyKeys, DataType.BIGINT, 1e4)).isFalse();
+      assertThat(Postings.mayPay(open.column(0), manyKeys, DataType.BIGINT, 1e6)).isTrue();
     }
   }
 
