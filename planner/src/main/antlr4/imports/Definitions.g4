@@ -4,7 +4,8 @@ grammar Definitions;
 definition
     : 'CREATE' orReplace? 'TABLE' ifNotExists? objectName
       ('(' tableElement (',' tableElement)* ')' | '('? 'LIKE' refused["CREATE TABLE LIKE"])? physical*
-      ('FOR' 'EXCHANGE' 'WITH' 'TABLE' model physical*)? (partitioning physical*)?
+      ('FOR' 'EXCHANGE' 'WITH' 'TABLE' model physical*)?
+      (clustering physical* (partitioning physical*)? | partitioning physical* (clustering physical*)?)?
       ('AS' query ('WITH' ('DATA' | 'NO' refused["WITH NO DATA"]))?)?              # createTable
     | 'ALTER' 'TABLE' ifExists? objectName alteration (','? alteration)*           # alterTable
     | 'RENAME' old=objectName 'TO' renamed=objectName                              # renameObject
@@ -48,6 +49,10 @@ alteration
       refused["this form of MODIFY " + Tokens.word($what)]                         # refusedAlteration
     | 'SET' refused["ALTER TABLE SET"]                                             # refusedAlteration
     | 'RENAME' 'CONSTRAINT' refused["RENAME CONSTRAINT"]                           # refusedAlteration
+    | 'ADD' clustering                                                             # addClustering
+    | 'MODIFY' 'CLUSTERING'
+      (clusteringJoins? clusteringOrder clusteringOption* | clusteringOption+)     # modifyClustering
+    | 'DROP' 'CLUSTERING'                                                          # dropClustering
     | 'ADD' partition (',' partition)*                                             # addPartitions
     | 'DROP' ('PARTITION' | 'PARTITIONS' | sub=('SUBPARTITION' | 'SUBPARTITIONS'))
       (partitionFor (',' partitionFor)* | name (',' name)*)                        # dropPartitions

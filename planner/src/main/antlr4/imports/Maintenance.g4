@@ -15,8 +15,9 @@ maintenance
     | 'TRUNCATE' ('PARTITION' | 'PARTITIONS' | sub=('SUBPARTITION' | 'SUBPARTITIONS'))
       partitionChoice (',' partitionChoice)* (('DROP' 'ALL'? | 'REUSE') 'STORAGE')?                  # truncatePartitions
     | 'RENAME' partitionRef 'TO' name                                              # renamePartition
-    | 'MOVE' partitionRef? (physical | 'ONLINE')*
-      ('ORDER' 'BY' moveKey (',' moveKey)*)?                                       # moveRows
+    | 'MOVE' partitionRef? (physical | 'ONLINE' | 'UPDATE' 'GLOBAL'? 'INDEXES')*
+      ( 'ORDER' 'BY' moveKey (',' moveKey)*
+      | (allow='ALLOW' | disallow='DISALLOW') 'CLUSTERING')?                       # moveRows
     ;
 
 partitionChoice : name | partitionFor ;

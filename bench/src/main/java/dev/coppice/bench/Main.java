@@ -7,6 +7,7 @@ import dev.coppice.bench.fairness.FairnessCommand;
 import dev.coppice.bench.growth.GrowthCommand;
 import dev.coppice.bench.ingest.LoadCommand;
 import dev.coppice.bench.selectivity.SelectivityCommand;
+import dev.coppice.bench.ssb.ClusteringCommand;
 import dev.coppice.bench.ssb.StarSchemaSuite;
 import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.tpc.TpcdsSuite;
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
       EverydayCommand.class,
       WindowCommand.class,
       SelectivityCommand.class,
+      ClusteringCommand.class,
       BandwidthCommand.class,
       GrowthCommand.class,
       FairnessCommand.class,

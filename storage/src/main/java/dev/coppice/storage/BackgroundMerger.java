@@ -131,16 +131,22 @@ final class BackgroundMerger implements AutoCloseable {
         return cost;
       }
       DataFiles files = transaction.files();
-      List<Segment> merged =
-          job.host()
-              .run(
-                  "(merging %s segments of %s)".formatted(run.size(), table.name()),
-                  files,
-                  resources -> rewrite(table, run, files, resources));
-      if (run.size() > 1 && merged.size() >= run.size()) {
+      String task = "(merging %s segments of %s)".formatted(run.size(), table.name());
+      long leaf = place.partitionId();
+      MergeSegments merge =
+          job.host().cluster(task, transaction.snapshot(), files, table, leaf, run).orElse(null);
+      if (merge == null) {
+        List<Segment> merged =
+            job.host().run(task, files, resources -> rewrite(table, run, files, resources));
+        merge = MergeSegments.of(table, leaf, run, merged);
+      }
+      if (run.size() > 1 && merge.outputs().size() >= run.size()) {
+        if (!merge.outputs().equals(run)) {
+          backoff.put(place, COMMITS_AFTER_FAULT); // Too little memory, found out the hard way.
+        }
         return 0;
       }
-      transaction.apply(MergeSegments.of(table, place.partitionId(), run, merged));
+      transaction.apply(merge);
       transaction.commit();
       return cost;
     } catch (RuntimeException | Error e) {

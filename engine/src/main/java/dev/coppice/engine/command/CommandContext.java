@@ -2,6 +2,7 @@ package dev.coppice.engine.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.cluster.ClusterSort;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.file.FileAccess;
@@ -22,6 +23,7 @@ import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
@@ -29,6 +31,8 @@ import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.IndexBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +87,12 @@ public record CommandContext(
 
   public PooledWriteResources newWriteResources() {
     return new PooledWriteResources(control, transaction.files());
+  }
+
+  /** What sorts a table's rows, if it has a clustering that is wanted. */
+  public Optional<ClusterSort> clusterSort(Table table, Predicate<Clustering> isWanted) {
+    control.sendWarningsTo(this::warn);
+    return ClusterSort.of(table, isWanted, snapshot(), planner, dataFiles(), control);
   }
 
   public MemoryAccount newMemoryAccount() {

@@ -28,7 +28,8 @@ final class CatalogViews {
         .yesOrNo("PARTITIONED", Table::isPartitioned)
         .count("SEGMENT_COUNT", table -> table.segments().size())
         .count("BYTES", table -> bytesOf(table.segments()))
-        .include(StatisticsViews.GATHERING, Table::partitions);
+        .include(StatisticsViews.GATHERING, Table::partitions)
+        .yesOrNo("CLUSTERING", table -> table.clustering().isPresent());
 
     views
         .define("USER_INDEXES", CatalogViews::indexes)

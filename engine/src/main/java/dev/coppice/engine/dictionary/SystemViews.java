@@ -27,6 +27,7 @@ final class SystemViews implements SystemTables {
     CatalogViews.defineIn(this);
     DefinitionViews.defineIn(this);
     ConstraintViews.defineIn(this);
+    ClusteringViews.defineIn(this);
     PartitionViews.defineIn(this);
     StatisticsViews.defineIn(this);
     MaterializedViewViews.defineIn(this);

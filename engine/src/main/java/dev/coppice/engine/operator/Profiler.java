@@ -81,6 +81,11 @@ final class Profiler implements ExecutionProfile {
   }
 
   @Override
+  public BlockCounts blocksOf(Scan scan) {
+    return countersOf(scan).blocks();
+  }
+
+  @Override
   public ScanCounts ofScan(Scan scan) {
     return countersOf(scan).counts();
   }

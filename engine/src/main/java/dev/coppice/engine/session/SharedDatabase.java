@@ -3,11 +3,9 @@ package dev.coppice.engine.session;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
-import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.engine.runtime.spill.PooledWriteResources;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.write.MergeHost;
@@ -108,17 +106,8 @@ final class SharedDatabase {
     return new StatementControl(scheduler, threads, budget, activity);
   }
 
-  /** Runs automatic merges as statements of their own, each on one thread and within a budget. */
   MergeHost mergeHost(MemoryBudget budget) {
-    return (description, files, merge) -> {
-      StatementControl control = newControl(1, budget);
-      Runnable unlist = activity.list(0, description, ActivityCounter.DDL_PARALLELIZED, control);
-      try (PooledWriteResources resources = new PooledWriteResources(control, files)) {
-        return control.call(() -> merge.apply(resources));
-      } finally {
-        unlist.run();
-      }
-    };
+    return new PooledMergeHost(this, budget);
   }
 
   Planner planner() {

@@ -17,6 +17,11 @@ public interface ExecutionProfile {
     return 0;
   }
 
+  /** For a scan that uses the zone maps of a clustering. */
+  default BlockCounts blocksOf(Scan scan) {
+    return new BlockCounts(0, 0);
+  }
+
   FileCounts ofFiles(FileScan scan);
 
   /**
@@ -43,6 +48,9 @@ public interface ExecutionProfile {
       long segmentsByBitmap,
       long bitmapRows,
       List<BranchCounts> branches) {}
+
+  /** The blocks of the partitions that bounds left, and those that zone maps then ruled out. */
+  record BlockCounts(long all, long skipped) {}
 
   /**
    * The work in one partition.

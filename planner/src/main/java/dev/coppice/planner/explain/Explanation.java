@@ -126,6 +126,12 @@ public record Explanation(
               "step %s answered %s segments from their zone maps"
                   .formatted(id, profile.segmentsAnswered(scan)));
         }
+        if (scan.usesZoneMap(table)) {
+          ExecutionProfile.BlockCounts blocks = profile.blocksOf(scan);
+          more.add(
+              "step %s skipped %s of %s blocks by their zone maps"
+                  .formatted(id, blocks.skipped(), blocks.all()));
+        }
         if (scan.offersIndexes()) {
           more.add(
               "step %s used bitmaps in %s of the %s segments that it read"

@@ -23,6 +23,7 @@ record PartitionStartStop(String option, String start, String stop) {
   private static final PartitionStartStop IN_LIST = unnumbered("INLIST", "KEY(I)");
   private static final PartitionStartStop OR = unnumbered("OR", "KEY(OR)");
   static final PartitionStartStop SUBQUERY = unnumbered("SUBQUERY", "KEY(SQ)");
+  static final PartitionStartStop ZONE_MAP = unnumbered("ITERATOR", "KEY(ZM)");
 
   /**
    * The choice for one level.

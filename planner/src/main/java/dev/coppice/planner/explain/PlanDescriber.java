@@ -110,7 +110,9 @@ final class PlanDescriber {
         return listedAs(accessOf(scan, table, null), scan);
       }
       ScanPartitionRange choice =
-          ScanPartitionRange.of(scan, table, runtimeFilters).withinViewSplit(scan, snapshot);
+          ScanPartitionRange.of(scan, table, runtimeFilters)
+              .withinViewSplit(scan, snapshot)
+              .withZoneMaps(scan, table);
       PartitionMap map = table.map();
       // Each partition step starts the one below it once for each partition that it reads.
       PlanOperation below =
@@ -330,7 +332,10 @@ final class PlanDescriber {
               : requireNonNull(scan.source().viewSplit()).isNamed()
                   ? "MAT_VIEW ACCESS"
                   : "MAT_VIEW REWRITE ACCESS";
-      return counted(operation, options, scan)
+      return counted(
+              operation,
+              options + (scan.usesZoneMap(scan.tableIn(snapshot)) ? " WITH ZONEMAP" : ""),
+              scan)
           .on(scan.table(), scan.alias())
           .filtering(testsOf(scan));
     }

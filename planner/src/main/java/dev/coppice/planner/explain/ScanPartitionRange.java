@@ -18,6 +18,7 @@ import dev.coppice.storage.partition.PartitionScheme;
 import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,15 @@ record ScanPartitionRange(List<PartitionStartStop> levels, PartitionStartStop le
     BitSet parents = new BitSet();
     run.stream().forEach(at -> parents.set(map.parentOf(at)));
     return both(PartitionStartStop.among(parents), PartitionStartStop.among(run), map);
+  }
+
+  /** Where bounds rule out no partition, the zone maps of a clustering may. */
+  ScanPartitionRange withZoneMaps(Scan scan, Table table) {
+    PartitionStartStop choice = PartitionStartStop.ZONE_MAP;
+    return scan.usesZoneMap(table)
+            && levels.stream().allMatch(level -> level.option().equals("ALL"))
+        ? new ScanPartitionRange(Collections.nCopies(levels.size(), choice), choice)
+        : this;
   }
 
   /** The leaves that a scan's literals and the partition that it names leave to be divided. */

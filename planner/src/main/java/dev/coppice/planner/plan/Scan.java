@@ -120,6 +120,12 @@ public record Scan(
     return !combinations().isEmpty() || anyMatch(restrictions(), each -> each.index() != null);
   }
 
+  /** Whether one of its restrictions can skip blocks by the table's clustering. */
+  public boolean usesZoneMap(Table table) {
+    return access.prunes()
+        && anyMatch(restrictions(), each -> table.hasZoneMapOn(positionOf(each.column())));
+  }
+
   /** Whether it gives no column, and indexes alone can tell how many rows. */
   public boolean countsByIndex() {
     return outputs().isEmpty()

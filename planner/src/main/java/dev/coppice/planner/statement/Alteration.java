@@ -13,7 +13,8 @@ public sealed interface Alteration
         Alteration.DropColumns,
         Alteration.AddConstraints,
         Alteration.DropConstraint,
-        Alteration.SwitchConstraint {
+        Alteration.SwitchConstraint,
+        Alteration.Cluster {
 
   void accept(Visitor visitor);
 
@@ -36,6 +37,8 @@ public sealed interface Alteration
     void visit(DropConstraint step);
 
     void visit(SwitchConstraint step);
+
+    void visit(Cluster step);
   }
 
   /** RENAME TO. */
@@ -103,6 +106,14 @@ public sealed interface Alteration
    */
   record SwitchConstraint(ConstraintName constraint, @Nullable Boolean enforced, boolean cascade)
       implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  /** ADD or MODIFY CLUSTERING; with no definition, DROP CLUSTERING. */
+  record Cluster(boolean isNew, @Nullable ClusteringDefinition definition) implements Alteration {
     @Override
     public void accept(Visitor visitor) {
       visitor.visit(this);

@@ -74,6 +74,7 @@ public sealed interface Definition extends Statement {
       List<ColumnDefinition> columns,
       List<ConstraintDefinition> constraints,
       @Nullable PartitioningDefinition partitioning,
+      @Nullable ClusteringDefinition clustering,
       @Nullable Select source,
       @Nullable String model)
       implements Definition {

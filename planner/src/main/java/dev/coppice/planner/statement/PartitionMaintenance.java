@@ -129,7 +129,8 @@ public sealed interface PartitionMaintenance extends Alteration {
   }
 
   /** MOVE, of the whole table if no partition is given. */
-  record Move(@Nullable PartitionName partition, List<SortKey> order)
+  record Move(
+      @Nullable PartitionName partition, List<SortKey> order, @Nullable Boolean allowsClustering)
       implements PartitionMaintenance {
     @Override
     public void accept(Visitor visitor) {

@@ -1,5 +1,8 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.catalog.segment.JoinZoneMap;
+import dev.coppice.storage.catalog.segment.KeyRanks;
+import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
@@ -119,6 +122,15 @@ public record Snapshot(
         .toList();
   }
 
+  /** The ranks of every join zone map, with repeats. */
+  public Stream<KeyRanks> keyRanks() {
+    return tables.values().stream()
+        .flatMap(table -> table.segments().stream())
+        .flatMap(segment -> segment.columns().stream())
+        .flatMap(column -> column.joinZoneMaps().stream())
+        .map(JoinZoneMap::ranks);
+  }
+
   /** The keys of a schema's tables, views and sequences. */
   public List<String> objectsIn(String schema) {
     return Stream.of(tables.keySet(), views.keySet(), sequences.keySet())
@@ -204,6 +216,20 @@ public record Snapshot(
           next.with(
               child.with(
                   child.definition().withConstraints(constraints).withVersion(definitionVersion)));
+    }
+    return next;
+  }
+
+  /** Lets every clustering follow a table, or its columns, to their new names. */
+  public Snapshot withClusteringsRenamed(
+      String table, String newName, UnaryOperator<String> newColumn) {
+    Snapshot next = this;
+    for (Table owner : tables.values()) {
+      Clustering old = owner.clustering().orElse(Clustering.DROPPED);
+      Clustering renamed = old.renamed(owner.name(), table, newName, newColumn);
+      if (!renamed.equals(old)) {
+        next = next.with(owner.with(owner.definition().withClustering(renamed)));
+      }
     }
     return next;
   }

@@ -18,7 +18,7 @@ public record CheckReport(
   static CheckReport of(Snapshot snapshot) {
     Collection<Table> tables = snapshot.tables().values();
     List<Segment> segments = tables.stream().flatMap(table -> table.segments().stream()).toList();
-    List<DataFile> files = segments.stream().flatMap(Segment::files).toList();
+    List<DataFile> files = segments.stream().flatMap(Segment::files).distinct().toList();
     return new CheckReport(
         tables.size(),
         tables.stream().mapToLong(table -> table.partitions().size()).sum(),

@@ -2,6 +2,7 @@ package dev.coppice.storage.check;
 
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
@@ -24,9 +25,11 @@ import dev.coppice.storage.format.index.SegmentIndex;
 import dev.coppice.storage.write.PartitionKeyCheck;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,7 @@ public final class DatabaseCheck {
   private final DataDirectory data;
   private final DataFiles files;
   private final List<String> findings = new ArrayList<>();
+  private final Set<DataFile> rankFiles = new HashSet<>();
 
   public DatabaseCheck(DataDirectory data, DataFiles files) {
     this.data = data;
@@ -74,6 +78,13 @@ public final class DatabaseCheck {
     }
     if (findings.size() == foundBefore) {
       attempt(placed.place(), segment.file(), () -> checkBounds(placed));
+    }
+    for (DataFile file :
+        segment.files().filter(KeyRanks::isRankFile).filter(rankFiles::add).toList()) {
+      attempt(
+          placed.place() + ", zone map",
+          file,
+          () -> Checksums.verify(segment, file, data.read(file)));
     }
     for (int position = 0; position < segment.columns().size(); position++) {
       DataFile indexFile = segment.column(position).indexFile();

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A condition of a scan, now that its values are known. */
-public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate {
+public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate, ZoneMapPredicate {
   /** Its number among those of its scan, by which the rows that its index gives are counted. */
   int ordinal();
 

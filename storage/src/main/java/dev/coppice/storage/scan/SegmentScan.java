@@ -80,6 +80,7 @@ public final class SegmentScan {
   private final int chunkRows;
   private final List<Test> tests = new ArrayList<>();
   private @Nullable Test threshold;
+  private int blocksSkipped;
 
   /**
    * Chooses how to read a segment.
@@ -142,6 +143,10 @@ public final class SegmentScan {
 
   public @Nullable BitmapAccess bitmaps() {
     return bitmaps;
+  }
+
+  public int blocksSkipped() {
+    return blocksSkipped;
   }
 
   /** Sets a further predicate, which may change from one run of rows to the next. */
@@ -276,6 +281,7 @@ public final class SegmentScan {
         blockTests = testsForBlock(next);
       }
       if (blockTests == null) {
+        blocksSkipped++;
         next += RowFilter.BLOCK_ROWS;
         return;
       }

@@ -70,4 +70,9 @@ final class AlterTableCommand implements Alteration.Visitor {
   public void visit(Alteration.SwitchConstraint change) {
     new TableConstraints(name, context).change(change);
   }
+
+  @Override
+  public void visit(Alteration.Cluster step) {
+    new TableClustering(context.table(name), context).change(step);
+  }
 }

@@ -6,6 +6,7 @@ import dev.coppice.engine.command.QueryRun;
 import dev.coppice.engine.command.dml.TableLoad;
 import dev.coppice.engine.command.partition.NewLeaves;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.change.Change;
@@ -107,6 +108,10 @@ record CreateTableCommand(Definition.CreateTable create, CommandContext context)
                     create.columns().stream().flatMap(column -> column.constraints().stream()),
                     create.constraints().stream())
                 .toList());
+    if (create.clustering() != null) {
+      new TableClustering(context.table(name), context)
+          .change(new Alteration.Cluster(true, create.clustering()));
+    }
     return context.table(name);
   }
 

@@ -1,11 +1,13 @@
 package dev.coppice.engine.command.dml;
 
+import dev.coppice.engine.cluster.ClusterSort;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.engine.runtime.spill.PooledWriteResources;
 import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.Batch;
@@ -13,22 +15,45 @@ import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.write.TableWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Writes new rows for a table. None is visible before {@link #finish}. */
+/**
+ * Writes new rows for a table. None is visible before {@link #finish}.
+ *
+ * <p>A clustered table's rows are written twice: first as they come and without indexes, which
+ * routes and checks them, and then sorted, leaf by leaf.
+ */
 public final class TableLoad implements AutoCloseable {
 
   private final Table table;
   private final CommandContext context;
   private final PooledWriteResources resources;
   private final TableWriter writer;
+  private final Optional<ClusterSort> sort;
   private long rows;
 
   public TableLoad(Table table, @Nullable PartitionRef onlyPartition, CommandContext context) {
+    this(table, onlyPartition, context, Clustering::onLoad);
+  }
+
+  /** For rows that the table has already. */
+  public static TableLoad moving(Table table, CommandContext context) {
+    return new TableLoad(table, null, context, Clustering::onMovement);
+  }
+
+  private TableLoad(
+      Table table,
+      @Nullable PartitionRef onlyPartition,
+      CommandContext context,
+      Predicate<Clustering> sorts) {
     this.table = table;
+    this.sort = context.clusterSort(table, sorts);
     this.context = context;
     this.resources = context.newWriteResources();
-    this.writer = new TableWriter(table, context.dataFiles(), resources, onlyPartition);
+    Table first = sort.isEmpty() ? table : table.with(table.definition().withIndexes(List.of()));
+    this.writer = new TableWriter(first, context.dataFiles(), resources, onlyPartition);
   }
 
   /** Takes all the table's columns in order, already cast to their types. */
@@ -62,6 +87,12 @@ public final class TableLoad implements AutoCloseable {
     Map<Long, List<Segment>> segments = writer.finish();
 
     YieldPoint.pass();
+    if (sort.isPresent()) {
+      if (sort.get().isWorthwhile(rows)) {
+        return sort.get().sort(segments, /* renews= */ false);
+      }
+      segments.replaceAll((leaf, unsorted) -> context.indexedFor(table, unsorted));
+    }
     return segments;
   }
 

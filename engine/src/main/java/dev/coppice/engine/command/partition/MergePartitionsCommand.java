@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -11,15 +12,16 @@ import dev.coppice.storage.partition.KeyHash;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * MERGE and COALESCE. The segments are put side by side, and none is rewritten unless composite
- * partitions are subdivided differently.
+ * partitions are subdivided differently, or the table is clustered.
  */
 record MergePartitionsCommand(CommandContext context) {
 
@@ -100,12 +102,16 @@ record MergePartitionsCommand(CommandContext context) {
     replacement.replace(survivor, empty).validate(context);
     List<List<List<Segment>>> contributions =
         sources.stream().map(source -> segmentsFrom(source, empty)).toList();
-    List<Partition> filled = new ArrayList<>();
+    Map<Long, List<Segment>> rows = new HashMap<>();
     for (Partition leaf : empty) {
-      int at = filled.size();
-      filled.add(
-          leaf.filledWith(contributions.stream().flatMap(each -> each.get(at).stream()).toList()));
+      int at = rows.size();
+      rows.put(leaf.id(), contributions.stream().flatMap(each -> each.get(at).stream()).toList());
     }
+    context
+        .clusterSort(survivor.table(), Clustering::onMovement)
+        .ifPresent(sort -> rows.putAll(sort.sort(rows, /* renews= */ false)));
+    List<Partition> filled =
+        empty.stream().map(leaf -> leaf.filledWith(requireNonNull(rows.get(leaf.id())))).toList();
     replacement.replace(survivor, filled).apply(context);
   }
 

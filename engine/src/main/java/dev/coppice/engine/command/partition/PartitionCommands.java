@@ -1,5 +1,6 @@
 package dev.coppice.engine.command.partition;
 
+import dev.coppice.engine.cluster.ClusterSort;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.dml.ConstraintEnforcer;
 import dev.coppice.engine.command.dml.TableLoad;
@@ -13,7 +14,6 @@ import dev.coppice.storage.catalog.change.DropPartition;
 import dev.coppice.storage.catalog.change.SegmentLayouts;
 import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PositionRange;
@@ -30,6 +30,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The partition clauses of ALTER TABLE. The longer ones have their own classes. */
@@ -52,7 +54,7 @@ public record PartitionCommands(Table table, CommandContext context)
               table.name(), leaves.ofSubpartition(step.partition(), parent, siblings.size()));
     }
     context.apply(change);
-    try (TableLoad load = new TableLoad(context.table(table.name()), null, context)) {
+    try (TableLoad load = TableLoad.moving(context.table(table.name()), context)) {
       SegmentRows.read(table, change.displacedIn(table), context.dataFiles(), load::add);
       load.append();
     }
@@ -176,9 +178,18 @@ public record PartitionCommands(Table table, CommandContext context)
     PartitionName partition = move.partition();
     PositionRange span = partition == null ? table.leavesOf(null) : find(partition).span();
     Map<Long, List<Segment>> moved = new HashMap<>();
-    for (Partition leaf : span.of(table.partitions())) {
-      moved.put(
-          leaf.id(), new SegmentRewriter(context).compact(table, leaf.segments(), move.order()));
+    span.of(table.partitions()).forEach(leaf -> moved.put(leaf.id(), leaf.segments()));
+    Optional<ClusterSort> sort =
+        context.clusterSort(
+            table,
+            own ->
+                move.order().isEmpty()
+                    && Objects.requireNonNullElse(move.allowsClustering(), own.onMovement()));
+    if (sort.isPresent()) {
+      moved.putAll(sort.get().sort(moved, /* renews= */ true));
+    } else {
+      moved.replaceAll(
+          (leaf, segments) -> new SegmentRewriter(context).compact(table, segments, move.order()));
     }
     SegmentLayouts.rewriting(table, moved).forEach(context::apply);
   }

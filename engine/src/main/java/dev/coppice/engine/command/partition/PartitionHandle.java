@@ -143,7 +143,8 @@ record PartitionHandle(Table table, int owner, int position) {
             .withPartitioning(
                 new Partitioning(
                     PartitionScheme.of(scheme.method(), scheme.columns()), null, List.of()))
-            .withIndexes(table.indexes()),
+            .withIndexes(table.indexes())
+            .withClustering(table.definition().clustering()),
         bounds.stream().map(bound -> Partition.empty(name(), bound)).toList());
   }
 

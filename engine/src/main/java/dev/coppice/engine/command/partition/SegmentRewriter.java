@@ -86,7 +86,7 @@ record SegmentRewriter(CommandContext context) {
   }
 
   private Map<Long, List<Segment>> rewrite(List<Segment> segments, Table target) {
-    try (TableLoad load = new TableLoad(target, null, context)) {
+    try (TableLoad load = TableLoad.moving(target, context)) {
       SegmentRows.read(target, segments, context.dataFiles(), load::add);
       return load.write();
     }

@@ -22,7 +22,7 @@ public record RestrictionValues(ExpressionCompiler compiler) {
   /**
    * The runtime filters are those of the joins above the scan, by id.
    *
-   * @param isPartitionKey whether the restriction's column chooses partitions
+   * @param isPartitionKey whether the restriction's column chooses partitions or clustered blocks
    */
   public ValueSet of(
       Restriction restriction,

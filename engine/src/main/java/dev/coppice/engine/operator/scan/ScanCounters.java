@@ -2,6 +2,7 @@ package dev.coppice.engine.operator.scan;
 
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.explain.ExecutionProfile.BlockCounts;
 import dev.coppice.planner.explain.ExecutionProfile.BranchCounts;
 import dev.coppice.planner.explain.ExecutionProfile.PartitionCounts;
 import dev.coppice.planner.explain.ExecutionProfile.ScanCounts;
@@ -30,6 +31,7 @@ public final class ScanCounters {
   private long bitmapRows;
   private long segmentsAnswered;
   private long rowsAnswered;
+  private BlockCounts blocks = new BlockCounts(0, 0);
   private final StatementControl control;
 
   public ScanCounters(StatementControl control) {
@@ -61,6 +63,14 @@ public final class ScanCounters {
 
   public synchronized long rowsAnswered() {
     return rowsAnswered;
+  }
+
+  synchronized void addBlocks(int all, int skipped) {
+    blocks = new BlockCounts(blocks.all() + all, blocks.skipped() + skipped);
+  }
+
+  public synchronized BlockCounts blocks() {
+    return blocks;
   }
 
   void advance(int rows) {

@@ -43,7 +43,10 @@ final class ScanPredicates {
   List<ScanPredicate> given(Map<Integer, RuntimeFilterValues> runtimeFilters) {
     List<ScanPredicate> predicates = new ArrayList<>();
     for (Restriction each : scan.restrictions()) {
-      ValueSet values = sets.of(each, scan.isPartitionKey(each.column(), table), runtimeFilters);
+      boolean prunes =
+          scan.isPartitionKey(each.column(), table)
+              || table.hasZoneMapOn(scan.positionOf(each.column()));
+      ValueSet values = sets.of(each, prunes, runtimeFilters);
       predicates.add(onColumn(each.column(), values, each.index() != null));
     }
     scan.combinations().forEach(each -> predicates.add(combined(each)));

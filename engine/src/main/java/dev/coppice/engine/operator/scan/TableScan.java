@@ -30,6 +30,7 @@ import dev.coppice.storage.scan.ScanOptions;
 import dev.coppice.storage.scan.ScanOutput;
 import dev.coppice.storage.scan.ScanPredicate;
 import dev.coppice.storage.scan.SegmentScan;
+import dev.coppice.storage.scan.ZoneMapPredicate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -111,11 +112,7 @@ public final class TableScan {
    * Takes over the terms of a filter that it can test on the stored codes, and returns the rest.
    */
   public Expression absorb(Expression condition) {
-    List<Segment> segments =
-        chosen.stream()
-            .boxed()
-            .flatMap(leaf -> table.partitions().get(leaf).segments().stream())
-            .toList();
+    List<Segment> segments = chosenSegments();
     if (segments.stream().mapToLong(Segment::rowCount).sum()
         < Fusion.rowsToWait(compiler.bindings())) {
       return condition;
@@ -130,6 +127,13 @@ public final class TableScan {
       }
     }
     return Logical.and(rest);
+  }
+
+  private List<Segment> chosenSegments() {
+    return chosen.stream()
+        .boxed()
+        .flatMap(leaf -> table.partitions().get(leaf).segments().stream())
+        .toList();
   }
 
   /**
@@ -169,6 +173,11 @@ public final class TableScan {
   private List<CandidateSegment> candidates() {
     int leaves = table.partitions().size();
     counters.notePruning(0, table.isPartitioned() ? leaves : 0, table.firstSegmentOf(leaves), 0);
+    boolean isZoned = scan.usesZoneMap(table);
+    if (isZoned) {
+      List<Segment> segments = chosenSegments();
+      predicates.replaceAll(each -> ZoneMapPredicate.of(each, segments, files));
+    }
     List<CandidateSegment> candidates = new ArrayList<>();
     for (int position : chosen.stream().toArray()) {
       int ordinal = table.firstSegmentOf(position);
@@ -176,15 +185,20 @@ public final class TableScan {
       if (selector.isWorthReading(
           partition, each -> options.openIn(each, predicates).isPresent())) {
         LongAdder rowsRead = counters.rowsReadIn(position);
-        if (scan.access().orders().isEmpty()) {
-          list(position);
-        }
+        int before = candidates.size();
         for (int at = 0; at < partition.segments().size(); at++) {
           Segment segment = partition.segments().get(at);
           Optional<List<ScanPredicate>> open = options.openIn(segment, predicates);
           if (open.isPresent()) {
             candidates.add(new CandidateSegment(segment, ordinal + at, open.get(), rowsRead));
           }
+          if (isZoned) {
+            int blocks = RowFilter.blocksOf(segment.rowCount());
+            counters.addBlocks(blocks, open.isPresent() ? 0 : blocks);
+          }
+        }
+        if (scan.access().orders().isEmpty() && (!isZoned || candidates.size() > before)) {
+          list(position);
         }
       }
     }
@@ -321,6 +335,9 @@ public final class TableScan {
 
     @Override
     public void close() {
+      if (current != null) {
+        counters.addBlocks(0, current.blocksSkipped());
+      }
       current = null;
       if (open != null) {
         open.close();

@@ -4,7 +4,7 @@ grammar Coppice;
 
 options { caseInsensitive = true; }
 
-import Changes, Definitions, Maintenance, Materialized, Partitions, Queries;
+import Changes, Clustering, Definitions, Maintenance, Materialized, Partitions, Queries;
 
 singleStatement : statement SEMICOLON? EOF ;
 
@@ -100,7 +100,7 @@ names : '(' name (',' name)* ')' ;
 
 name : WORD | QUOTED_NAME | unreserved ;
 
-unreserved : statementWord | changeWord | definitionWord | maintenanceWord
+unreserved : statementWord | changeWord | clusteringWord | definitionWord | maintenanceWord
     | materializedWord | partitionWord | queryWord ;
 
 statementWord

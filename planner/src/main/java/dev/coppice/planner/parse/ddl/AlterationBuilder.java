@@ -1,16 +1,19 @@
 package dev.coppice.planner.parse.ddl;
 
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
+import dev.coppice.planner.parse.grammar.CoppiceParser.AddClusteringContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddElementsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddPartitionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddSubpartitionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CascadeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ConstraintNameContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DropClusteringContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropColumnsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropConstraintContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropPartitionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MaintainContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ModifyClusteringContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ModifyColumnsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ModifyConstraintContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NoAlterationContext;
@@ -23,6 +26,7 @@ import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.ClusteringDefinition;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
@@ -83,6 +87,24 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
   @Override
   public List<Alteration> visitMaintain(MaintainContext maintain) {
     return List.of(new MaintenanceBuilder(partitions).visit(maintain.maintenance()));
+  }
+
+  @Override
+  public List<Alteration> visitAddClustering(AddClusteringContext add) {
+    return List.of(new Alteration.Cluster(true, new ClusteringBuilder(text).of(add.clustering())));
+  }
+
+  @Override
+  public List<Alteration> visitModifyClustering(ModifyClusteringContext modify) {
+    ClusteringDefinition given =
+        new ClusteringBuilder(text)
+            .of(modify.clusteringJoins(), modify.clusteringOrder(), modify.clusteringOption());
+    return List.of(new Alteration.Cluster(false, given));
+  }
+
+  @Override
+  public List<Alteration> visitDropClustering(DropClusteringContext drop) {
+    return List.of(new Alteration.Cluster(false, null));
   }
 
   @Override

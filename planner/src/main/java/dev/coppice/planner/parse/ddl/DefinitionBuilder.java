@@ -62,6 +62,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         elements.columns(create.tableElement()),
         elements.constraints(create.tableElement()),
         partitioning == null ? null : new PartitionBuilder(text).partitioning(partitioning),
+        create.clustering() == null ? null : new ClusteringBuilder(text).of(create.clustering()),
         create.query() == null ? null : new Statement.Select(new ParsedQuery(text, create.query())),
         create.model() == null ? null : text.keyOf(create.model().objectName()));
   }

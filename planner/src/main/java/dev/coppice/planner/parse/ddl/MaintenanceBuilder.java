@@ -106,7 +106,8 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   public PartitionMaintenance visitMoveRows(MoveRowsContext move) {
     return new PartitionMaintenance.Move(
         move.partitionRef() == null ? null : partitions.name(move.partitionRef()),
-        move.moveKey().stream().map(MaintenanceBuilder::sortKey).toList());
+        move.moveKey().stream().map(MaintenanceBuilder::sortKey).toList(),
+        move.allow == null && move.disallow == null ? null : Boolean.valueOf(move.allow != null));
   }
 
   private static PartitionMaintenance.SortKey sortKey(MoveKeyContext key) {

@@ -64,8 +64,8 @@ public sealed interface ColumnChange extends Change {
   }
 
   /**
-   * Removes a column that no index, constraint or partition key uses. Its values stay in the files,
-   * where nothing leads to them any more, unless they have a file to themselves.
+   * Removes a column that no index, constraint, clustering or partition key uses. Its values stay
+   * in the files, where nothing leads to them any more, unless they have a file to themselves.
    */
   record DropColumn(String table, long definitionVersion, int position) implements ColumnChange {
     @Override
@@ -73,6 +73,15 @@ public sealed interface ColumnChange extends Change {
       Table old = snapshot.table(table);
       requireUnused(old);
       String column = old.columns().get(position).name();
+      for (Table owner : snapshot.tables().values()) {
+        if (owner.clustering().stream()
+            .anyMatch(each -> each.columnsOf(table, owner.name()).contains(column))) {
+          throw refusal(
+              old,
+              "table %s is clustered by it; drop or modify that clustering first"
+                  .formatted(owner.name()));
+        }
+      }
       snapshot
           .materialized()
           .requireUnneeded(table, column, "drop column %s of table %s".formatted(column, table));

@@ -73,7 +73,7 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
       Map<String, ImmutableRoaringBitmap> own = rows.getOrDefault(now.id(), Map.of());
       next.put(
           now.id(),
-          now.rowsRemovedSince(then) == 0
+          now.rowsRemovedSince(then) == 0 && !conflicts.newest().wasEverClustered()
               ? RowRemapping.of(own, then.segments(), now.segments())
               : RowRemapping.through(history, own, now.segments())
                   .orElseThrow(

@@ -6,7 +6,9 @@ import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.RandomIds;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +43,10 @@ public record RedefineTable(
     Table target = snapshot.table(table);
     Table next = redefined(target);
     next.definition().requireDistinctNames();
+    Map<String, String> names = new HashMap<>();
     for (int at = 0; at < columns.size(); at++) {
       Column old = target.columns().get(at);
+      names.put(old.name(), columns.get(at).name());
       if (!old.name().equals(columns.get(at).name())
           || !old.type().equals(columns.get(at).type())) {
         snapshot
@@ -53,7 +57,9 @@ public record RedefineTable(
                 "change the name or type of column %s of table %s".formatted(old.name(), table));
       }
     }
-    return snapshot.with(next);
+    return snapshot
+        .with(next)
+        .withClusteringsRenamed(table, table, name -> names.getOrDefault(name, name));
   }
 
   private Table redefined(Table target) {

@@ -2,11 +2,13 @@ package dev.coppice.storage.catalog.change;
 
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
@@ -15,7 +17,8 @@ import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
  * Finds rows again after their segments were merged. As long as no row has left a partition, those
- * that it had are the first of those that it has, in the same order.
+ * that it had are the first of those that it has, in the same order. Only the merges of a clustered
+ * table sort the rows, and they record how.
  */
 public final class RowRemapping {
   private final List<Segment> newest;
@@ -47,7 +50,7 @@ public final class RowRemapping {
       if (own != null && surviving.contains(segment.file())) {
         renumbered.put(segment.file().name(), own);
       } else if (own != null) {
-        search.addAll(own, segment, rowsBefore);
+        forEachRank(own, segment, rowsBefore, search::add);
       }
       rowsBefore += segment.liveRows();
     }
@@ -56,8 +59,8 @@ public final class RowRemapping {
   }
 
   /**
-   * The same for a partition that rows have left, so that each merge and update must be followed in
-   * turn. Empty unless all these rows are found alive.
+   * The same for a partition that rows have left or moved in, so that each merge and update must be
+   * followed in turn. Empty unless all these rows are found alive.
    */
   static Optional<Map<String, ImmutableRoaringBitmap>> through(
       SegmentHistory history, Map<String, ImmutableRoaringBitmap> rows, List<Segment> newest) {
@@ -79,7 +82,7 @@ public final class RowRemapping {
           if (!areAlive(own.getValue(), byName(merge.inputs()).get(file))) {
             return Optional.empty();
           }
-          unite(moved, of(Map.ofEntries(own), merge.inputs(), merge.outputs()));
+          unite(moved, after(merge, file, own.getValue()));
         } else if (areAlive(own.getValue(), present.get(file))) {
           unite(arrived, Map.ofEntries(own));
         } else {
@@ -89,6 +92,28 @@ public final class RowRemapping {
       moving = moved;
     }
     return Optional.of(arrived);
+  }
+
+  private static Map<String, ImmutableRoaringBitmap> after(
+      SegmentHistory.Merged merge, String file, ImmutableRoaringBitmap rows) {
+    if (merge.order().limit() == 0) {
+      return of(Map.of(file, rows), merge.inputs(), merge.outputs());
+    }
+    BitSet ranks = new BitSet();
+    long rowsBefore = 0;
+    for (Segment input : merge.inputs()) {
+      if (input.file().name().equals(file)) {
+        forEachRank(rows, input, rowsBefore, rank -> ranks.set((int) rank));
+      }
+      rowsBefore += input.liveRows();
+    }
+    RowRemapping search = new RowRemapping(merge.outputs());
+    for (int rank = 0; rank < merge.order().limit(); rank++) {
+      if (ranks.get(merge.order().get(rank))) {
+        search.add(rank);
+      }
+    }
+    return Map.copyOf(search.found);
   }
 
   private static boolean areAlive(ImmutableRoaringBitmap rows, @Nullable Segment holder) {
@@ -106,11 +131,12 @@ public final class RowRemapping {
             all.merge(file, rows, (some, rest) -> ImmutableRoaringBitmap.or(some, rest)));
   }
 
-  private void addAll(ImmutableRoaringBitmap rows, Segment segment, long rowsBefore) {
+  private static void forEachRank(
+      ImmutableRoaringBitmap rows, Segment segment, long rowsBefore, LongConsumer action) {
     long rank = rowsBefore;
     for (IntIterator each = segment.liveRowNumbers().getIntIterator(); each.hasNext(); rank++) {
       if (rows.contains(each.next())) {
-        add(rank);
+        action.accept(rank);
       }
     }
   }

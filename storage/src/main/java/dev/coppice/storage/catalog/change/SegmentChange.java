@@ -4,6 +4,7 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,15 +14,25 @@ import java.util.stream.Stream;
 public sealed interface SegmentChange extends Change {
   /**
    * Puts fewer segments, or ones without deleted rows, in place of a run of a partition's. The live
-   * rows, their order and the data version stay, which is what {@code Rebase} relies on.
+   * rows and the data version stay, which is what {@code Rebase} relies on. So does their order,
+   * unless the table is clustered.
    *
    * @param inputs the names of the files of adjacent segments, in order
+   * @param order for each row of the outputs, its rank among the live rows of the inputs; empty if
+   *     the order is kept
    */
-  record MergeSegments(String table, long partitionId, List<String> inputs, List<Segment> outputs)
+  record MergeSegments(
+      String table, long partitionId, List<String> inputs, List<Segment> outputs, IntBuffer order)
       implements SegmentChange {
+    public static final IntBuffer SAME_ORDER = IntBuffer.allocate(0);
+
     public static MergeSegments of(
         Table table, long partitionId, List<Segment> inputs, List<Segment> outputs) {
-      return new MergeSegments(table.name(), partitionId, fileNames(inputs), outputs);
+      return new MergeSegments(table.name(), partitionId, fileNames(inputs), outputs, SAME_ORDER);
+    }
+
+    public MergeSegments reordered(IntBuffer next) {
+      return new MergeSegments(table, partitionId, inputs, outputs, next);
     }
 
     private static List<String> fileNames(List<Segment> segments) {

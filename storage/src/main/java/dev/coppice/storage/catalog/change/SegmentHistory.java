@@ -3,6 +3,7 @@ package dev.coppice.storage.catalog.change;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.segment.Segment;
+import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -21,14 +22,15 @@ public final class SegmentHistory {
   /** Bounds what a transaction that is left open can cost. A merge weighs 1. */
   private static final int MOST_WEIGHT = 1 << 14;
 
-  /** An update weighs 1 more for each so many bytes of its bitmap. */
+  /** An entry weighs 1 more for each so many bytes of an update's bitmap or a merge's order. */
   private static final int BYTES_PER_WEIGHT = 4 << 10;
 
   /** What became of some segments. */
   sealed interface Succession {}
 
-  /** The live rows of the inputs, in order, are the rows of the outputs. */
-  record Merged(List<Segment> inputs, List<Segment> outputs) implements Succession {}
+  /** The live rows of the inputs are the rows of the outputs; see {@link MergeSegments#order}. */
+  record Merged(List<Segment> inputs, List<Segment> outputs, IntBuffer order)
+      implements Succession {}
 
   /** The successor has the same row numbers, and new versions of these rows. */
   record Updated(ImmutableRoaringBitmap rows, String successor) implements Succession {}
@@ -43,8 +45,10 @@ public final class SegmentHistory {
   /** Takes note of a commit's merge, or of its updates of columns. */
   public synchronized void note(Snapshot before, List<Change> changes) {
     if (changes.size() == 1 && changes.get(0) instanceof MergeSegments change) {
-      Merged merge = new Merged(bare(change.inputsIn(before)), bare(change.outputs()));
-      add(new Entry(before.version(), change.inputs(), merge, 1));
+      Merged merge =
+          new Merged(bare(change.inputsIn(before)), bare(change.outputs()), change.order());
+      int orderBytes = Integer.BYTES * change.order().limit();
+      add(new Entry(before.version(), change.inputs(), merge, 1 + orderBytes / BYTES_PER_WEIGHT));
     }
     for (Change change : changes) {
       if (change instanceof UpdateColumns update) {

@@ -3,6 +3,7 @@ package dev.coppice.storage.catalog.change;
 import dev.coppice.storage.catalog.ForeignKeyReference;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionRules;
 import dev.coppice.storage.catalog.table.Table;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Creates, drops, renames or empties a table. */
+/** Creates, drops, renames, empties or clusters a table. */
 public sealed interface WholeTableChange extends Change {
   /** Adds a table, which has no rows, indexes or constraints. */
   record CreateTable(Table table) implements WholeTableChange {
@@ -59,7 +60,7 @@ public sealed interface WholeTableChange extends Change {
     }
   }
 
-  /** Gives a table another name. The foreign keys that refer to it follow. */
+  /** Gives a table another name. The foreign keys and clusterings that refer to it follow. */
   record RenameTable(String table, long definitionVersion, String newName)
       implements WholeTableChange {
     @Override
@@ -72,13 +73,32 @@ public sealed interface WholeTableChange extends Change {
           .without(old)
           .with(renamed)
           .withReferencesTo(
-              table, key -> key.withParent(newName, column -> column), definitionVersion);
+              table, key -> key.withParent(newName, column -> column), definitionVersion)
+          .withClusteringsRenamed(table, newName, column -> column);
     }
 
     @Override
     public void checkConflicts(Snapshot seen, Snapshot newest) {
       ConflictCheck.requireUntouched(table, seen, newest);
       ConflictCheck.requireFreeName(newName, newest);
+    }
+  }
+
+  /** Says in what order rows are written from now on. It moves none, and holds up no writer. */
+  record SetClustering(String table, Clustering clustering) implements WholeTableChange {
+    @Override
+    public Snapshot applyTo(Snapshot snapshot) {
+      Table target = snapshot.table(table);
+      return snapshot.with(target.with(target.definition().withClustering(clustering)));
+    }
+
+    @Override
+    public void checkConflicts(Snapshot seen, Snapshot newest) {
+      ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+      conflicts.requireSameColumns();
+      if (!conflicts.seen().clustering().equals(conflicts.newest().clustering())) {
+        throw conflicts.redefined();
+      }
     }
   }
 

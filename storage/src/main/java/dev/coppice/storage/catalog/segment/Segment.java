@@ -114,11 +114,18 @@ public record Segment(
     return file.length();
   }
 
-  /** Those files, and those of its indexes. */
+  /** Those files, those of its indexes, and those of the key ranks that it shares with others. */
   public Stream<DataFile> files() {
-    return Stream.concat(
-        columnFiles().stream(),
-        columns.stream().flatMap(column -> Stream.ofNullable(column.indexFile())));
+    List<DataFile> files = columnFiles();
+    for (SegmentColumn column : columns) {
+      if (column.indexFile() != null) {
+        files.add(column.indexFile());
+      }
+      for (JoinZoneMap map : column.joinZoneMaps()) {
+        map.ranks().segments().forEach(ranks -> files.add(ranks.file()));
+      }
+    }
+    return files.stream();
   }
 
   public Segment withIndexFiles(IntFunction<Optional<DataFile>> fileOfColumn) {

@@ -76,6 +76,23 @@ public record Table(TableDefinition definition, List<Partition> partitions) {
     return definition.preferences();
   }
 
+  public Optional<Clustering> clustering() {
+    return Optional.ofNullable(definition.clustering()).filter(each -> !each.groups().isEmpty());
+  }
+
+  /** Whether a merge may ever have changed the order of its rows. */
+  public boolean wasEverClustered() {
+    return definition.clustering() != null;
+  }
+
+  /** Whether its clustering has zone maps by which conditions on a column skip blocks. */
+  public boolean hasZoneMapOn(int column) {
+    Clustering clustering = definition.clustering();
+    return clustering != null
+        && clustering.zoneMaps()
+        && clustering.columnsOf(name(), name()).contains(columns().get(column).name());
+  }
+
   public boolean isPartitioned() {
     return partitioning() != null;
   }
@@ -125,6 +142,10 @@ public record Table(TableDefinition definition, List<Partition> partitions) {
     return IntStream.range(0, columns().size())
         .filter(at -> columns().get(at).name().equals(columnName))
         .findFirst();
+  }
+
+  public Column columnNamed(String columnName) {
+    return columns().get(findColumn(columnName).orElseThrow());
   }
 
   /** The primary key and the unique ones, enforced or not. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     commit.
  * @param partitioning null for a plain table
  * @param preferences for gathering statistics, by name
+ * @param clustering null unless the table has ever had one
  */
 public record TableDefinition(
     long id,
@@ -28,7 +29,8 @@ public record TableDefinition(
     List<Index> indexes,
     List<Constraint> constraints,
     @Nullable String comment,
-    Map<String, String> preferences) {
+    Map<String, String> preferences,
+    @Nullable Clustering clustering) {
   public TableDefinition {
     ProductLimit.COLUMNS.check(columns.size());
     columns = List.copyOf(columns);
@@ -38,47 +40,98 @@ public record TableDefinition(
 
   /** A plain table that has only columns so far. */
   public static TableDefinition of(long id, String name, List<Column> columns) {
-    return new TableDefinition(id, name, 0, columns, null, List.of(), List.of(), null, Map.of());
+    return new TableDefinition(
+        id, name, 0, columns, null, List.of(), List.of(), null, Map.of(), null);
   }
 
   public TableDefinition withName(String next) {
     return new TableDefinition(
-        id, next, version, columns, partitioning, indexes, constraints, comment, preferences);
+        id,
+        next,
+        version,
+        columns,
+        partitioning,
+        indexes,
+        constraints,
+        comment,
+        preferences,
+        clustering);
   }
 
   public TableDefinition withVersion(long next) {
     return new TableDefinition(
-        id, name, next, columns, partitioning, indexes, constraints, comment, preferences);
+        id,
+        name,
+        next,
+        columns,
+        partitioning,
+        indexes,
+        constraints,
+        comment,
+        preferences,
+        clustering);
   }
 
   public TableDefinition withColumns(List<Column> next) {
     return new TableDefinition(
-        id, name, version, next, partitioning, indexes, constraints, comment, preferences);
+        id,
+        name,
+        version,
+        next,
+        partitioning,
+        indexes,
+        constraints,
+        comment,
+        preferences,
+        clustering);
   }
 
   public TableDefinition withPartitioning(@Nullable Partitioning next) {
     return new TableDefinition(
-        id, name, version, columns, next, indexes, constraints, comment, preferences);
+        id, name, version, columns, next, indexes, constraints, comment, preferences, clustering);
   }
 
   public TableDefinition withIndexes(List<Index> next) {
     return new TableDefinition(
-        id, name, version, columns, partitioning, next, constraints, comment, preferences);
+        id,
+        name,
+        version,
+        columns,
+        partitioning,
+        next,
+        constraints,
+        comment,
+        preferences,
+        clustering);
   }
 
   public TableDefinition withConstraints(List<Constraint> next) {
     return new TableDefinition(
-        id, name, version, columns, partitioning, indexes, next, comment, preferences);
+        id, name, version, columns, partitioning, indexes, next, comment, preferences, clustering);
   }
 
   public TableDefinition withComment(@Nullable String next) {
     return new TableDefinition(
-        id, name, version, columns, partitioning, indexes, constraints, next, preferences);
+        id,
+        name,
+        version,
+        columns,
+        partitioning,
+        indexes,
+        constraints,
+        next,
+        preferences,
+        clustering);
   }
 
   public TableDefinition withPreferences(Map<String, String> next) {
     return new TableDefinition(
-        id, name, version, columns, partitioning, indexes, constraints, comment, next);
+        id, name, version, columns, partitioning, indexes, constraints, comment, next, clustering);
+  }
+
+  public TableDefinition withClustering(@Nullable Clustering next) {
+    return new TableDefinition(
+        id, name, version, columns, partitioning, indexes, constraints, comment, preferences, next);
   }
 
   public void requireDistinctNames() {

@@ -7,6 +7,10 @@ public interface RowFilter {
   /** Rows are grouped in blocks of this many, each with its least and greatest value on record. */
   int BLOCK_ROWS = 8192;
 
+  static int blocksOf(long rows) {
+    return (int) ((rows + BLOCK_ROWS - 1) / BLOCK_ROWS);
+  }
+
   /** How much of the block that holds this row is in the set. */
   default Overlap overlapOfBlockAt(int row) {
     return Overlap.SOME;

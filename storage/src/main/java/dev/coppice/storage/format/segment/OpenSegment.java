@@ -49,6 +49,10 @@ public final class OpenSegment implements AutoCloseable {
     return (own == null ? file : otherFiles.computeIfAbsent(own, this::open)).get();
   }
 
+  public Segment segment() {
+    return segment;
+  }
+
   /** The column at a position of the table. */
   public StoredColumn column(int position) {
     return locating(() -> holderOf(position).column(segment.column(position), verifiedSince));

@@ -16,8 +16,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -48,8 +50,9 @@ final class Backup {
       disk.syncDirectory(target.root());
       target.syncParent();
       target.createSubdirectories();
+      Set<DataFile> copied = new HashSet<>();
       for (PlacedSegment placed : PlacedSegment.allIn(snapshot)) {
-        for (DataFile file : placed.segment().files().toList()) {
+        for (DataFile file : placed.segment().files().filter(copied::add).toList()) {
           YieldPoint.pass();
           target.data().write(file.name(), List.of(soundBytes(source, placed, file)));
         }

@@ -3,7 +3,6 @@ package dev.coppice.storage.transaction.commit;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
-import dev.coppice.storage.catalog.change.SegmentChange.RestoreSegments;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
@@ -66,8 +65,8 @@ record Committer(LockFile locks, LogWriter log, DataDirectory data, DiskReserve 
   }
 
   private void append(CommitRecord commit) throws IOException {
-    if (commit.changes().stream().anyMatch(RestoreSegments.class::isInstance)) {
-      locks.awaitRenewal(LOCK_PATIENCE); // Its files are retired, and only a pin has kept them.
+    if (commit.revivableFiles().findAny().isPresent()) {
+      locks.awaitRenewal(LOCK_PATIENCE); // If they are retired, only a pin has kept them.
     }
     for (DataFile file : commit.changes().stream().flatMap(Change::namedFiles).toList()) {
       if (!data.hasWhole(file)) {

@@ -22,7 +22,8 @@ import java.util.Set;
  *
  * <ul>
  *   <li>Conflicts are judged by data versions and counts of rows, which a merge leaves alone.
- *   <li>Deleted rows are renumbered by their rank among the live rows, as a merge keeps the order.
+ *   <li>Deleted rows are renumbered by their rank among the live rows, as a merge keeps the order
+ *       or records it.
  *   <li>A change that has built on the very segments that it saw, as a split or an exchange has,
  *       gets them back first. The merge's work is lost, and the user's is not.
  * </ul>

@@ -5,6 +5,8 @@ import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.segment.JoinZoneMap;
+import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
@@ -25,10 +27,13 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * The bytes of snapshots, tables and segments. Statistics, preferences and materialized views are
- * not among them: a checkpoint lists those as changes, after the snapshot.
+ * The bytes of snapshots, tables and segments. Statistics, preferences, clusterings and
+ * materialized views are not among them: a checkpoint lists those as changes, after the snapshot.
  */
 final class CatalogCodec {
+  /** In place of a slot: join zone maps come first, and then their column. */
+  private static final int JOIN_ZONE_MAPS = Integer.MIN_VALUE;
+
   private CatalogCodec() {}
 
   static void writeSnapshot(BinaryEncoder out, Snapshot snapshot) {
@@ -144,6 +149,9 @@ final class CatalogCodec {
 
   /** Format 1 has no room for a column's file, so a slot below -1 says that one follows. */
   static void writeSegmentColumn(BinaryEncoder out, SegmentColumn column) {
+    if (!column.joinZoneMaps().isEmpty()) {
+      out.number(JOIN_ZONE_MAPS).list(column.joinZoneMaps(), CatalogCodec::writeJoinZoneMap);
+    }
     DataFile file = column.file();
     out.number(file == null ? column.slot() : -2 - column.slot());
     writeZoneMap(out, column.statistics());
@@ -156,12 +164,33 @@ final class CatalogCodec {
 
   static SegmentColumn readSegmentColumn(BinaryDecoder in) {
     int slot = in.integer();
+    if (slot == JOIN_ZONE_MAPS) {
+      List<JoinZoneMap> maps = in.list(CatalogCodec::readJoinZoneMap);
+      return readSegmentColumn(in).withJoinZoneMaps(maps);
+    }
     return new SegmentColumn(
         slot < -1 ? -2 - slot : slot,
         readZoneMap(in),
         in.optional(CatalogCodec::readFile),
         in.optional(CatalogCodec::readConstant),
-        slot < -1 ? readFile(in) : null);
+        slot < -1 ? readFile(in) : null,
+        List.of());
+  }
+
+  private static void writeJoinZoneMap(BinaryEncoder out, JoinZoneMap map) {
+    writeSegments(
+        out.number(map.ranks().definition()).number(map.ranks().state()), map.ranks().segments());
+    out.number(map.keyColumn());
+    out.list(
+        map.zones(),
+        (same, zone) -> same.number(zone.least()).number(zone.greatest()).flag(zone.hasUnranked()));
+  }
+
+  private static JoinZoneMap readJoinZoneMap(BinaryDecoder in) {
+    return new JoinZoneMap(
+        new KeyRanks(in.number(), in.number(), readSegments(in)),
+        in.integer(),
+        in.list(same -> new JoinZoneMap.Zone(same.integer(), same.integer(), same.flag())));
   }
 
   private static void writeConstant(BinaryEncoder out, SegmentColumn.Constant constant) {

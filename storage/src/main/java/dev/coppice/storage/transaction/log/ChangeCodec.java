@@ -39,6 +39,7 @@ import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.change.WholeTableChange.CreateTable;
 import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.change.WholeTableChange.RenameTable;
+import dev.coppice.storage.catalog.change.WholeTableChange.SetClustering;
 import dev.coppice.storage.catalog.change.WholeTableChange.TruncateTable;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
@@ -155,14 +156,6 @@ final class ChangeCodec {
         SetInterval.class,
         (out, it) -> out.text(it.table()).optional(it.interval(), PartitionCodec::writeInterval));
     tag(
-        30,
-        MergeSegments.class,
-        (out, it) ->
-            out.text(it.table())
-                .number(it.partitionId())
-                .texts(it.inputs())
-                .item(it.outputs(), CatalogCodec::writeSegments));
-    tag(
         31,
         RestoreSegments.class,
         (out, it) ->
@@ -216,6 +209,19 @@ final class ChangeCodec {
                     (same, bySegment) ->
                         same.map(bySegment, BinaryEncoder::text, ChangeCodec::writeUpdate)));
     tag(50, Materialize.class, (out, it) -> MaterializedViewCodec.writeView(out, it.view()));
+    tag(
+        60,
+        SetClustering.class,
+        (out, it) -> out.text(it.table()).item(it.clustering(), ClusteringCodec::writeClustering));
+    tag(
+        61,
+        MergeSegments.class,
+        (out, it) ->
+            out.text(it.table())
+                .number(it.partitionId())
+                .texts(it.inputs())
+                .item(it.outputs(), CatalogCodec::writeSegments)
+                .item(it.order(), ClusteringCodec::writeOrder));
   }
 
   private ChangeCodec() {}
@@ -289,8 +295,13 @@ final class ChangeCodec {
       case 22 -> new ReserveValues(in.number(), in.number());
       case 23 -> new MakePartitions(in.text(), in.list(PartitionCodec::readBound), in.number());
       case 24 -> new SetInterval(in.text(), in.optional(PartitionCodec::readInterval));
-      case 30 ->
-          new MergeSegments(in.text(), in.number(), in.texts(), CatalogCodec.readSegments(in));
+      case 30, 61 ->
+          new MergeSegments(
+              in.text(),
+              in.number(),
+              in.texts(),
+              CatalogCodec.readSegments(in),
+              tag == 30 ? MergeSegments.SAME_ORDER : ClusteringCodec.readOrder(in));
       case 31 -> new RestoreSegments(in.text(), in.number(), CatalogCodec.readSegments(in));
       case 32 ->
           new ReplacePartitions(in.text(), in.map(BinaryDecoder::number, CatalogCodec::readLeaves));
@@ -316,6 +327,7 @@ final class ChangeCodec {
                   BinaryDecoder::number,
                   same -> same.map(BinaryDecoder::text, ChangeCodec::readUpdate)));
       case 50 -> new Materialize(MaterializedViewCodec.readView(in, in.integer()));
+      case 60 -> new SetClustering(in.text(), ClusteringCodec.readClustering(in));
       default -> throw new IllegalArgumentException("unknown change " + tag);
     };
   }

@@ -9,14 +9,18 @@ import dev.coppice.storage.catalog.change.MaterializedViewChange.PutViewPartitio
 import dev.coppice.storage.catalog.change.ReplacePartitions;
 import dev.coppice.storage.catalog.change.RequireUnchanged;
 import dev.coppice.storage.catalog.change.SchemaChange.DropSchema;
+import dev.coppice.storage.catalog.change.SegmentChange.RestoreSegments;
 import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
 import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.change.WholeTableChange.TruncateTable;
+import dev.coppice.storage.catalog.segment.KeyRanks;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The changes of one transaction.
@@ -55,6 +59,17 @@ public record CommitRecord(long baseVersion, List<Change> changes) {
         || change instanceof Dematerialize
         || change instanceof TruncateTable
         || change instanceof ReplacePartitions;
+  }
+
+  /** Those of the files that it names which others may have retired since it began. */
+  public Stream<DataFile> revivableFiles() {
+    return changes.stream()
+        .flatMap(
+            change ->
+                change
+                    .namedFiles()
+                    .filter(
+                        file -> change instanceof RestoreSegments || KeyRanks.isRankFile(file)));
   }
 
   ByteBuffer toPayload() {

@@ -4,7 +4,11 @@ import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.Materialize;
-import dev.coppice.storage.catalog.change.SegmentChange.RestoreSegments;
+import dev.coppice.storage.catalog.change.WholeTableChange.SetClustering;
+import dev.coppice.storage.catalog.segment.KeyRanks;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Clustering;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
@@ -15,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The result of replaying the log: the newest snapshot, and every file that some snapshot may need.
@@ -64,9 +69,12 @@ final class LogState {
       next = change.applyTo(next);
     }
     next = next.atVersion(snapshot.version() + 1);
-    commit.changes().stream()
-        .filter(RestoreSegments.class::isInstance)
-        .flatMap(Change::namedFiles)
+    if (released.stream().anyMatch(KeyRanks::isRankFile)) {
+      released.removeAll(rankFilesOf(next));
+    }
+    commit
+        .revivableFiles()
+        .filter(file -> !isLive(file.name()))
         .forEach(file -> revive(file.name()));
     commit.changes().stream()
         .flatMap(Change::namedFiles)
@@ -79,6 +87,15 @@ final class LogState {
       }
     }
     snapshot = next;
+  }
+
+  /** Segments share these, so one that goes need not be the last to name them. */
+  private static Set<DataFile> rankFilesOf(Snapshot snapshot) {
+    return snapshot
+        .keyRanks()
+        .flatMap(ranks -> ranks.segments().stream())
+        .map(Segment::file)
+        .collect(Collectors.toSet());
   }
 
   void skipTo(long version) {
@@ -152,6 +169,12 @@ final class LogState {
         BinaryEncoder::texts);
     List<Change> rest = new ArrayList<>(StatisticsCodec.changesOf(snapshot));
     snapshot.materialized().all().forEach(view -> rest.add(new Materialize(view)));
+    for (Table table : snapshot.tables().values()) {
+      Clustering clustering = table.definition().clustering();
+      if (clustering != null) {
+        rest.add(new SetClustering(table.name(), clustering));
+      }
+    }
     out.list(rest, ChangeCodec::write);
     return out.toBuffer();
   }

@@ -30,9 +30,12 @@ import dev.coppice.storage.catalog.change.UpdateColumns;
 import dev.coppice.storage.catalog.change.ViewChange;
 import dev.coppice.storage.catalog.change.WholeTableChange;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.segment.JoinZoneMap;
+import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Constraint;
@@ -54,6 +57,7 @@ import dev.coppice.storage.partition.PartitionInterval;
 import dev.coppice.storage.statistics.histogram.PackedHistogram;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
@@ -68,8 +72,16 @@ class ChangeCodecTest {
   private static final DataFile FILE = new DataFile("file", 9, -1);
   private static final ZoneMap ZONE =
       new ZoneMap(Range.atLeast(3L), 1, 2, DistinctSketch.ofHashes(0, row -> 0));
+  private static final SegmentColumn COLUMN = new SegmentColumn(0, ZONE, FILE);
+  private static final JoinZoneMap JOIN_ZONE_MAP =
+      new JoinZoneMap(
+          new KeyRanks(1, -2, List.of(new Segment(FILE, 3, List.of(COLUMN)))),
+          1,
+          List.of(new JoinZoneMap.Zone(4, 5, true), JoinZoneMap.Zone.EMPTY));
   private static final List<Segment> SEGMENTS =
-      List.of(new Segment(FILE, 7, List.of(new SegmentColumn(0, ZONE, FILE))));
+      List.of(
+          new Segment(
+              FILE, 7, List.of(COLUMN, COLUMN.withJoinZoneMaps(List.of(JOIN_ZONE_MAP)).in(FILE))));
   private static final List<Column> COLUMNS =
       List.of(
           new Column(
@@ -139,7 +151,18 @@ class ChangeCodecTest {
                       new UpdateColumns.Update(
                           MutableRoaringBitmap.bitmapOf(1, 5),
                           Map.of(2, new SegmentColumn(0, ZONE, FILE).in(FILE)))))),
-          new SegmentChange.MergeSegments("T", 4, List.of("a", "b"), SEGMENTS),
+          new SegmentChange.MergeSegments(
+              "T", 4, List.of("a", "b"), SEGMENTS, IntBuffer.wrap(new int[] {2, 0, 1})),
+          new WholeTableChange.SetClustering(
+              "T",
+              new Clustering(
+                  List.of(
+                      new Clustering.Group(
+                          "U", List.of("A", "B"), List.of(new Clustering.KeyPair("K", "ID")))),
+                  true,
+                  false,
+                  true,
+                  false)),
           new SegmentChange.RestoreSegments("T", 4, SEGMENTS),
           new AddPartition("T", "Q", LEAVES, 1),
           new DropPartition("T", "P"),
@@ -195,9 +218,18 @@ class ChangeCodecTest {
         .isEqualTo(ONE_OF_EACH);
   }
 
+  @Test
+  void aMergeOfFormatOneKeepsTheOrder() {
+    BinaryEncoder out = new BinaryEncoder().number(30).text("T").number(4).texts(List.of("a"));
+    CatalogCodec.writeSegments(out, SEGMENTS);
+    assertThat(ChangeCodec.read(new BinaryDecoder(out.toBuffer())))
+        .isEqualTo(
+            new SegmentChange.MergeSegments("T", 4, List.of("a"), SEGMENTS, IntBuffer.allocate(0)));
+  }
+
   /** A new example changes the sum. Nothing else may, unless the format gets a new version. */
   @Test
   void theBytesStayTheSame() {
-    assertThat(CheckedBytes.checksum(ByteBuffer.wrap(encoded()))).isEqualTo(1628540210);
+    assertThat(CheckedBytes.checksum(ByteBuffer.wrap(encoded()))).isEqualTo(-656455303);
   }
 }

@@ -1,0 +1,116 @@
+package dev.coppice.storage.scan;
+
+import dev.coppice.storage.catalog.segment.JoinZoneMap;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.format.segment.OpenSegment;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** A set of keys, as the set of the ranks that they have in a {@link JoinZoneMap}. */
+final class RankSet {
+  private final LongSet someKeys;
+  private final LongSet allKeys;
+  private final Overlap ofUnranked;
+
+  /**
+   * Looks up the keys that a predicate admits.
+   *
+   * @param size how many they are, or more if that is not known
+   */
+  RankSet(JoinZoneMap map, ColumnPredicate keys, long size, DataFiles files) {
+    Tally tally = new Tally(map.ranks().rankColumn());
+    for (Segment segment : map.ranks().segments()) {
+      int column = map.keyColumn();
+      DataType type = keys.type().narrowedToScale(segment.column(column).statistics().scale());
+      ColumnPredicate own = new ColumnPredicate(0, column, type, keys.values(), false);
+      if (own.overlap(segment) != Overlap.NONE) {
+        try (OpenSegment open = new OpenSegment(segment, files)) {
+          tally.addMatches(own, open);
+        }
+      }
+    }
+    someKeys = runsOf(tally.some);
+    allKeys = runsOf(tally.all);
+    boolean areAllRanked =
+        tally.rankColumn == 1 && tally.total == size && keys.type().kind() != TypeKind.CHAR;
+    ofUnranked = areAllRanked && !keys.values().containsNull() ? Overlap.NONE : Overlap.SOME;
+  }
+
+  private static LongSet runsOf(BitSet ranks) {
+    LongSet.Runs runs = new LongSet.Runs();
+    ranks.stream().forEach(rank -> runs.add(rank, rank));
+    return runs.build();
+  }
+
+  /** How many of a block's keys are in the set. */
+  Overlap overlap(JoinZoneMap.Zone zone) {
+    if (zone.least() > zone.greatest()) {
+      return ofUnranked;
+    }
+    Overlap ofRanked =
+        someKeys.overlap(zone.least(), zone.greatest()) == Overlap.NONE
+            ? Overlap.NONE
+            : allKeys.overlap(zone.least(), zone.greatest()).and(Overlap.ALL);
+    return zone.hasUnranked() ? ofRanked.and(ofUnranked) : ofRanked;
+  }
+
+  /** Counts the matching keys of each rank. */
+  private static final class Tally {
+    final int rankColumn;
+    final BitSet some = new BitSet();
+    final BitSet all = new BitSet();
+    long total;
+    private int[] counts = new int[0];
+    private final SelectionVector rows = new SelectionVector(SelectionVector.CHUNK_ROWS);
+
+    Tally(int rankColumn) {
+      this.rankColumn = rankColumn;
+    }
+
+    void addMatches(ColumnPredicate keys, OpenSegment open) {
+      RowFilter filter = keys.test(open);
+      StoredColumn ranks = open.column(rankColumn);
+      StoredColumn peers = open.column(rankColumn + 1);
+      for (int from = 0; from < ranks.rowCount(); from += SelectionVector.CHUNK_ROWS) {
+        YieldPoint.pass();
+        if (filter.overlapOfBlockAt(from) != Overlap.NONE) {
+          rows.setRun(from, Math.min(SelectionVector.CHUNK_ROWS, ranks.rowCount() - from));
+          filter.narrow(rows);
+          if (rows.size() > 0) {
+            add(read(ranks), read(peers));
+          }
+        }
+      }
+    }
+
+    private long[] read(StoredColumn column) {
+      return ((LongVector) column.read(rows, DataType.BIGINT)).values();
+    }
+
+    private void add(long[] ranks, long[] peers) {
+      total += rows.size();
+      for (int at = 0; at < rows.size(); at++) {
+        int rank = (int) ranks[at];
+        if (rank >= counts.length) {
+          counts = Arrays.copyOf(counts, rank + rank / 2 + 1);
+        }
+        if (counts[rank]++ == 0) {
+          some.set(rank);
+        }
+        if (counts[rank] == peers[at]) {
+          all.set(rank);
+        }
+      }
+    }
+  }
+}
