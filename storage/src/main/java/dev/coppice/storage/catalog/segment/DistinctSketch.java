@@ -18,6 +18,9 @@ public final class DistinctSketch {
   private static final int MOST_LISTED_IN_UNION = 2048;
   private static final int PRECISION = 11;
 
+  /** A register knows its longest run of leading zeros, and the next two. */
+  private static final int BITS_KEPT = 3;
+
   /** Fewer values get a sketch of half the size, as small segments may be many. */
   private static final int FEW_VALUES = 4096;
 
@@ -45,28 +48,43 @@ public final class DistinctSketch {
 
   /** Makes a sketch from the hashes of values, which may repeat. */
   public static final class Builder {
-    private final int rowCount;
+    private final int precision;
     private final TokenSet listed;
-    private @Nullable UltraLogLog registers;
+
+    /**
+     * For each register, the highest set bits that its hashes have had after its index. That is all
+     * that an UltraLogLog takes from a hash, and is quicker to note than to add to its packed form.
+     */
+    private long @Nullable [] seen;
 
     /** For the values of at most so many rows. */
     public Builder(int rowCount) {
-      this.rowCount = rowCount;
+      this.precision = rowCount < FEW_VALUES ? PRECISION - 1 : PRECISION;
       this.listed = new TokenSet(Math.min(rowCount, MOST_LISTED));
     }
 
     public void add(long hash) {
-      if (registers != null) {
-        registers.add(hash);
-      } else if (!listed.add(UltraLogLog.computeToken(hash))) {
-        registers = UltraLogLog.create(rowCount < FEW_VALUES ? PRECISION - 1 : PRECISION);
-        listed.sorted().forEach(registers::addToken);
-        registers.add(hash);
+      if (seen == null && listed.add(UltraLogLog.computeToken(hash))) {
+        return;
+      } else if (seen == null) {
+        seen = new long[1 << precision];
       }
+      seen[(int) (hash >>> -precision)] |= Long.highestOneBit(hash << precision | 1);
     }
 
     public DistinctSketch build() {
-      return registers == null ? ofTokens(listed) : new DistinctSketch(registers.getState());
+      if (seen == null) {
+        return ofTokens(listed);
+      }
+      UltraLogLog registers = UltraLogLog.create(precision);
+      listed.sorted().forEach(registers::addToken);
+      for (int index = 0; index < seen.length; index++) {
+        long bits = seen[index];
+        for (int kept = 0; kept < BITS_KEPT && bits != 0; kept++, bits &= bits - 1) {
+          registers.add((long) index << -precision | Long.lowestOneBit(bits) >>> precision);
+        }
+      }
+      return new DistinctSketch(registers.getState());
     }
   }
 

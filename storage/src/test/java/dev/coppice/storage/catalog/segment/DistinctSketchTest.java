@@ -3,6 +3,8 @@ package dev.coppice.storage.catalog.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -32,6 +34,17 @@ class DistinctSketchTest {
   @ValueSource(ints = {257, 3000, 1_000_000})
   void manyAreEstimated(int count) {
     assertThat(sketchOf(0, count).estimate()).isCloseTo(count, withinPercentage(5));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {300, 5000, 200_000})
+  void theRegistersAreThoseOfAddingEachHash(int count) {
+    long[] hashes = new SplittableRandom(count).longs(count).toArray();
+    hashes[count - 1] = 1L << 60;
+    UltraLogLog expected = UltraLogLog.create(count < 4096 ? 10 : 11);
+    Arrays.stream(hashes).forEach(expected::add);
+    assertThat(DistinctSketch.ofHashes(count, at -> hashes[at]).toBytes())
+        .isEqualTo(expected.getState());
   }
 
   @Test
