@@ -1,14 +1,20 @@
 package dev.coppice.engine.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +49,34 @@ class CopyTest extends JdbcFixture {
   void tellsNullFromEmptyText() throws Exception {
     copy("1,,\n2,\"\",\"\"\n3,\"a,\"\"é\"\"\n\",1.005", "");
     assertThat(loaded()).containsExactly("1|null|null", "2||null", "3|a,\"é\"\n|1.01");
+  }
+
+  @Test
+  void readsNumbersOfEveryLength() throws Exception {
+    run("DROP TABLE t", "CREATE TABLE t (id INTEGER, n BIGINT, d DECIMAL(18,9), f DOUBLE)");
+    SplittableRandom random = new SplittableRandom(1);
+    StringBuilder file = new StringBuilder();
+    List<String> expected = new ArrayList<>();
+    for (int id = 0; id < 5000; id++) {
+      long n = random.nextLong(Math.round(Math.pow(10, 1 + id * 18 / 5000)));
+      BigDecimal d = BigDecimal.valueOf(id % 2 == 0 ? n : -n, 9);
+      double f = d.doubleValue() * Math.pow(10, random.nextInt(-3, 4) * (id % 30));
+      file.append("%s,%s,%s,%s\n".formatted(id, n, d.stripTrailingZeros().toPlainString(), f));
+      expected.add(n + " " + d + " " + f);
+    }
+    copy(file.toString(), "");
+    List<String> actual = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery("SELECT n, d, f FROM t ORDER BY id")) {
+      while (rows.next()) {
+        actual.add(rows.getLong(1) + " " + rows.getBigDecimal(2) + " " + rows.getDouble(3));
+      }
+    }
+    assertThat(actual).isEqualTo(expected);
+    for (String bad : List.of("1.5e", "e5", ".e5", "1.5e+", "1.5e1x", "1..5", "1.5e999")) {
+      assertThatThrownBy(() -> copy("1,1,1,0.25\n2,2,2," + bad + "\n", ""))
+          .hasMessageContainingAll("line 2", bad);
+    }
   }
 
   @Test

@@ -117,7 +117,7 @@ public final class CopyCommand {
               .map(each -> each.getValue().columnOf(target, each.getKey(), file))
               .toList();
       UnaryOperator<Batch> defaults =
-          ColumnDefaults.spreading(table, given.stream().map(positions::get).toList(), context);
+          completion(given.stream().map(positions::get).toList(), format);
       boolean isEmpty = true;
       for (FileBatch batch = reader.next(); batch != null; batch = reader.next()) {
         isEmpty &= batch.rows().size() == 0 && batch.unread().isEmpty();
@@ -138,6 +138,17 @@ public final class CopyCommand {
       }
       return !isEmpty;
     }
+  }
+
+  /** Whole rows from text have been checked as they were converted, and need nothing more. */
+  private UnaryOperator<Batch> completion(List<Integer> given, FileFormats format) {
+    if (format != FileFormats.CSV
+        || given.size() < table.columns().size()
+        || table.columns().stream().anyMatch(column -> column.identity() != null)) {
+      return ColumnDefaults.spreading(table, given, context);
+    }
+    int[] sources = IntStream.range(0, given.size()).map(given::indexOf).toArray();
+    return rows -> rows.select(sources);
   }
 
   /** Those of a file's folders that give a column of the target, by its place. */

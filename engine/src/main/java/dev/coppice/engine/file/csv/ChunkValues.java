@@ -8,6 +8,7 @@ import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
+import dev.coppice.engine.file.csv.read.TotalsWords;
 import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.file.csv.value.NumberNotation;
 import dev.coppice.engine.file.csv.value.PlainValueParser;
@@ -16,13 +17,16 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of one chunk into values of the target's types. */
@@ -44,6 +48,9 @@ final class ChunkValues {
   private final Batch rows;
   private final List<Currency> currencies = new ArrayList<>();
 
+  /** The positions of the fields that were seen to have no word such as Total. */
+  private final BitSet unlabelled = new BitSet();
+
   /** A row at which the column at a place of the target shows another sign than before. */
   record Currency(int place, int row, String sign) {}
 
@@ -64,6 +71,7 @@ final class ChunkValues {
       Vector plain = PlainValueParser.read(cells, type, choice);
       if (plain != null) {
         columns.add(plain);
+        unlabelled.set(mapping.position());
       } else {
         Vector texts = type.isText() ? texts(cells, place) : normalized(cells, place, choice);
         columns.add(ColumnAssignment.of(texts, target, place, faults));
@@ -80,6 +88,10 @@ final class ChunkValues {
     return currencies;
   }
 
+  boolean mayHaveLabel(int position) {
+    return !unlabelled.get(position);
+  }
+
   /** By row. */
   Map<Integer, FileBatch.Fault> faults() {
     return faults;
@@ -88,6 +100,13 @@ final class ChunkValues {
   private TextVector texts(ColumnFields cells, int place) {
     TextVector few = ShortTextDictionary.read(cells);
     if (few != null) {
+      TextArray entries = few.entries();
+      unlabelled.set(
+          cells.first(),
+          IntStream.range(0, entries.size())
+              .noneMatch(
+                  at ->
+                      TotalsWords.mayOccurIn(entries.bytes(), entries.start(at), entries.end(at))));
       return few;
     }
     FieldOffsets fields = cells.fields();

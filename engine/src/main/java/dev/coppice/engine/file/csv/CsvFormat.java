@@ -47,7 +47,9 @@ public final class CsvFormat implements FileFormat {
       long count = 0;
       try (ChunkTasks<ChunkRecords> chunks =
           new ChunkTasks<>(
-              rows, chunk -> () -> new ChunkRecords(chunk, rows.layout()).withLabels(), control)) {
+              rows,
+              chunk -> () -> new ChunkRecords(chunk, rows.layout()).withLabels(position -> true),
+              control)) {
         for (ChunkRecords records = chunks.next(); records != null; records = chunks.next()) {
           records.requireReadable(file, firstLine);
           totals.watch(records, Set.of());

@@ -98,18 +98,24 @@ final class CsvReader implements RowReader {
     control.progress().advance(source.storedBytes() - bytesCounted);
     bytesCounted = source.storedBytes();
     Map<Integer, NotationChoice> known = choices;
-    return () -> {
-      ChunkRecords records = new ChunkRecords(chunk, layout);
-      return attempt(totals == null ? records : records.withLabels(), known);
-    };
+    return () -> attempt(new ChunkRecords(chunk, layout), known);
   }
 
   private Attempt attempt(ChunkRecords records, Map<Integer, NotationChoice> known) {
     try {
-      return new Attempt(records, new ChunkValues(records, mappings, target, known));
+      return new Attempt(records, convert(records, known));
     } catch (ChunkValues.Unsettled later) {
       return new Attempt(records, null);
     }
+  }
+
+  private ChunkValues convert(ChunkRecords records, Map<Integer, NotationChoice> known)
+      throws ChunkValues.Unsettled {
+    ChunkValues values = new ChunkValues(records, mappings, target, known);
+    if (totals != null) {
+      records.withLabels(values::mayHaveLabel);
+    }
+    return values;
   }
 
   @Override
@@ -168,7 +174,7 @@ final class CsvReader implements RowReader {
   private ChunkValues settled(ChunkRecords records) {
     while (true) {
       try {
-        return new ChunkValues(records, mappings, target, choices);
+        return convert(records, choices);
       } catch (ChunkValues.Unsettled e) {
         formats.settle(e.field);
         choices = formats.choices();

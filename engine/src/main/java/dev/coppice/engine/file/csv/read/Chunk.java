@@ -43,7 +43,7 @@ public final class Chunk {
   }
 
   /** The offset of a byte's first occurrence, or the end. There must be padding after that. */
-  static int find(byte[] bytes, int value, int from, int to) {
+  public static int find(byte[] bytes, int value, int from, int to) {
     long pattern = repeated(value);
     for (int at = from; at < to; at += Long.BYTES) {
       long found = firstMatch(LittleEndian.get(bytes, at), pattern);
@@ -111,9 +111,13 @@ public final class Chunk {
   int linesIn(int from, int to) {
     int lines = 0;
     for (int at = from; at < to; at++) {
-      lines += bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n') ? 1 : 0;
+      lines += endsLine(at) ? 1 : 0;
     }
     return lines;
+  }
+
+  boolean endsLine(int at) {
+    return bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n');
   }
 
   public String text(int from, int to) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +44,22 @@ public final class ChunkRecords {
     chunk.firstBadByte().ifPresentOrElse(this::refuseByte, this::split);
   }
 
-  /** Looks for the rows that may have a word such as Total, and returns itself. */
-  public ChunkRecords withLabels() {
-    for (int field = 0; field < count * layout.width(); field++) {
+  /**
+   * Looks for the rows that may have a word such as Total, and returns itself.
+   *
+   * @param searched whether the field at a position can have one
+   */
+  public ChunkRecords withLabels(IntPredicate searched) {
+    IntStream.range(0, layout.width()).filter(searched).forEach(this::findLabels);
+    return this;
+  }
+
+  private void findLabels(int position) {
+    for (int row = 0, field = position; row < count; row++, field += layout.width()) {
       if (TotalsWords.mayOccurIn(fields.bytes(), fields.start(field), fields.end(field))) {
-        labelled.set(field / layout.width());
+        labelled.set(row);
       }
     }
-    return this;
   }
 
   private void refuseByte(int at) {

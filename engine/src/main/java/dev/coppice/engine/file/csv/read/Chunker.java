@@ -131,8 +131,10 @@ public final class Chunker implements AutoCloseable {
   }
 
   private boolean isAfterDelimiter(byte[] bytes, int at) {
-    return at >= delimiter.length
-        && Arrays.equals(bytes, at - delimiter.length, at, delimiter, 0, delimiter.length);
+    int length = delimiter.length;
+    return at >= length
+        && bytes[at - 1] == delimiter[length - 1]
+        && (length == 1 || Arrays.equals(bytes, at - length, at, delimiter, 0, length));
   }
 
   @Override

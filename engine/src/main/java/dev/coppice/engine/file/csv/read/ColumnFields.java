@@ -35,6 +35,11 @@ public final class ColumnFields {
     return first + row * step;
   }
 
+  /** Whether NULL can be written other than as an empty field. */
+  public boolean hasNullText() {
+    return nullText.length > 0;
+  }
+
   /** Whether a field stands for NULL in a column of text. */
   public boolean isNull(int field) {
     return !fields.isQuoted(field)

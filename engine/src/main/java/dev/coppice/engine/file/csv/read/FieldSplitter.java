@@ -112,7 +112,9 @@ public final class FieldSplitter {
   private int addQuoted(int opening) {
     int closing = closingQuote(bytes, opening, chunk.length());
     fields.add(opening + 1, closing, true);
-    linesPassed += chunk.linesIn(opening, closing);
+    for (int at = nextMark(opening); at < closing; at = nextMark(at + 1)) {
+      linesPassed += chunk.endsLine(at) ? 1 : 0;
+    }
     if (closing == chunk.length()) {
       flaw = Flaw.UNCLOSED_QUOTE;
       return closing;
@@ -133,13 +135,17 @@ public final class FieldSplitter {
     return at;
   }
 
-  private int fieldEnd(int from) {
+  private int nextMark(int from) {
     int word = from >>> 6;
-    for (long bits = marks[word] & (-1L << from); ; bits &= bits - 1) {
-      while (bits == 0) {
-        bits = marks[++word];
-      }
-      int at = (word << 6) + Long.numberOfTrailingZeros(bits);
+    long bits = marks[word] & (-1L << from);
+    while (bits == 0) {
+      bits = marks[++word];
+    }
+    return (word << 6) + Long.numberOfTrailingZeros(bits);
+  }
+
+  private int fieldEnd(int from) {
+    for (int at = nextMark(from); ; at = nextMark(at + 1)) {
       if (bytes[at] == delimiter[0]
           ? delimiter.length == 1 || isWholeDelimiter(at)
           : bytes[at] == '\n' || bytes[at] == '\r') {

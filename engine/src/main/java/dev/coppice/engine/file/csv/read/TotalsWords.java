@@ -27,7 +27,7 @@ public final class TotalsWords {
   }
 
   /** A cheap test of both ends of a field, for the commonest of the words in either case. */
-  static boolean mayOccurIn(byte[] bytes, int from, int to) {
+  public static boolean mayOccurIn(byte[] bytes, int from, int to) {
     if (to - from < 5 || (bytes[to - 1] >= '0' && bytes[to - 1] <= '9' && bytes[from] <= '9')) {
       return false;
     }

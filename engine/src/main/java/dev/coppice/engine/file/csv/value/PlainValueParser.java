@@ -13,6 +13,7 @@ import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.FloatingVectors;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.math.BigInteger;
@@ -79,6 +80,10 @@ public final class PlainValueParser {
       return null;
     }
     long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
+    LongVector whole = scale == 0 ? readDigits(cells, type) : null;
+    if (whole != null && whole.bounds().greatest() <= greatest) {
+      return whole;
+    }
     return read(
         cells,
         type,
@@ -86,6 +91,31 @@ public final class PlainValueParser {
           long units = number(bytes, from, to, scale, takesPoint);
           return units < -greatest || units > greatest ? NOT_PLAIN : units;
         });
+  }
+
+  /** For the commonest of columns: up to 16 digits in every row, and nothing else. */
+  private static @Nullable LongVector readDigits(ColumnFields cells, DataType type) {
+    if (cells.hasNullText()) {
+      return null;
+    }
+    FieldOffsets fields = cells.fields();
+    byte[] bytes = fields.bytes();
+    long[] values = new long[cells.size()];
+    long all = 0;
+    for (int row = 0; row < values.length; row++) {
+      int from = fields.start(cells.fieldOf(row));
+      int length = fields.end(cells.fieldOf(row)) - from;
+      long value =
+          length > 0 && length <= Long.BYTES
+              ? digits(bytes, from, length)
+              : length > 0 && length <= 2 * Long.BYTES ? append(0, bytes, from, from + length) : -1;
+      if (value < 0) {
+        return null;
+      }
+      values[row] = value;
+      all |= value;
+    }
+    return new LongVector(type, values, values.length, null, new LongBounds(0, all));
   }
 
   private static @Nullable Vector readDoubles(ColumnFields cells, boolean takesPoint) {
@@ -139,34 +169,31 @@ public final class PlainValueParser {
 
   /** In units of the given scale. */
   private static long number(byte[] bytes, int from, int to, int scale, boolean takesPoint) {
-    if (scale == 0 && to - from <= 2 * Long.BYTES) {
-      int last = Math.max(from, to - Long.BYTES);
-      long high = last == from ? 0 : digits(bytes, from, last - from);
-      long low = digits(bytes, last, to - last);
-      if ((high | low) >= 0) {
-        return high * 100_000_000 + low;
-      }
-    }
     int first = bytes[from] == '-' ? from + 1 : from;
-    int point = to;
-    long units = 0;
-    for (int at = first; at < to; at++) {
-      int digit = bytes[at] - '0';
-      if (digit >= 0 && digit <= 9) {
-        units = 10 * units + digit;
-      } else if (bytes[at] == '.' && takesPoint && point == to) {
-        point = at;
-      } else {
-        return NOT_PLAIN;
-      }
-    }
+    int point = takesPoint ? Chunk.find(bytes, '.', first, to) : to;
     int places = Math.max(0, to - point - 1);
-    if (places > scale
-        || point - first + places == 0
-        || point - first + scale > Decimals.LONG_DIGITS) {
+    long units = unitsAround(bytes, first, point, to);
+    if (units < 0 || places > scale || point - first + scale > Decimals.LONG_DIGITS) {
       return NOT_PLAIN;
     }
     return (first > from ? -units : units) * Decimals.powerOfTen(scale - places);
+  }
+
+  /** The digits on both sides of a point as one number, or -1. The point may lie at the end. */
+  private static long unitsAround(byte[] bytes, int from, int point, int to) {
+    return point == from && to <= point + 1
+        ? -1
+        : append(append(0, bytes, from, point), bytes, point + 1, to);
+  }
+
+  /** A number with more digits after it, or -1. One that overflows stays positive. */
+  private static long append(long number, byte[] bytes, int from, int to) {
+    for (int at = from; at < to && number >= 0; at += Long.BYTES) {
+      int count = Math.min(Long.BYTES, to - at);
+      long more = digits(bytes, at, count);
+      number = more < 0 ? -1 : (number * Decimals.powerOfTen(count) + more) & Long.MAX_VALUE;
+    }
+    return number;
   }
 
   /** The value of one to eight digits, or -1. No branch depends on how many they are. */
@@ -233,27 +260,20 @@ public final class PlainValueParser {
         : to - from == 5 && (word & 0xFFFFFFFFFFL) == FALSE ? 0 : NOT_PLAIN;
   }
 
-  /** For digits with at most a minus and a point. The bits of minus zero say that it is no such. */
+  /**
+   * For digits with at most a minus, a point and an exponent. The bits of minus zero say that it is
+   * no such.
+   */
   private static long bitsOfDouble(
       byte[] bytes, int from, int to, boolean takesPoint, char[] buffer) {
     int first = bytes[from] == '-' ? from + 1 : from;
-    int point = to;
-    long units = 0;
-    for (int at = first; at < to; at++) {
-      int digit = bytes[at] - '0';
-      if (digit >= 0 && digit <= 9) {
-        units = 10 * units + digit;
-      } else if (bytes[at] == '.' && takesPoint && point == to) {
-        point = at;
-      } else {
-        return NOT_PLAIN;
-      }
-    }
+    int point = takesPoint ? Chunk.find(bytes, '.', first, to) : to;
+    long units = unitsAround(bytes, first, point, to);
     int places = Math.max(0, to - point - 1);
-    int count = point - first + places;
-    if (count == 0 || to - from > buffer.length) {
+    if (to - from > buffer.length
+        || (units < 0 && !(takesPoint && hasExponent(bytes, first, to)))) {
       return NOT_PLAIN;
-    } else if (count <= Decimals.LONG_DIGITS && units < 1L << 53) {
+    } else if (point - first + places <= Decimals.LONG_DIGITS && units >= 0 && units < 1L << 53) {
       // Both are doubles exactly, so their quotient is rounded once.
       return Double.doubleToRawLongBits(
           (double) (first > from ? -units : units) / (double) Decimals.powerOfTen(places));
@@ -263,5 +283,14 @@ public final class PlainValueParser {
     }
     return Double.doubleToRawLongBits(
         NumberInput.parseDouble(buffer, 0, to - from, /* useFastParser= */ true));
+  }
+
+  /** Whether it is like 1.5e-07. With two digits in the exponent, no double is out of range. */
+  private static boolean hasExponent(byte[] bytes, int from, int to) {
+    int letter = Math.min(Chunk.find(bytes, 'e', from, to), Chunk.find(bytes, 'E', from, to));
+    int first = bytes[letter + 1] == '-' || bytes[letter + 1] == '+' ? letter + 2 : letter + 1;
+    return (to - first == 1 || to - first == 2)
+        && digits(bytes, first, to - first) >= 0
+        && unitsAround(bytes, from, Chunk.find(bytes, '.', from, letter), letter) >= 0;
   }
 }
