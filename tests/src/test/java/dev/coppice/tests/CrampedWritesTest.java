@@ -54,6 +54,23 @@ class CrampedWritesTest {
   }
 
   @Test
+  void partitionsThatShareABucketAreSortedApartAgain() throws SQLException {
+    // Four partitions have nearly all the rows, and their positions are equal modulo 256.
+    execute(
+        connection,
+        "CREATE TABLE t (k INTEGER, n BIGINT, f DOUBLE, s TEXT) PARTITION BY RANGE (k) INTERVAL (1) (PARTITION p VALUES LESS THAN (1))",
+        """
+        INSERT INTO t SELECT CASE WHEN n < 800 THEN n ELSE 256 * MOD(n, 4) END, n, NULLIF(MOD(n, 3), 0), 's' || n
+        FROM generate_series(0, 199999) AS g(n)""");
+    assertThat(query(connection, "SELECT COUNT(*), SUM(f) FROM t WHERE s = 's' || n"))
+        .containsExactly("200000 | 199999.0");
+    assertThat(query(connection, "CHECK DATABASE").get(0)).startsWith("1 | 800 | 800 |");
+    assertThat(query(connection, "SELECT n FROM t WHERE k = 512"))
+        .hasSize(49_801)
+        .isEqualTo(query(connection, "SELECT n FROM t WHERE k + 0 = 512 ORDER BY n"));
+  }
+
+  @Test
   void rowsInTheOrderOfTheirPartitionsAreWrittenAsTheyCome() throws SQLException {
     loadHundredPartitions("FLOOR(n / 10000)");
     assertThat(statistic(connection, "bytes spilled")).isZero();

@@ -39,11 +39,6 @@ final class TaskWriter implements DataWriter<InternalRow> {
       return Math.min(
           2 * SegmentWriter.MAX_BYTES, runtime.maxMemory() / 4 / runtime.availableProcessors());
     }
-
-    @Override
-    public boolean maySetAside() {
-      return false;
-    }
   }
 
   /** Makes them on the executors. */

@@ -8,6 +8,7 @@ import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
@@ -15,15 +16,16 @@ import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.segment.SegmentWriter;
 import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.write.WriteResources.Buckets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -35,8 +37,9 @@ import org.jspecify.annotations.Nullable;
  * One thread feeds it; segments are encoded, indexed and written by other threads meanwhile.
  *
  * <p>When the waiting rows outgrow their room, a partition that has many of them, or seems to get
- * no more, is written early. If none is like that, some are spilled, so that rows in no order still
- * make large segments.
+ * no more, is written early. If none is like that, all rows from then on are sorted into buckets by
+ * partition, and written bucket by bucket at the end. So rows in no order still make large
+ * segments.
  */
 public final class TableWriter implements AutoCloseable {
   /**
@@ -48,8 +51,6 @@ public final class TableWriter implements AutoCloseable {
   /** A partition with fewer rows is not written just because no more have come for a while. */
   private static final int FEW_ROWS = 1 << 13;
 
-  private static final int SPILL_STEPS = 32;
-
   private record Written(long partitionId, Segment segment) {}
 
   private final Table table;
@@ -57,7 +58,7 @@ public final class TableWriter implements AutoCloseable {
   private final WriteResources resources;
   private final PartitionRouter router;
   private final WriteTasks<Written> tasks;
-  private final NavigableMap<Integer, PendingRows> waiting = new TreeMap<>();
+  private final Map<Integer, PendingRows> waiting = new TreeMap<>();
 
   /**
    * For each partition in which rows wait, how many bytes had been routed when it last got some.
@@ -65,8 +66,11 @@ public final class TableWriter implements AutoCloseable {
   private final Map<Integer, Long> lastAdded = new HashMap<>();
 
   private PendingRows unscattered = new PendingRows();
-  private IntStream.Builder unscatteredPositions = IntStream.builder();
-  private int lastSpilled;
+  private final List<int[]> unscatteredPositions = new ArrayList<>();
+
+  /** Where all rows go, once those in memory have been found to be in no order. */
+  private @Nullable Buckets buckets;
+
   private boolean finishing;
   private long routedBytes;
   private long waitingBytes;
@@ -100,33 +104,47 @@ public final class TableWriter implements AutoCloseable {
     for (int position = 0; position < table.columns().size(); position++) {
       checkNotNull(table, position, batch.column(position));
     }
-    int[] positions = router.route(batch);
-    if (positions.length == 0) {
+    place(batch, 1);
+  }
+
+  /**
+   * Makes rows wait for their segment.
+   *
+   * @param stride the positions of their partitions are equal modulo this
+   */
+  private void place(Batch batch, int stride) {
+    if (batch.size() == 0) {
+      return;
+    } else if (buckets != null) {
+      buckets.add(batch);
       return;
     }
+    int[] positions = router.route(batch);
     halfRoom = resources.room() / 2;
-    if (unscattered.rows() == 0
-        && Arrays.stream(positions).allMatch(position -> position == positions[0])) {
+    if (unscattered.rows() == 0 && areEqual(positions)) {
       add(positions[0], batch);
     } else {
       unscattered.add(batch);
-      Arrays.stream(positions).forEach(unscatteredPositions);
+      unscatteredPositions.add(positions);
       if (unscattered.rows() >= SCATTER_ROWS
           || unscattered.bytes() > Math.min(halfRoom, SegmentWriter.MAX_BYTES / 2) / 2) {
         scatter();
       }
     }
     while (waitingBytes > halfRoom) {
-      makeRoom();
+      makeRoom(stride);
     }
     tasks.holdBeside(waitingBytes + unscattered.bytesInMemory());
   }
 
+  private static boolean areEqual(int[] positions) {
+    return Arrays.equals(positions, 1, positions.length, positions, 0, positions.length - 1);
+  }
+
   /** Writes what is left, and returns the new segments by the id of their partition. */
   public Map<Long, List<Segment>> finish() {
-    scatter();
-    finishing = true;
-    List.copyOf(waiting.keySet()).forEach(this::flush);
+    finishing = buckets == null;
+    flushAll(1);
     Map<Long, List<Segment>> segments = new LinkedHashMap<>();
     for (Written written : tasks.awaitAll()) {
       segments
@@ -134,6 +152,19 @@ public final class TableWriter implements AutoCloseable {
           .add(written.segment());
     }
     return segments;
+  }
+
+  /** A bucket that has too many rows of several partitions is sorted into buckets in turn. */
+  private void flushAll(int stride) {
+    try (Buckets filled = buckets) {
+      buckets = null;
+      for (int bucket = 0; filled != null && bucket < Buckets.COUNT; bucket++) {
+        filled.read(bucket, rows -> place(rows, stride * Buckets.COUNT));
+        flushAll(stride * Buckets.COUNT);
+      }
+    }
+    scatter();
+    List.copyOf(waiting.keySet()).forEach(this::flush);
   }
 
   /** The bounds of the partitions that must be made before the segments are appended. */
@@ -161,11 +192,17 @@ public final class TableWriter implements AutoCloseable {
     if (unscattered.rows() == 0) {
       return;
     }
-    IntFunction<List<Vector>> chunksOf = unscattered.takeAll();
+    PendingRows mixed = unscattered;
+    int[] positions = new int[mixed.rows()];
+    int filled = 0;
+    for (int[] some : unscatteredPositions) {
+      System.arraycopy(some, 0, positions, filled, some.length);
+      filled += some.length;
+    }
     int[] starts = new int[router.leafCount() + 1];
-    int[] sorted = RowSorter.bySlot(unscatteredPositions.build().toArray(), starts);
+    int[] sorted = RowSorter.bySlot(positions, starts);
     unscattered = new PendingRows();
-    unscatteredPositions = IntStream.builder();
+    unscatteredPositions.clear();
     int[] leaves =
         IntStream.range(0, starts.length - 1).filter(at -> starts[at + 1] > starts[at]).toArray();
     List<int[]> rows =
@@ -174,7 +211,7 @@ public final class TableWriter implements AutoCloseable {
             .toList();
     List<List<Vector>> byColumn = new ArrayList<>();
     for (int at = 0; at < table.columns().size(); at++) {
-      List<Vector> chunks = chunksOf.apply(at);
+      List<Vector> chunks = mixed.column(at);
       Vector all = Vectors.concat(chunks.get(0).type(), chunks);
       byColumn.add(rows.stream().map(own -> all.take(own, own.length)).toList());
     }
@@ -202,13 +239,15 @@ public final class TableWriter implements AutoCloseable {
     }
   }
 
-  private void makeRoom() {
+  private void makeRoom(int stride) {
     List<Integer> due = waiting.keySet().stream().filter(this::isDue).toList();
     if (!due.isEmpty()) {
       due.forEach(this::flush);
       return;
     }
-    if (!resources.maySetAside()) {
+    List<DataType> types = waiting.values().iterator().next().batches().get(0).types();
+    Buckets all = resources.newBuckets(types, rows -> bucketsOf(rows, stride));
+    if (all == null) {
       flush(
           Collections.max(
                   waiting.entrySet(),
@@ -216,22 +255,33 @@ public final class TableWriter implements AutoCloseable {
               .getKey());
       return;
     }
-    // A little at a time and in turn, so that the threads which feed the writer do not run dry.
-    long wanted = waitingBytes - Math.max(1, waitingBytes / SPILL_STEPS);
-    while (waitingBytes > wanted) {
-      Integer next = waiting.higherKey(lastSpilled);
-      lastSpilled = next == null ? waiting.firstKey() : next;
-      PendingRows rows = requireNonNull(waiting.get(lastSpilled));
+    buckets = all;
+    for (Iterator<PendingRows> each = waiting.values().iterator(); each.hasNext(); each.remove()) {
+      PendingRows rows = each.next();
+      rows.batches().forEach(all::add);
       waitingBytes -= rows.bytesInMemory();
-      rows.setAside(resources);
+      tasks.holdBeside(waitingBytes);
     }
+    lastAdded.clear();
+    unscattered.batches().forEach(all::add);
+    unscattered = new PendingRows();
+    unscatteredPositions.clear();
+  }
+
+  private int[] bucketsOf(Batch rows, int stride) {
+    int[] positions = router.route(rows);
+    int shift = Integer.numberOfTrailingZeros(stride);
+    for (int row = 0; row < positions.length; row++) {
+      positions[row] = (positions[row] >>> shift) & (Buckets.COUNT - 1);
+    }
+    return positions;
   }
 
   private boolean isDue(int position) {
     PendingRows rows = requireNonNull(waiting.get(position));
     long idleFor = routedBytes - requireNonNull(lastAdded.get(position));
     return rows.bytesInMemory() > waitingBytes / 3
-        || (rows.rows() >= FEW_ROWS && rows.bytesInMemory() > 0 && idleFor > waitingBytes * 3 / 4);
+        || (rows.rows() >= FEW_ROWS && idleFor > waitingBytes * 3 / 4);
   }
 
   private void flush(int position) {
@@ -242,7 +292,7 @@ public final class TableWriter implements AutoCloseable {
     long partitionId = router.idOf(position);
     int helpers = helpersFor(rows);
     long bytes = rows.bytesToWrite() + helpers * SegmentWriter.workingBytes(rows.rows());
-    Supplier<Written> task = () -> new Written(partitionId, encode(rows.takeAll(), helpers));
+    Supplier<Written> task = () -> new Written(partitionId, encode(rows::column, helpers));
     if (finishing && waiting.isEmpty()) {
       tasks.runLast(bytes, task);
     } else {
@@ -275,6 +325,9 @@ public final class TableWriter implements AutoCloseable {
     for (int job = 0; job < count; job++) {
       parts.set(order.get(job), done.get(job));
     }
-    return SegmentWriter.write(parts, files);
+    // While the disk syncs, the processor is free for other tasks.
+    List<Segment> written = new ArrayList<>();
+    resources.waitFor(() -> written.add(SegmentWriter.write(parts, files)));
+    return written.get(0);
   }
 }

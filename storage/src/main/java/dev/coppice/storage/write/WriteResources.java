@@ -1,25 +1,40 @@
 package dev.coppice.storage.write;
 
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The threads and the memory that are lent to one write. One thread at a time calls it. */
 public interface WriteResources extends Executor {
+  /** Rows that are sorted into buckets, on disk if need be. All are added before any is read. */
+  interface Buckets extends AutoCloseable {
+    int COUNT = 256;
+
+    void add(Batch rows);
+
+    /** Hands over the rows of a bucket, in the order that they came in. */
+    void read(int bucket, Consumer<Batch> consumer);
+
+    @Override
+    void close();
+  }
+
   /** How many bytes of rows the write may hold just now. */
   long room();
 
   /** Says how many bytes it holds. */
   default void hold(long bytes) {}
 
-  /** Whether rows may wait for a full segment beyond the room. If not, segments get smaller. */
-  default boolean maySetAside() {
-    return true;
-  }
-
-  /** Takes rows out of memory, if it can. Any thread may ask for them again. */
-  default Supplier<Batch> setAside(Batch rows) {
-    return () -> rows;
+  /**
+   * A place for rows to wait beyond the room, given what finds each row's bucket. Without one,
+   * segments get smaller.
+   */
+  default @Nullable Buckets newBuckets(List<DataType> types, Function<Batch, int[]> bucketsOf) {
+    return null;
   }
 
   /** How many of its tasks can run at once. If several can, they may start and await others. */
@@ -27,7 +42,7 @@ public interface WriteResources extends Executor {
     return 1;
   }
 
-  /** Runs something that waits for the write's tasks. */
+  /** Runs something that waits for the write's tasks, or for the disk. */
   default void waitFor(Runnable wait) {
     wait.run();
   }

@@ -3,11 +3,14 @@ package dev.coppice.engine.runtime.spill;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.WriteResources;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Gives a write of segments the threads, the memory and the spill files of its statement. */
 public final class PooledWriteResources implements WriteResources, AutoCloseable {
@@ -17,14 +20,12 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
   private final StatementControl control;
   private final MemoryAccount memory;
   private final MemoryAccount.Reservation held;
-  private final SpillStore waiting;
   private final AtomicInteger unfinished = new AtomicInteger();
 
   public PooledWriteResources(StatementControl control, DataFiles files) {
     this.control = control;
     this.memory = new MemoryAccount(control.memory(), files::newScratchFile);
     this.held = memory.reserveFor("writing segments");
-    this.waiting = new SpillStore(memory.reserveFor("rows that wait for their segment"));
   }
 
   @Override
@@ -38,9 +39,26 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
   }
 
   @Override
-  public Supplier<Batch> setAside(Batch rows) {
-    waiting.moveToDisk();
-    return waiting.add(rows);
+  public Buckets newBuckets(List<DataType> types, Function<Batch, int[]> bucketsOf) {
+    MemoryAccount part = memory.part();
+    RowBuckets buckets = new RowBuckets(types, bucketsOf, part, "rows that wait for their segment");
+    return new Buckets() {
+      @Override
+      public void add(Batch rows) {
+        buckets.accept(rows, 0);
+      }
+
+      @Override
+      public void read(int bucket, Consumer<Batch> consumer) {
+        buckets.finish();
+        buckets.read(bucket).forEach(consumer);
+      }
+
+      @Override
+      public void close() {
+        part.close();
+      }
+    };
   }
 
   @Override
