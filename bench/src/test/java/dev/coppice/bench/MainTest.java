@@ -33,6 +33,13 @@ class MainTest {
     Result second = bench("--only", "1.1,1.2", "--warm-up", "0", "--runs", "2");
     assertThat(second.output()).contains("Using the databases", "WRONG: row", "1 of 2 match");
     assertThat(second.status()).isEqualTo(1);
+    assertThat(bench("--cold", "--only", "1.1,1.2", "--warm-up", "0", "--runs", "1").output())
+        .containsSubsequence(
+            "WRONG: row", "connecting", "the first query", "total", "1 of 2 match");
+    assertThat(
+            bench("--clients", "3", "--fresh", "--only", "1.1,1.2", "--warm-up", "1", "--runs", "1")
+                .output())
+        .containsSubsequence("WRONG: row", "queries a second", "95th percentile", "1 of 2 match");
   }
 
   @Test
@@ -50,6 +57,8 @@ class MainTest {
   void badOptionsAreRefusedBeforeLoading() {
     assertThat(bench("--only", "9.9").output()).contains("no query is called 9.9");
     assertThat(bench("--runs", "0").status()).isEqualTo(2);
+    assertThat(bench("--clients", "0").output()).contains("must be above zero");
+    assertThat(bench("--cold", "--fresh").output()).contains("cannot be combined");
     assertThat(bench("--scaling", "--threads", "1").output()).contains("needs two threads");
     assertThat(bench("--chart", directory.resolve("absent/chart.svg").toString()).output())
         .contains("a directory that exists");

@@ -1,6 +1,9 @@
 package dev.coppice.bench.command;
 
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.ClientRunner;
+import dev.coppice.bench.harness.ColdRunner;
+import dev.coppice.bench.harness.FreshTexts;
 import dev.coppice.bench.harness.Planning;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.QueryRunner;
@@ -30,8 +33,19 @@ public abstract class QueryCommand extends SuiteCommand {
 
   @Option(
       names = "--fresh",
-      description = "Give each run a text that is new to the plan cache, and time planning.")
+      description = "Give each run a new text with one more predicate, and time planning.")
   private boolean fresh;
+
+  @Option(
+      names = "--cold",
+      description = "Time new JVMs, each of which connects and runs every query once.")
+  private boolean cold;
+
+  @Option(
+      names = "--clients",
+      paramLabel = "N",
+      description = "Run the queries in so many sessions at once, and report the throughput.")
+  private @Nullable Integer clients;
 
   @Option(
       names = "--scaling",
@@ -72,6 +86,11 @@ public abstract class QueryCommand extends SuiteCommand {
           "no query is called %s; choose from %s".formatted(name, String.join(", ", names)));
     }
     require(!scaling || threads > 1, "--scaling needs two threads or more");
+    require(clients == null || clients > 0, "--clients must be above zero");
+    require(clients == null || !scaling, "--clients cannot be combined with --scaling");
+    require(
+        !cold || !(fresh || scaling || clients != null),
+        "--cold cannot be combined with --fresh, --scaling or --clients");
     if (chart != null) {
       require(
           !Files.isDirectory(chart)
@@ -87,7 +106,14 @@ public abstract class QueryCommand extends SuiteCommand {
     List<SuiteQuery> queries =
         suite().queries().stream().filter(query -> isChosen(query.name())).toList();
     report.heading(title(), ourName(), otherName());
-    timeQueries(queries, workspace, report);
+    if (cold && !queries.isEmpty()) {
+      report.coldStart(new ColdRunner(workspace, queries, options()).run(report::add));
+    } else if (clients != null && !queries.isEmpty()) {
+      ClientRunner runner = new ClientRunner(clients, queries, () -> texts("run"), options());
+      report.service(runner.run(workspace, report::add));
+    } else {
+      timeQueries(queries, workspace, report);
+    }
     afterQueries(workspace, report);
     if (fresh) {
       timePlanning(queries, workspace, report);
@@ -102,7 +128,10 @@ public abstract class QueryCommand extends SuiteCommand {
 
   @Override
   protected final String title() {
-    return super.title() + (fresh ? ", each text new" : "");
+    return super.title()
+        + (fresh ? ", each text new" : "")
+        + (cold ? ", in new JVMs" : "")
+        + (clients == null ? "" : ", clients: " + clients);
   }
 
   private String ourName() {
@@ -130,7 +159,7 @@ public abstract class QueryCommand extends SuiteCommand {
   }
 
   private UnaryOperator<String> texts(String series) {
-    return fresh ? Target.freshTexts(series) : UnaryOperator.identity();
+    return fresh ? new FreshTexts(series, suite().tables()) : UnaryOperator.identity();
   }
 
   /** After the timed runs, which its many plans would otherwise warm up for Coppice alone. */
@@ -141,7 +170,8 @@ public abstract class QueryCommand extends SuiteCommand {
         queries.stream().filter(query -> answered.contains(query.name())).toList();
     if (!planned.isEmpty()) {
       try (Connection coppice = workspace.connectToCoppice()) {
-        report.planning(planned, Planning.medians(planned, coppice, options()));
+        FreshTexts texts = new FreshTexts("plan", suite().tables());
+        report.planning(planned, Planning.medians(planned, texts, coppice, options()));
       }
     }
   }

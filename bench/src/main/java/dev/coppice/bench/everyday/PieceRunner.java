@@ -9,8 +9,11 @@ import dev.coppice.bench.harness.Stopwatch;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Times a piece on both engines in turn, and compares their answers.
@@ -26,7 +29,6 @@ record PieceRunner(Connection coppice, Connection duckDb, Path files, RunOptions
       theirs.run(Part.SETUP);
       ours.time(new Stopwatch());
       theirs.time(new Stopwatch());
-      Answer first = ours.answer;
       options
           .warmUp()
           .repeat(List.of(() -> ours.time(new Stopwatch()), () -> theirs.time(new Stopwatch())));
@@ -36,12 +38,11 @@ record PieceRunner(Connection coppice, Connection duckDb, Path files, RunOptions
       boolean checked = ours.run(Part.CHECK) && theirs.run(Part.CHECK);
       AnswerVerifier verifier =
           new AnswerVerifier(duckDb, theirs.last, theirs.answer, options.timeOutSeconds());
-      Optional<String> mismatch = verifier.mismatchOf(ours.answer);
       return new QueryOutcome.Timed(
           piece.name(),
           theirs.answer.size(),
           List.of(ourTimes.medianMillis(), theirTimes.medianMillis()),
-          mismatch.isPresent() || checked ? mismatch : verifier.mismatchOf(first));
+          verifier.mismatchAmong(checked ? List.of(ours.answer) : List.copyOf(ours.timedAnswers)));
     } catch (SQLException failure) {
       return QueryOutcome.failed(piece.name(), failure);
     }
@@ -51,34 +52,47 @@ record PieceRunner(Connection coppice, Connection duckDb, Path files, RunOptions
   private final class Side {
     private final String engine;
     private final Connection connection;
-    private final Piece piece;
+    private final Map<Part, List<String>> statements = new EnumMap<>(Part.class);
+
+    /** Equal answers are kept once, so that many runs of a large one fit in memory. */
+    private final Set<Answer> timedAnswers = new LinkedHashSet<>();
+
     private String last = "";
     private Answer answer = Answer.NONE;
 
     Side(String engine, Connection connection, Piece piece) {
       this.engine = engine;
       this.connection = connection;
-      this.piece = piece;
+      String folder = files.toString().replace("'", "''");
+      for (Part part : Part.values()) {
+        statements.put(
+            part,
+            piece.sql(part, connection.equals(duckDb)).stream()
+                .map(sql -> sql.replace("$FILES", folder).replace("$ENGINE", engine))
+                .toList());
+      }
     }
 
     void time(Stopwatch watch) throws SQLException {
       run(Part.BEFORE);
       watch.time(() -> run(Part.TIMED));
+      if (connection.equals(coppice)) {
+        timedAnswers.add(answer);
+      }
     }
 
     /** Says whether the piece has that part. */
     boolean run(Part part) throws SQLException {
-      List<String> statements = piece.sql(part, connection.equals(duckDb));
-      for (String sql : statements) {
-        last =
-            sql.replace("$FILES", files.toString().replace("'", "''")).replace("$ENGINE", engine);
+      List<String> texts = statements.getOrDefault(part, List.of());
+      for (String sql : texts) {
+        last = sql;
         try {
           answer = Answer.fetch(connection, last, options.timeOutSeconds());
         } catch (SQLException failure) {
           throw new SQLException(engine + ": " + failure.getMessage(), failure);
         }
       }
-      return !statements.isEmpty();
+      return !texts.isEmpty();
     }
   }
 }

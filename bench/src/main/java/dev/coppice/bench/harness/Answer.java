@@ -1,5 +1,6 @@
 package dev.coppice.bench.harness;
 
+import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All the rows of a result. */
-public record Answer(List<Row> rows) {
+public record Answer(List<Row> rows) implements Serializable {
   public static final Answer NONE = new Answer(List.of());
 
   /** Runs any statement. One that is not a query has no rows. */

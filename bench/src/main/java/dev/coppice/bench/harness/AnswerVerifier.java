@@ -38,6 +38,17 @@ public final class AnswerVerifier {
     this.timeOutSeconds = timeOutSeconds;
   }
 
+  /** The first thing that is wrong with any of the answers. */
+  public Optional<String> mismatchAmong(List<Answer> answers) throws SQLException {
+    for (Answer answer : answers) {
+      Optional<String> mismatch = mismatchOf(answer);
+      if (mismatch.isPresent()) {
+        return mismatch;
+      }
+    }
+    return Optional.empty();
+  }
+
   /** The first thing that is wrong with an answer. */
   public Optional<String> mismatchOf(Answer actual) throws SQLException {
     List<Row> rows = actual.rows();

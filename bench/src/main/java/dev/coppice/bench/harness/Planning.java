@@ -6,7 +6,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Times the planning of texts that the plan cache has not seen. */
 public final class Planning {
@@ -14,8 +13,8 @@ public final class Planning {
 
   /** The median milliseconds of each query, in their order. */
   public static List<Double> medians(
-      List<SuiteQuery> queries, Connection coppice, RunOptions options) throws SQLException {
-    UnaryOperator<String> fresh = Target.freshTexts("plan");
+      List<SuiteQuery> queries, FreshTexts fresh, Connection coppice, RunOptions options)
+      throws SQLException {
     List<Stopwatch.Work> plans = new ArrayList<>();
     for (SuiteQuery query : queries) {
       plans.add(() -> plan(fresh.apply(query.sql()), coppice));

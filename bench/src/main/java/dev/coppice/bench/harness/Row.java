@@ -1,12 +1,13 @@
 package dev.coppice.bench.harness;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one row, as a driver gave them. */
-public record Row(List<@Nullable Object> values) {
+public record Row(List<@Nullable Object> values) implements Serializable {
   private static final double RELATIVE_TOLERANCE = 1e-9;
 
   /** Whether this has the expected values: exactly, unless the expected one is a DOUBLE. */

@@ -3,7 +3,6 @@ package dev.coppice.bench.harness;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 
 /**
@@ -14,15 +13,6 @@ import java.util.function.UnaryOperator;
 public record Target(String name, Connection connection, UnaryOperator<String> text) {
   public Target(String name, Connection connection) {
     this(name, connection, UnaryOperator.identity());
-  }
-
-  /**
-   * Makes texts that the plan cache has not seen, by a numbered comment. Two of one series make the
-   * same texts, so connections that share a plan cache need a series each.
-   */
-  public static UnaryOperator<String> freshTexts(String series) {
-    AtomicLong count = new AtomicLong();
-    return sql -> "/* " + series + " " + count.incrementAndGet() + " */ " + sql;
   }
 
   /** Fetches the answer, and drops it. */

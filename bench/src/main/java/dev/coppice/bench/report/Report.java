@@ -1,6 +1,8 @@
 package dev.coppice.bench.report;
 
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.ClientRunner;
+import dev.coppice.bench.harness.ColdRunner;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;
@@ -73,6 +75,25 @@ public final class Report {
     print(
         "%-16s %12.2f %12.2f %8.2fx  not in the mean%n",
         name, coppiceMillis, duckDbMillis, duckDbMillis / coppiceMillis);
+  }
+
+  /** Coppice's times, and DuckDB's. */
+  public void coldStart(List<ColdRunner.Times> times) {
+    print("%n");
+    aside("connecting", times.get(0).connecting(), times.get(1).connecting());
+    aside("the first query", times.get(0).firstQuery(), times.get(1).firstQuery());
+    aside("total", times.get(0).total(), times.get(1).total());
+  }
+
+  /** What Coppice's clients got, and DuckDB's. */
+  public void service(List<ClientRunner.Service> services) {
+    double ours = services.get(0).queriesPerSecond();
+    double theirs = services.get(1).queriesPerSecond();
+    print("%n%-16s %12.2f %12.2f %8.2fx%n", "queries a second", ours, theirs, ours / theirs);
+    aside(
+        "95th percentile",
+        services.get(0).percentile95Millis(),
+        services.get(1).percentile95Millis());
   }
 
   public void planning(List<SuiteQuery> queries, List<Double> millis) {

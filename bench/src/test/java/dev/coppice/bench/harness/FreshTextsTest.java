@@ -3,6 +3,7 @@ package dev.coppice.bench.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.bench.suite.Dataset;
 import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
@@ -45,12 +46,12 @@ class FreshTextsTest {
                   SESSION,
                   List.of(),
                   FileCatalog.NONE);
-      UnaryOperator<String> fresh = Target.freshTexts("run");
+      UnaryOperator<String> fresh = fresh("run");
       String text = fresh.apply(SQL);
       assertThat(plan.apply(text))
           .isSameAs(plan.apply(text))
           .isNotSameAs(plan.apply(fresh.apply(SQL)))
-          .isNotSameAs(plan.apply(Target.freshTexts("plan").apply(SQL)));
+          .isNotSameAs(plan.apply(fresh("plan").apply(SQL)));
     }
   }
 
@@ -73,15 +74,35 @@ class FreshTextsTest {
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory)) {
       SuiteQuery failsWhenRun =
           new SuiteQuery("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
-      assertThat(Planning.medians(List.of(failsWhenRun), coppice, OPTIONS)).hasSize(1);
+      assertThat(Planning.medians(List.of(failsWhenRun), fresh("plan"), coppice, OPTIONS))
+          .hasSize(1);
       SuiteQuery failsWhenBound = new SuiteQuery("absent", "SELECT * FROM absent");
-      assertThatThrownBy(() -> Planning.medians(List.of(failsWhenBound), coppice, OPTIONS))
+      assertThatThrownBy(
+              () -> Planning.medians(List.of(failsWhenBound), fresh("plan"), coppice, OPTIONS))
           .hasMessageContaining("ABSENT");
     }
   }
 
+  @Test
+  void thePredicateGoesBeforeAComparedColumnOfTheSuite() {
+    FreshTexts fresh = fresh("run");
+    assertThat(fresh.apply("SELECT 1 FROM t WHERE\n t.id=4 OR name = 'a'"))
+        .endsWith("WHERE\n t.id <> -1000000001 AND t.id=4 OR name = 'a'");
+    assertThat(fresh.apply("SELECT 1 FROM (SELECT * FROM t WHERE id IS NULL) where day < SYSDATE"))
+        .endsWith("IS NULL) where day <> DATE '3000-01-03' AND day < SYSDATE");
+    assertThat(fresh.apply("SELECT 1 FROM t WHERE name LIKE 'a%'"))
+        .endsWith("WHERE name <> 'new 3' AND name LIKE 'a%'");
+    assertThat(fresh.apply("SELECT 1 FROM u WHERE other = 1"))
+        .isEqualTo("/* run 4 */ SELECT 1 FROM u WHERE other = 1");
+  }
+
+  private static FreshTexts fresh(String series) {
+    List<String> columns = List.of("id INTEGER", "day DATE", "name VARCHAR(9)");
+    return new FreshTexts(series, List.of(Dataset.computed("t", columns, List.of())));
+  }
+
   private static Target recording(Connection connection, List<String> texts) {
-    UnaryOperator<String> fresh = Target.freshTexts("run");
+    UnaryOperator<String> fresh = fresh("run");
     return new Target(
         "engine",
         connection,
