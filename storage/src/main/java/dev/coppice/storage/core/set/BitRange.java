@@ -170,8 +170,12 @@ public final class BitRange implements LongSet {
             2 * BinarySearch.first(all.length / 2, run -> all[2 * run] >= end));
     int shift = (int) (least - first);
     for (int at = 0; at < within.length; at++) {
-      within[at] = Math.min(end, Math.max(from, within[at])) + shift;
+      within[at] += shift;
     }
+    if (within.length > 0) {
+ within[0] = Math.max(within[0], from + shift);
+ within[within.length - 1] = Math.min(within[within.length - 1], end + shift);
+}
     return within;
   }
 

@@ -92,14 +92,24 @@ public final class SelectionVector {
    */
   public int setMarked(long[] marks, int from, int to) {
     int word = from / 64;
-    if (from + capacity <= to && count(marks, word, mask.length) > capacity / NEAR) {
+    int ahead = from + capacity <= to ? count(marks, word, mask.length) : 0;
+    if (ahead > capacity / NEAR) {
       setRun(from, capacity);
       System.arraycopy(marks, word, mask, 0, mask.length);
       setMask();
       return from + capacity;
     }
+    int[] target = room();
+    int end = (to + 63) / 64;
     int count = 0;
-    for (int end = (to + 63) / 64; word < end; word += 64) {
+    if (ahead > mask.length) {
+      for (; word < end && count <= capacity - 64; word++) {
+        count = spellOutFew(marks[word], 64 * word, target, count);
+      }
+      keepFirst(count);
+      return 64 * word;
+    }
+    for (; word < end; word += 64) {
       long filled = filledWords(marks, word, Math.min(64, end - word));
       for (; filled != 0; filled &= filled - 1) {
         int at = word + Long.numberOfTrailingZeros(filled);
@@ -107,11 +117,24 @@ public final class SelectionVector {
           keepFirst(count);
           return 64 * at;
         }
-        count = spellOut(marks[at], 64 * at, STRIDE, room(), count);
+        count = spellOutFew(marks[at], 64 * at, target, count);
       }
     }
     keepFirst(count);
-    return (to + 63) / 64 * 64;
+    return 64 * end;
+  }
+
+  /** Like {@link #spellOut}, for a word that seldom has more rows than a stride. */
+  private static int spellOutFew(long bits, int firstRow, int[] target, int at) {
+    int end = at + Long.bitCount(bits);
+    for (int step = 0; step < STRIDE; step++) {
+      target[(at + step) & (target.length - 1)] = firstRow + Long.numberOfTrailingZeros(bits);
+      bits &= bits - 1;
+    }
+    for (at += STRIDE; bits != 0; bits &= bits - 1) {
+      target[at++] = firstRow + Long.numberOfTrailingZeros(bits);
+    }
+    return end;
   }
 
   /**

@@ -22,6 +22,7 @@ final class KeyLookup {
   private int[] runs = new int[0];
 
   private int runCount;
+  private int slotCount;
 
   /** Where the search for the next key starts. */
   private int cursor;
@@ -39,7 +40,7 @@ final class KeyLookup {
     if (set.containsNull()) {
       add(index.nullSlot(), index.nullSlot() + 1);
     }
-    return new Postings(index, runs, runCount);
+    return new Postings(index, runs, runCount, slotCount);
   }
 
   private void findNumbers(LongBounds extent, LongSet numbers) {
@@ -49,6 +50,7 @@ final class KeyLookup {
     if (keys.size() == 0 && numbers instanceof BitRange bits) {
       runs = bits.edgesWithin(least, greatest);
       runCount = runs.length / 2;
+      slotCount = (int) bits.count(least, greatest);
     } else if (keys.size() == 0) {
       numbers.forEachRun(
           least, greatest, (first, last) -> add((int) (first - least), (int) (last - least) + 1));
@@ -102,6 +104,7 @@ final class KeyLookup {
     runs[2 * runCount] = first;
     runs[2 * runCount + 1] = end;
     runCount += first < end ? 1 : 0;
+    slotCount += end - first;
     return true;
   }
 }

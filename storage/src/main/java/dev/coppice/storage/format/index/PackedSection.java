@@ -125,8 +125,17 @@ final class PackedSection {
 
   /** The number at a position, if the section has no bases. */
   long code(int position) {
+    return codesFrom(position) & mask;
+  }
+
+  int width() {
+    return width;
+  }
+
+  /** The code at a position in the low bits, and those after it above: 57 bits or more. */
+  long codesFrom(int position) {
     int bit = position * width;
-    return codes.getLong(bit >>> 3) >>> (bit & 7) & mask;
+    return codes.getLong(bit >>> 3) >>> (bit & 7);
   }
 
   /**

@@ -36,9 +36,11 @@ public final class Postings {
   private final int[] runs;
 
   private final int runCount;
+  private final int slotCount;
   private final int[] frequentKeys;
 
-  Postings(SegmentIndex index, int[] runs, int runCount) {
+  Postings(SegmentIndex index, int[] runs, int runCount, int slotCount) {
+    this.slotCount = slotCount;
     this.index = index;
     this.runs = runs;
     this.runCount = runCount;
@@ -99,20 +101,12 @@ public final class Postings {
   private double listedEntries() {
     int sampled = Math.min(runCount, SAMPLED_RUNS);
     int[] sample = new int[2 * sampled];
+    int sampledSlots = 0;
     for (int at = 0; at < sampled; at++) {
       System.arraycopy(runs, 2 * (at * runCount / sampled), sample, 2 * at, 2);
+      sampledSlots += sample[2 * at + 1] - sample[2 * at];
     }
-    return (double) index.lists().entryCount(sample, sampled)
-        * slotsIn(runs, runCount)
-        / Math.max(1, slotsIn(sample, sampled));
-  }
-
-  private static int slotsIn(int[] runs, int runCount) {
-    int slots = 0;
-    for (int run = 0; run < runCount; run++) {
-      slots += runs[2 * run + 1] - runs[2 * run];
-    }
-    return slots;
+    return (double) index.lists().entryCount(sample, sampled) * slotCount / Math.max(1, sampledSlots);
   }
 
   /** Merges the bitmaps and row lists of all the keys, and returns how many rows they have. */

@@ -37,11 +37,8 @@ public final class RowBits {
     words[word] |= bits;
   }
 
-  private void addAll(int[] rows, int count) {
-    long[] all = words;
-    for (int at = 0; at < count; at++) {
-      all[rows[at] >>> 6] |= 1L << rows[at];
-    }
+  void add(int row) {
+    words[row >>> 6] |= 1L << row;
   }
 
   void addAll(ImmutableRoaringBitmap rows) {
@@ -50,7 +47,9 @@ public final class RowBits {
         each.advance()) {
       if (each.getCardinality() <= few.length) {
         each.getContainer().fillLeastSignificant16bits(few, 0, each.key() << 16);
-        addAll(few, each.getCardinality());
+        for (int at = each.getCardinality() - 1; at >= 0; at--) {
+ add(few[at]);
+}
       } else {
         int from = each.key() * part.length;
         int length = Math.min(part.length, wordCount - from);

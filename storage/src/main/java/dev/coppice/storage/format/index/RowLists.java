@@ -89,7 +89,10 @@ final class RowLists {
       // Only to fetch both ends of all the long lists into the cache at once.
       readEntries(bounds, longBounds, places);
       for (int at = 0; at < longBounds; at += 2) {
-        rows += addList(bounds[at], bounds[at + 1], target);
+        rows +=
+            extraRows.size() == 0
+                ? addSingleRows(bounds[at], bounds[at + 1], target)
+                : addList(bounds[at], bounds[at + 1], target);
       }
     }
     return rows;
@@ -142,6 +145,19 @@ final class RowLists {
       rows += entry >>> rowBits;
     }
     return rows;
+  }
+
+  /** For entries that are plain row numbers, of which one load gives two. */
+  private int addSingleRows(int first, int end, RowBits target) {
+    int width = entries.width();
+    int mask = (int) ((1L << width) - 1);
+    target.add((int) entries.code(end - 1));
+    for (int place = first; place < end - 1; place += 2) {
+      long both = entries.codesFrom(place);
+      target.add((int) both & mask);
+      target.add((int) (both >>> width) & mask);
+    }
+    return end - first;
   }
 
   private int wordOf(int entry) {
