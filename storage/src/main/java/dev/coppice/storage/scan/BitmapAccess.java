@@ -20,8 +20,16 @@ import org.jspecify.annotations.Nullable;
  * without reading them, so each branch is used just where that beats testing its column.
  */
 public final class BitmapAccess {
-  /** What testing a row costs if it has a cache line to itself; see {@link RowFilter#cost}. */
-  private static final double SCATTERED_TEST = 8;
+  /** What listing a row and testing it costs, cache misses aside; see {@link RowFilter#cost}. */
+  private static final double LISTED_TEST = 4;
+
+  private static final double MISS_COST = 10;
+
+  /** Rows that lie closer together than this share their misses. */
+  private static final double ROWS_APART = 64;
+
+  /** What clearing, intersecting and counting the bits of a branch costs, for each row. */
+  private static final double INTERSECTION_COST = 0.015;
 
   /** A predicate, and what testing a row against it costs. */
   record Branch(ScanPredicate predicate, double testCost) {}
@@ -116,8 +124,11 @@ public final class BitmapAccess {
     return predicate.find(open, Double.POSITIVE_INFINITY).orElseThrow();
   }
 
+  /** What a further branch saves by not testing the rows that are left. */
   private double costOfTestingRows() {
-    return SCATTERED_TEST * rowCount;
+    return LISTED_TEST * rowCount
+        + MISS_COST * Math.min(rowCount, segmentRows / ROWS_APART)
+        - INTERSECTION_COST * segmentRows;
   }
 
   private void narrow(ScanPredicate predicate, ScanPredicate.Lookup found) {

@@ -25,7 +25,7 @@ public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate
   /** Whether the indexes that it needs are stored, and so need not be built first. */
   boolean hasIndexFiles(Segment segment);
 
-  /** A guess at what finding and merging its rows costs, for which no index is read. */
+  /** A guess at what starting with its rows costs, for which no index is read. */
   double guessCost(OpenSegment open);
 
   /** Its rows in the indexes, unless they very likely cost more than the budget. */

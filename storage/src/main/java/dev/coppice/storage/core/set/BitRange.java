@@ -173,9 +173,9 @@ public final class BitRange implements LongSet {
       within[at] += shift;
     }
     if (within.length > 0) {
- within[0] = Math.max(within[0], from + shift);
- within[within.length - 1] = Math.min(within[within.length - 1], end + shift);
-}
+      within[0] = Math.max(within[0], from + shift);
+      within[within.length - 1] = Math.min(within[within.length - 1], end + shift);
+    }
     return within;
   }
 

@@ -11,11 +11,20 @@ import dev.coppice.storage.format.column.StoredColumn;
 
 /** What an index has for a set of keys: found, but not yet read. Valid while it is mapped. */
 public final class Postings {
-  /** What finding a run of keys costs: a cache miss in the counts, and one in the row lists. */
-  private static final double RUN_COST = 20;
+  /** What finding the list of a run of keys costs, cache misses aside. */
+  private static final double RUN_COST = 6;
 
-  /** What it costs to merge a listed row, and to spell it out again. */
-  private static final double ROW_COST = 3;
+  /** What is added by a miss in the list starts and one in the lists. */
+  private static final double MISS_COST = 20;
+
+  /** Runs that lie closer together than this many slots share those misses. */
+  private static final double SLOTS_APART = 128;
+
+  /** What merging an entry of a list costs. */
+  private static final double ENTRY_COST = 2.4;
+
+  /** What a row that is found usually costs later: to list it, and test another column. */
+  private static final double FURTHER_COST = 6;
 
   /** What merging a byte of a Roaring bitmap costs. */
   private static final double BYTE_COST = 0.6;
@@ -23,7 +32,8 @@ public final class Postings {
   /** Starting on a bitmap and its containers costs as much as this many of its bytes. */
   private static final int BITMAP_OVERHEAD = 3000;
 
-  private static final int KEYS_PER_CACHE_LINE = 16;
+  /** A guess can be too high by this much, as it takes each row for an entry. */
+  private static final double GUESS_MARGIN = 1.5;
 
   /** Looking up this many keys costs little beside testing a segment's column. */
   private static final int FEW_KEYS = 1024;
@@ -54,19 +64,21 @@ public final class Postings {
   public static boolean mayPay(StoredColumn column, ValueSet set, DataType type, double budget) {
     return !(column instanceof CodedColumn coded
         && coded.numbersOf(set, type) instanceof BitRange numbers
-        && guessCost(coded, numbers) > budget
+        && guessCost(coded, numbers, 0) > GUESS_MARGIN * budget
         && numbers.count(coded.extent().least(), coded.extent().greatest()) > FEW_KEYS);
   }
 
   /**
-   * What finding and merging a set's rows would cost if all keys were equally rare, in the unit of
-   * {@link RowFilter#cost}. It needs no index.
+   * What finding a set's rows and going on with them would cost if all keys were equally rare, in
+   * the unit of {@link RowFilter#cost}. It needs no index.
    */
   public static double guessCost(StoredColumn column, ValueSet set, DataType type) {
-    return column instanceof CodedColumn coded ? guessCost(coded, coded.numbersOf(set, type)) : 0;
+    return column instanceof CodedColumn coded
+        ? guessCost(coded, coded.numbersOf(set, type), FURTHER_COST)
+        : 0;
   }
 
-  private static double guessCost(CodedColumn column, LongSet numbers) {
+  private static double guessCost(CodedColumn column, LongSet numbers, double furtherCost) {
     LongBounds extent = column.extent();
     if (extent.isEmpty()) {
       return 0;
@@ -74,9 +86,12 @@ public final class Postings {
     double span = (double) extent.greatest() - (double) extent.least() + 1;
     double members = numbers.count(extent.least(), extent.greatest());
     double runs = numbers instanceof BitRange ? members * (1 - members / span) : 1;
-    // Keys that lie close together share those misses.
-    double sharing = Math.min(1, KEYS_PER_CACHE_LINE * members / span);
-    return RUN_COST * (1 - sharing / 2) * runs + ROW_COST * column.rowCount() * members / span;
+    double rows = column.rowCount() * members / span;
+    return costOfLists(runs, span, rows) + furtherCost * rows;
+  }
+
+  private static double costOfLists(double runs, double slots, double entries) {
+    return RUN_COST * runs + MISS_COST * Math.min(runs, slots / SLOTS_APART) + ENTRY_COST * entries;
   }
 
   /** Counts the rows without reading them. */
@@ -90,7 +105,7 @@ public final class Postings {
 
   /** What {@link #addTo} costs, in the unit of {@link RowFilter#cost}. */
   public double cost() {
-    double cost = RUN_COST * runCount + ROW_COST * listedEntries();
+    double cost = costOfLists(runCount, index.nullSlot(), listedEntries());
     for (int key : frequentKeys) {
       cost += BYTE_COST * (index.frequent().bytes(key) + BITMAP_OVERHEAD);
     }
@@ -106,7 +121,9 @@ public final class Postings {
       System.arraycopy(runs, 2 * (at * runCount / sampled), sample, 2 * at, 2);
       sampledSlots += sample[2 * at + 1] - sample[2 * at];
     }
-    return (double) index.lists().entryCount(sample, sampled) * slotCount / Math.max(1, sampledSlots);
+    return (double) index.lists().entryCount(sample, sampled)
+        * slotCount
+        / Math.max(1, sampledSlots);
   }
 
   /** Merges the bitmaps and row lists of all the keys, and returns how many rows they have. */

@@ -48,8 +48,8 @@ public final class RowBits {
       if (each.getCardinality() <= few.length) {
         each.getContainer().fillLeastSignificant16bits(few, 0, each.key() << 16);
         for (int at = each.getCardinality() - 1; at >= 0; at--) {
- add(few[at]);
-}
+          add(few[at]);
+        }
       } else {
         int from = each.key() * part.length;
         int length = Math.min(part.length, wordCount - from);
