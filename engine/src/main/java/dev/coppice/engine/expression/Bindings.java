@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.engine.runtime.memory.BoundedCache;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.storage.catalog.Snapshot;
@@ -28,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param now the clock, read once, in the session's zone
  * @param shared the first rows, two if there are that many, of the subqueries computed so far, by
  *     id. Asking for those of one that failed raises its error.
- * @param needsRechecks the one thing that changes: it is set once a lenient test has failed. Until
- *     then they have all been exact.
+ * @param needsRechecks set once a lenient test has failed. Until then they have all been exact.
+ * @param cache where evaluators keep results from batch to batch
  */
 public record Bindings(
     List<@Nullable Object> parameters,
@@ -37,7 +38,8 @@ public record Bindings(
     SessionContext session,
     Snapshot catalog,
     Map<Integer, Supplier<Batch>> shared,
-    AtomicBoolean needsRechecks) {
+    AtomicBoolean needsRechecks,
+    BoundedCache cache) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
     this(parameters, now, SessionContext.defaults(), new Snapshot(0, Map.of()));
   }
@@ -47,13 +49,17 @@ public record Bindings(
       LocalDateTime now,
       SessionContext session,
       Snapshot catalog) {
-    this(parameters, now, session, catalog, Map.of(), new AtomicBoolean());
+    this(parameters, now, session, catalog, Map.of(), new AtomicBoolean(), new BoundedCache());
   }
 
   public Bindings withShared(int id, Supplier<Batch> rows) {
     Map<Integer, Supplier<Batch>> more = new HashMap<>(shared);
     more.put(id, rows);
-    return new Bindings(parameters, now, session, catalog, more, needsRechecks);
+    return new Bindings(parameters, now, session, catalog, more, needsRechecks, cache);
+  }
+
+  public Bindings withCache(BoundedCache other) {
+    return new Bindings(parameters, now, session, catalog, shared, needsRechecks, other);
   }
 
   KernelArguments argumentsOf(

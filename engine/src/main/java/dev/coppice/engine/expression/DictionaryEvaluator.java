@@ -1,5 +1,6 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.engine.runtime.memory.BoundedCache;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -34,14 +35,13 @@ final class DictionaryEvaluator implements Evaluator {
 
   private final int position;
   private final Evaluator body;
+  private final BoundedCache.Slot<Results> kept;
 
   private @Nullable TextArray dictionary;
   private long rowsSeen;
   private long rowsOfLast;
   private boolean wasTried;
   private int failures;
-
-  private @Nullable Results results;
 
   /**
    * A value for each entry, and last that for NULL.
@@ -64,9 +64,10 @@ final class DictionaryEvaluator implements Evaluator {
   }
 
   /** The body reads batches of that one column. */
-  DictionaryEvaluator(int position, Evaluator body) {
+  DictionaryEvaluator(int position, Evaluator body, BoundedCache cache) {
     this.position = position;
     this.body = body;
+    this.kept = cache.newSlot();
   }
 
   @Override
@@ -85,12 +86,14 @@ final class DictionaryEvaluator implements Evaluator {
       rowsOfLast = rowsSeen;
       rowsSeen = 0;
       wasTried = false;
-      results = null;
+      kept.put(null, 0);
     }
+    Results results = kept.get();
     if (!wasTried && failures < MOST_FAILURES && repays(text)) {
       wasTried = true;
       results = evaluateAll(text.type(), text.entries());
       failures += results == null ? 1 : 0;
+      kept.put(results, results == null ? 0 : results.values.bytes());
     }
     rowsSeen += text.size();
     return results == null ? evaluateWithoutMemory(text) : results.byRow(text);

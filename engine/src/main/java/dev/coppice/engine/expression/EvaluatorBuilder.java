@@ -56,7 +56,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     if (suitsEntries(expression, variables)) {
       EvaluatorBuilder entries = new EvaluatorBuilder(bindings, layout.select(variables), true);
       return new DictionaryEvaluator(
-          layout.positionOf(variables.get(0)), entries.rowByRow(expression));
+          layout.positionOf(variables.get(0)), entries.rowByRow(expression), bindings.cache());
     }
     List<Expression> keys =
         withinEntries ? List.of() : MemoizingEvaluator.keysOf(expression, variables);
@@ -71,7 +71,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     return new MemoizingEvaluator(
         layout.positionsOf(variables),
         keys.stream().map(values::fused).toList(),
-        values.fused(expression, values.rowByRow(expression)));
+        values.fused(expression, values.rowByRow(expression)),
+        bindings.cache());
   }
 
   /** An evaluator that a fused loop may take over from. */

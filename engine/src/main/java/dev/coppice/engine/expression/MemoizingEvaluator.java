@@ -3,6 +3,7 @@ package dev.coppice.engine.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.runtime.memory.BoundedCache;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -38,11 +39,16 @@ final class MemoizingEvaluator implements Evaluator {
   private final List<Evaluator> keys;
   private final Evaluator body;
   private final CodeTable rowsOfResults = new CodeTable(MOST_VALUES);
+  private final BoundedCache.Slot<Vector> kept;
+
+  /** What is kept, held on to while a batch is evaluated. */
   private @Nullable Vector results;
+
   private long rowsToWait = Batch.TARGET_SIZE;
 
   /** The keys and the body read the columns at the positions, and the keys decide the body. */
-  MemoizingEvaluator(int[] positions, List<Evaluator> keys, Evaluator body) {
+  MemoizingEvaluator(int[] positions, List<Evaluator> keys, Evaluator body, BoundedCache cache) {
+    this.kept = cache.newSlot();
     this.positions = positions;
     this.keys = keys;
     this.body = body;
@@ -105,17 +111,21 @@ final class MemoizingEvaluator implements Evaluator {
   @Override
   public Vector evaluate(Batch all) {
     Batch batch = all.select(positions);
-    if (results != null && (results.bytes() > MOST_BYTES || results.size() > 2 * MOST_VALUES)) {
-      results = null;
-      rowsOfResults.clear();
-    }
     if (rowsToWait > 0 || batch.size() == 0) {
       rowsToWait -= batch.size();
       return body.evaluate(batch);
     }
     Batch codes = new Batch(keys.stream().map(key -> key.evaluate(batch)).toList(), batch.size());
+    results = kept.get();
+    if (results == null || results.size() > 2 * MOST_VALUES) {
+      results = null;
+      rowsOfResults.clear();
+    }
     int[] rows = rowsOfResults.numbersOf(codes, (fresh, count) -> learn(batch.take(fresh, count)));
-    return rows == null ? body.evaluate(batch) : requireNonNull(results).select(rows, rows.length);
+    Vector found =
+        rows == null ? body.evaluate(batch) : requireNonNull(results).select(rows, rows.length);
+    results = null;
+    return found;
   }
 
   private int[] learn(Batch rows) {
@@ -123,6 +133,8 @@ final class MemoizingEvaluator implements Evaluator {
     int first = results == null ? 0 : results.size();
     Vector all = results == null ? fresh : Vectors.concat(type(), List.of(results, fresh));
     results = all instanceof LongVector longs ? longs.measured().inBytes() : all;
+    long bytes = results.bytes();
+    kept.put(bytes > MOST_BYTES ? null : results, bytes > MOST_BYTES ? 0 : bytes);
     return RowNumbers.range(first, rows.size());
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.engine.operator;
 
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.operator.scan.ScanFeedback;
+import dev.coppice.engine.runtime.memory.BoundedCache;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
@@ -49,10 +50,10 @@ public final class Execution implements BatchStream, AutoCloseable {
     plan.maxThreads().ifPresent(control::noteParallelRequest);
     this.runner = new PipelineRunner(control, memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
     this.profiler = new Profiler(runner, timed);
+    Bindings bound = bindings.withCache(new BoundedCache(memory, runner.threads()));
     this.operators =
         new PipelineBuilder(
-            new SourceOperators(
-                snapshot, files, systemRows, bindings, new ScanFeedback(), Map.of()),
+            new SourceOperators(snapshot, files, systemRows, bound, new ScanFeedback(), Map.of()),
             runner,
             profiler,
             new HashMap<>(),
