@@ -4,6 +4,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import java.util.Arrays;
@@ -81,8 +82,7 @@ public final class MinMax implements AlgebraicAccumulator {
       int group = ids[row];
       long old = greatest[group];
       long value = values[row] ^ flip;
-      long difference = old - value;
-      long isLess = (difference ^ ((old ^ value) & (difference ^ old))) >> 63;
+      long isLess = RowSorter.maskIfLess(old, value);
       greatest[group] = old ^ ((old ^ value) & (isLess | ((seen[group] ? 1L : 0L) - 1)));
       seen[group] = true;
     }

@@ -3,7 +3,10 @@ package dev.coppice.engine.expression;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -30,6 +33,23 @@ public final class BatchSlicer {
     this.evaluators = evaluators;
     this.returnsText = returnsText;
     this.sliceRows = returnsText ? TRIAL_ROWS : MOST_ROWS;
+  }
+
+  /** Computes a result that is no text in slices, and joins them. */
+  static Evaluator sliced(Evaluator body) {
+    BatchSlicer slicer = new BatchSlicer(List.of(body), /* returnsText= */ false);
+    return Evaluators.of(
+        body.type(),
+        batch -> {
+          List<Vector> slices = new ArrayList<>();
+          int done = 0;
+          do {
+            Batch slice = slicer.next(batch, done);
+            slices.add(slice.column(0));
+            done += slice.size();
+          } while (done < batch.size());
+          return Vectors.concat(body.type(), slices);
+        });
   }
 
   /** The values for the next slice of a batch, which starts at the given row. */

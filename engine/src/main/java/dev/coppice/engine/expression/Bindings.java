@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.engine.kernel.text.PreparedTexts;
 import dev.coppice.engine.runtime.memory.BoundedCache;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.SharedValue;
@@ -62,8 +63,7 @@ public record Bindings(
     return new Bindings(parameters, now, session, catalog, shared, needsRechecks, other);
   }
 
-  KernelArguments argumentsOf(
-      List<Vector> vectors, int size, DataType type, KernelArguments.Memory memory) {
+  KernelArguments argumentsOf(List<Vector> vectors, int size, DataType type, PreparedTexts memory) {
     return new KernelArguments(vectors, size, type, now, session, catalog, memory);
   }
 

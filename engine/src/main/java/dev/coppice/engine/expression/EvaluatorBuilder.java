@@ -4,7 +4,6 @@ import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.function.ScalarOverload;
 import dev.coppice.engine.fusion.Formula;
 import dev.coppice.engine.fusion.Term;
-import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -24,7 +23,6 @@ import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.LongVector;
@@ -90,58 +88,12 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     return suits ? new FusedEvaluator(expression, kernels, this) : kernels;
   }
 
-  Selector selector(Expression condition) {
-    if (condition instanceof Lenient lenient) {
-      return new LenientSelector(selector(lenient.condition()), bindings.needsRechecks());
-    } else if (condition instanceof Recheck recheck) {
-      Selector strict = selector(recheck.condition());
-      return (batch, rows) ->
-          bindings.needsRechecks().get() ? strict.select(batch, rows) : Selections.all(batch, rows);
-    }
-    List<Variable> variables = variablesOf(condition);
-    if (condition instanceof Logical logical) {
-      if (suitsEntries(condition, variables)) {
-        // As a value, AND would go on past an unknown guard.
-        return Selections.whereTrue(
-            truth(FailureAnalysis.canFail(condition) ? Case.truthOf(condition) : condition));
-      }
-      List<LazyOperand<Selector>> terms = lazily(logical.operands(), EvaluatorBuilder::selector);
-      return logical.connective() == Logical.Connective.AND
-          ? Selections.allOf(terms)
-          : Selections.anyOf(terms);
-    }
-    if (condition instanceof Comparison comparison
-        && !variables.isEmpty()
-        && !variables.stream().allMatch(each -> each.type().isText() && !withinEntries)
-        && comparison.operator() != Operator.NOT_DISTINCT
-        && !readsComputedText(comparison)) {
-      return comparisonSelector(comparison);
-    }
-    return Selections.whereTrue(truth(condition));
-  }
-
-  private Selector comparisonSelector(Comparison comparison) {
-    Evaluator left = evaluator(comparison.left());
-    Evaluator right = evaluator(comparison.right());
-    Operator operator = comparison.operator();
-    Selector general = Selections.whereTrue(Evaluators.comparison(left, operator, right));
-    if (!RangeSelector.canCompare(left.type(), right.type())) {
-      return general;
-    }
-    if (right instanceof ConstantEvaluator bound) {
-      return new RangeSelector(left, operator, bound);
-    }
-    return left instanceof ConstantEvaluator bound
-        ? new RangeSelector(right, operator.mirrored(), bound)
-        : general;
-  }
-
   private Evaluator rowByRow(Expression expression) {
     Evaluator evaluator = expression.accept(this);
-    return readsComputedText(expression) ? new SlicedEvaluator(evaluator) : evaluator;
+    return readsComputedText(expression) ? BatchSlicer.sliced(evaluator) : evaluator;
   }
 
-  private static boolean readsComputedText(Expression expression) {
+  static boolean readsComputedText(Expression expression) {
     if (!expression.type().isText()) {
       for (Expression operand : expression.operands()) {
         if (operand.type().isText() && !operand.operands().isEmpty()) {
@@ -175,7 +127,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
 
   @Override
   public Evaluator visitCast(Cast cast) {
-    return converted(evaluator(cast.operand()), cast.operand().type(), cast.type(), cast.column());
+    return Evaluators.converted(
+        evaluator(cast.operand()), cast.operand().type(), cast.type(), cast.column());
   }
 
   @Override
@@ -244,7 +197,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       Expression operand = given.get(operands.size());
       Evaluator compiled = evaluator(operand);
       compiled = overload.formula().equals(Formula.NONE) ? fused(operand, compiled) : compiled;
-      operands.add(argument(compiled, operand.type(), wanted));
+      operands.add(Evaluators.argument(compiled, operand.type(), wanted));
     }
     DataType type =
         call.type().isDecimal()
@@ -267,24 +220,6 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       }
     }
     return operands;
-  }
-
-  private static Evaluator argument(Evaluator operand, DataType from, DataType type) {
-    if (!type.isInteger() || from.isInteger()) {
-      return converted(operand, from, type, null);
-    }
-    Conversion conversion = new Conversion(from, type, null);
-    return Evaluators.mapped(operand, type, values -> conversion.applyToArgument(values, type));
-  }
-
-  private static Evaluator converted(
-      Evaluator operand, DataType from, DataType type, @Nullable String column) {
-    if (from.equals(type)) {
-      return operand;
-    }
-    Conversion conversion = new Conversion(from, type, column);
-    DataType working = conversion.workingType(operand.type());
-    return Evaluators.mapped(operand, working, values -> conversion.apply(values, working));
   }
 
   @Override
@@ -312,7 +247,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     results.add(choice.otherwise());
     return CaseEvaluator.of(
         choice.type(),
-        lazily(conditions, EvaluatorBuilder::selector),
+        lazily(conditions, SelectorBuilder::selector),
         lazily(results, EvaluatorBuilder::evaluator));
   }
 
@@ -333,12 +268,12 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
   }
 
   /** A condition may be a bare NULL. */
-  private Evaluator truth(Expression condition) {
+  Evaluator truth(Expression condition) {
     return Evaluators.widened(evaluator(condition), DataType.BOOLEAN);
   }
 
   /** Compiles each expression over just the columns that it reads. */
-  private <T> List<LazyOperand<T>> lazily(
+  <T> List<LazyOperand<T>> lazily(
       List<Expression> expressions, BiFunction<EvaluatorBuilder, Expression, T> compile) {
     List<LazyOperand<T>> parts = new ArrayList<>();
     for (Expression expression : expressions) {
@@ -351,7 +286,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     return parts;
   }
 
-  private boolean suitsEntries(Expression expression, List<Variable> variables) {
+  boolean suitsEntries(Expression expression, List<Variable> variables) {
     return !withinEntries
         && variables.size() == 1
         && layout.typeOf(variables.get(0)).isText()

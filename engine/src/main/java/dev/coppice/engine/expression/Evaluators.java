@@ -1,9 +1,10 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.function.ScalarOverload.Kernel;
 import dev.coppice.engine.kernel.Comparisons;
+import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.text.PreparedTexts;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -52,8 +53,26 @@ final class Evaluators {
         : mapped(operand, type, values -> Conversions.widen(values, type));
   }
 
+  static Evaluator argument(Evaluator operand, DataType from, DataType type) {
+    if (!type.isInteger() || from.isInteger()) {
+      return converted(operand, from, type, null);
+    }
+    Conversion conversion = new Conversion(from, type, null);
+    return mapped(operand, type, values -> conversion.applyToArgument(values, type));
+  }
+
+  static Evaluator converted(
+      Evaluator operand, DataType from, DataType type, @Nullable String column) {
+    if (from.equals(type)) {
+      return operand;
+    }
+    Conversion conversion = new Conversion(from, type, column);
+    DataType working = conversion.workingType(operand.type());
+    return mapped(operand, working, values -> conversion.apply(values, working));
+  }
+
   static Evaluator call(Kernel kernel, List<Evaluator> operands, DataType type, Bindings bindings) {
-    KernelArguments.Memory memory = new KernelArguments.Memory();
+    PreparedTexts memory = new PreparedTexts();
     return of(
         type,
         batch ->

@@ -36,11 +36,12 @@ public record ExpressionCompiler(Bindings bindings) {
   public Vector evaluate(Expression expression, BatchLayout layout, Batch rows) {
     Evaluator evaluator = compile(expression, layout);
     boolean isSliced = !(expression instanceof Variable) && !expression.type().isText();
-    return (isSliced ? new SlicedEvaluator(evaluator) : evaluator).evaluate(rows);
+    return (isSliced ? BatchSlicer.sliced(evaluator) : evaluator).evaluate(rows);
   }
 
   public Selector selector(Expression condition, BatchLayout layout) {
-    return FusedEvaluator.selector(condition, over(layout).selector(condition), over(layout));
+    EvaluatorBuilder values = over(layout);
+    return FusedEvaluator.selector(condition, SelectorBuilder.selector(values, condition), values);
   }
 
   /** As much of a column as some expressions depend on: all of it, or just a timestamp's day. */

@@ -6,6 +6,7 @@ import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
@@ -112,7 +113,7 @@ final class InListEvaluator implements Evaluator {
   private static Function<Vector, long[]> discreteSet(List<Object> listed, DataType type) {
     Set<BigInteger> units =
         listed.stream()
-            .map(value -> RangeSelector.inUnitsOf(value, type))
+            .map(value -> Values.toNumber(value, type).movePointRight(type.scale()))
             .filter(count -> count.stripTrailingZeros().scale() <= 0)
             .map(BigDecimal::toBigInteger)
             .collect(Collectors.toSet());

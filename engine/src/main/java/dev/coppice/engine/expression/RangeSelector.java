@@ -2,33 +2,22 @@ package dev.coppice.engine.expression;
 
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Compares numbers or dates with a constant. On longs every operator is one closed range, and one
- * unsigned comparison for a row; for {@code <>} the range wraps around the ends.
- */
+/** Compares numbers or dates with a constant. Longs are tested against a set, as a scan's are. */
 final class RangeSelector implements Selector {
-  private static final BigInteger LEAST = BigInteger.valueOf(Long.MIN_VALUE);
-  private static final BigInteger GREATEST = BigInteger.valueOf(Long.MAX_VALUE);
-
-  private record Span(long first, long last) {}
-
   private final Evaluator operand;
   private final Operator operator;
   private final ConstantEvaluator bound;
-  private boolean resolved;
-
-  /** Null if no long passes. */
-  private @Nullable Span span;
+  private @Nullable LongSet passing;
 
   RangeSelector(Evaluator operand, Operator operator, ConstantEvaluator bound) {
     this.operand = operand;
@@ -42,11 +31,6 @@ final class RangeSelector implements Selector {
         || (column.isDatetime() && constant.isDatetime());
   }
 
-  /** How many of the type's units the value is. It may fall between two. */
-  static BigDecimal inUnitsOf(Object value, DataType type) {
-    return Values.toNumber(value, type).movePointRight(type.scale());
-  }
-
   @Override
   public int select(Batch batch, int[] rows) {
     if (batch.size() == 0) {
@@ -57,47 +41,23 @@ final class RangeSelector implements Selector {
       return Selections.trueRows(
           Comparisons.test(values, Evaluators.outcomes(operator), bound.evaluate(batch)), rows);
     }
-    if (!resolved) {
+    if (passing == null) {
       Object value = bound.evaluate(ConstantEvaluator.ONE_ROW).get(0);
-      span = value == null ? null : spanAround(inUnitsOf(value, operand.type()));
-      resolved = true;
+      List<Range> ranges = value == null ? List.of() : rangesAround(value);
+      passing = RangeSet.of(operand.type(), ranges).atScale(operand.type().scale());
     }
-    return span == null
-        ? 0
-        : Selections.dropNulls(longs, rows, within(span, longs.values(), longs.size(), rows));
+    int count = passing.keep(longs.values(), Selections.all(batch, rows), rows);
+    return Selections.dropNulls(longs, rows, count);
   }
 
-  private static int within(Span span, long[] values, int size, int[] rows) {
-    // Adding the least long to both sides makes a signed comparison act as an unsigned one.
-    long origin = span.first + Long.MIN_VALUE;
-    long limit = span.last - origin;
-    int count = 0;
-    for (int row = 0; row < size; row++) {
-      rows[count] = row;
-      count += values[row] - origin <= limit ? 1 : 0;
-    }
-    return count;
-  }
-
-  private @Nullable Span spanAround(BigDecimal units) {
-    BigInteger floor = units.setScale(0, RoundingMode.FLOOR).toBigInteger();
-    BigInteger ceiling = units.setScale(0, RoundingMode.CEILING).toBigInteger();
+  private List<Range> rangesAround(Object value) {
     return switch (operator) {
-      case LESS -> between(LEAST, ceiling.subtract(BigInteger.ONE));
-      case LESS_OR_EQUAL -> between(LEAST, floor);
-      case GREATER -> between(floor.add(BigInteger.ONE), GREATEST);
-      case GREATER_OR_EQUAL -> between(ceiling, GREATEST);
-      case EQUAL, NOT_DISTINCT -> between(ceiling, floor);
-      case NOT_EQUAL -> {
-        Span equal = between(ceiling, floor);
-        yield equal == null ? between(LEAST, GREATEST) : new Span(equal.last + 1, equal.first - 1);
-      }
+      case LESS -> List.of(Range.lessThan(value));
+      case LESS_OR_EQUAL -> List.of(Range.atMost(value));
+      case GREATER -> List.of(Range.greaterThan(value));
+      case GREATER_OR_EQUAL -> List.of(Range.atLeast(value));
+      case EQUAL, NOT_DISTINCT -> List.of(Range.point(value));
+      case NOT_EQUAL -> List.of(Range.lessThan(value), Range.greaterThan(value));
     };
-  }
-
-  private static @Nullable Span between(BigInteger first, BigInteger last) {
-    BigInteger from = first.max(LEAST);
-    BigInteger to = last.min(GREATEST);
-    return from.compareTo(to) > 0 ? null : new Span(from.longValue(), to.longValue());
   }
 }

@@ -12,6 +12,7 @@ import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -57,7 +58,7 @@ public final class ValueTest {
       count = amongNumbers(longs.values(), values.type(), rows);
     } else if (values instanceof DoubleVector doubles) {
       long[] keys = new long[rows.length];
-      Arrays.setAll(keys, row -> keyOf(doubles.values()[row]));
+      Arrays.setAll(keys, row -> RowSorter.orderedBits(doubles.values()[row]));
       count = amongNumbers(keys, values.type(), rows);
     } else if (values instanceof TextVector text && repeatsEntries(text)) {
       count = byEntry(text, rows);
@@ -124,23 +125,17 @@ public final class ValueTest {
         set instanceof SortedKeys listed ? listed.points() : ((RangeSet) set).ranges()) {
       long first =
           range.low() instanceof Number low
-              ? keyOf(low.doubleValue()) + (range.includesLow() ? 0 : 1)
+              ? RowSorter.orderedBits(low.doubleValue()) + (range.includesLow() ? 0 : 1)
               : Long.MIN_VALUE;
       long last =
           range.high() instanceof Number high
-              ? keyOf(high.doubleValue()) - (range.includesHigh() ? 0 : 1)
+              ? RowSorter.orderedBits(high.doubleValue()) - (range.includesHigh() ? 0 : 1)
               : Long.MAX_VALUE;
       if (first <= last) {
         keys.add(first, last);
       }
     }
     return keys.build();
-  }
-
-  /** Keys are ordered as their doubles are: the zeros are equal, and NaN is the greatest. */
-  private static long keyOf(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0);
-    return bits ^ ((bits >> 63) >>> 1);
   }
 
   private boolean repeatsEntries(TextVector text) {

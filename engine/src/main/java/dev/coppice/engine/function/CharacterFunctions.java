@@ -5,9 +5,11 @@ import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
 import dev.coppice.engine.kernel.text.Characters;
+import dev.coppice.engine.kernel.text.CodePoints;
 import dev.coppice.engine.kernel.text.Digits;
 import dev.coppice.engine.kernel.text.LetterCase;
 import dev.coppice.engine.kernel.text.TextLengths;
+import dev.coppice.engine.kernel.text.TextSearch;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -53,7 +55,7 @@ final class CharacterFunctions extends Functions.Family {
   }
 
   private static int firstCharacter(Utf8 text) {
-    return text.isEmpty() ? 0 : Utf8.codePoint(text.bytes(), text.from(), text.first(1).to());
+    return text.isEmpty() ? 0 : CodePoints.codePoint(text.bytes(), text.from(), text.first(1).to());
   }
 
   private static String character(long code) {
@@ -102,7 +104,7 @@ final class CharacterFunctions extends Functions.Family {
           long targets = in.text(1, row).byteCount();
           ProductLimit.MATCH_STEPS.check(in.text(0, row).byteCount() * targets);
           for (Utf8 rest = in.text(0, row); !rest.isEmpty(); rest = rest.skip(1)) {
-            int position = in.text(1, row).positionOf(rest.first(1), 1, 1);
+            int position = TextSearch.positionOf(in.text(1, row), rest.first(1), 1, 1);
             (position == 0 ? rest : in.text(2, row).skip(position - 1)).first(1).appendTo(out);
           }
         });

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.text.PreparedTexts;
 import dev.coppice.engine.kernel.text.TextOutput;
 import dev.coppice.engine.kernel.text.TextSlices;
 import dev.coppice.engine.kernel.text.Utf8;
@@ -27,9 +28,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -43,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * wherever an argument is. The builders that take a function call it for the other rows only.
  *
  * @param type the working type of the result
+ * @param memory what the call keeps from batch to batch
  */
 public record KernelArguments(
     List<Vector> vectors,
@@ -51,16 +51,7 @@ public record KernelArguments(
     LocalDateTime now,
     SessionContext session,
     Snapshot catalog,
-    Memory memory) {
-  /** What one call keeps from batch to batch, for one thread: what it prepared of each entry. */
-  public static final class Memory {
-    private static final int MOST_ENTRIES = 128;
-
-    private @Nullable Class<?> maker;
-    private List<TextArray> sources = List.of();
-    private Map<Integer, Object> made = new HashMap<>();
-  }
-
+    PreparedTexts memory) {
   /** A batch of shorter texts is done too soon for a cancel to be kept waiting. */
   private static final int LONG_TEXT_BYTES = 1 << 10;
 
@@ -143,50 +134,10 @@ public record KernelArguments(
         .collect(Collectors.joining(", ", function + "(", ")"));
   }
 
-  /**
-   * Something made from the text arguments from a position on, such as a mask or a pattern. It is
-   * made again only at a row where they change. If they are constants, or the first has few entries
-   * as a small table's column does, it is made just once for each entry.
-   */
+  /** Something made from the text arguments from a position on, such as a mask or a pattern. */
   <T> IntFunction<T> prepared(int firstPosition, IntFunction<T> prepare) {
-    boolean constant = isConstantText(firstPosition);
-    boolean few =
-        constant
-            || (isConstantText(firstPosition + 1)
-                && texts(firstPosition).entryCount() <= Memory.MOST_ENTRIES);
-    Map<Integer, Object> made = few ? recall(firstPosition, prepare.getClass()) : Map.of();
-    return new IntFunction<>() {
-      private @Nullable T prepared;
-      private int preparedAt;
-
-      @Override
-      @SuppressWarnings("unchecked") // The same code made it.
-      public T apply(int row) {
-        if (prepared == null || !(constant || sameText(firstPosition, preparedAt, row))) {
-          int entry = constant ? 0 : texts(firstPosition).codes()[row];
-          prepared =
-              few
-                  ? (T) made.computeIfAbsent(entry, unused -> prepare.apply(row))
-                  : prepare.apply(row);
-          preparedAt = row;
-        }
-        return prepared;
-      }
-    };
-  }
-
-  /** What the same code has made of the same entries. */
-  private Map<Integer, Object> recall(int firstPosition, Class<?> maker) {
-    List<TextArray> sources = new ArrayList<>();
-    for (int position = firstPosition; position < count(); position++) {
-      sources.add(texts(position).entries());
-    }
-    if (memory.maker != maker || !memory.sources.equals(sources)) {
-      memory.made = new HashMap<>();
-      memory.maker = maker;
-      memory.sources = sources;
-    }
-    return memory.made;
+    return memory.of(
+        vectors.stream().skip(firstPosition).map(TextVector.class::cast).toList(), prepare);
   }
 
   /** Whether the text arguments from a position on have one value, NULLs aside, for all rows. */
@@ -199,16 +150,6 @@ public record KernelArguments(
   boolean anyRowWithoutNull() {
     boolean[] nulls = nulls();
     return IntStream.range(0, size).anyMatch(row -> nulls == null || !nulls[row]);
-  }
-
-  private boolean sameText(int firstPosition, int row, int otherRow) {
-    for (int position = firstPosition; position < count(); position++) {
-      TextVector text = (TextVector) get(position);
-      if (text.codes()[row] != text.codes()[otherRow] && text.compare(row, text, otherRow) != 0) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** The arguments at some positions, in that order. */

@@ -9,6 +9,7 @@ import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
 import dev.coppice.engine.kernel.pattern.LikePattern;
 import dev.coppice.engine.kernel.text.Needle;
+import dev.coppice.engine.kernel.text.TextSearch;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -31,9 +32,9 @@ final class SearchFunctions extends Functions.Family {
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(in -> like(in, /* ignoreCase= */ true));
-    defineTest("STARTS_WITH", "", "%", Utf8::startsWith);
-    defineTest("ENDS_WITH", "%", "", Utf8::endsWith);
-    defineTest("CONTAINS", "%", "%", Utf8::contains);
+    defineTest("STARTS_WITH", "", "%", TextSearch::startsWith);
+    defineTest("ENDS_WITH", "%", "", TextSearch::endsWith);
+    defineTest("CONTAINS", "%", "%", TextSearch::contains);
 
     define("INSTR", PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
@@ -91,11 +92,13 @@ final class SearchFunctions extends Functions.Family {
 
   private static long instr(KernelArguments in, int row) {
     long start = in.count() > 2 ? in.longs(2)[row] : 1;
-    return in.text(0, row).positionOf(in.text(1, row), start, in.atLeast(1, "occurrence", 3, row));
+    return TextSearch.positionOf(
+        in.text(0, row), in.text(1, row), start, in.atLeast(1, "occurrence", 3, row));
   }
 
   private static long position(KernelArguments in, int row) {
-    return in.text(1, row).positionOf(in.text(0, row), in.atLeast(1, "position", 2, row), 1);
+    return TextSearch.positionOf(
+        in.text(1, row), in.text(0, row), in.atLeast(1, "position", 2, row), 1);
   }
 
   private static Vector parts(KernelArguments in) {
@@ -113,6 +116,6 @@ final class SearchFunctions extends Functions.Family {
       throw new CoppiceException(
           ErrorCode.INVALID_ARGUMENT, "SPLIT_PART has no part 0; the first is 1 and the last -1");
     }
-    return in.text(0, row).piece(in.text(1, row), wanted);
+    return TextSearch.piece(in.text(0, row), in.text(1, row), wanted);
   }
 }

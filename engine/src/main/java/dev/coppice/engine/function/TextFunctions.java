@@ -19,6 +19,7 @@ import dev.coppice.engine.kernel.text.Needle;
 import dev.coppice.engine.kernel.text.Substrings;
 import dev.coppice.engine.kernel.text.TextLengths;
 import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.kernel.text.TextSearch;
 import dev.coppice.engine.kernel.text.TextSlices;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
@@ -145,8 +146,8 @@ final class TextFunctions extends Functions.Family {
     return in.rewriteText(
         (row, out) -> {
           Utf8 characters = in.text(1, row, BLANK);
-          Utf8 text = start ? in.text(0, row).trimStart(characters) : in.text(0, row);
-          (end ? text.trimEnd(characters) : text).appendTo(out);
+          Utf8 text = start ? TextSearch.trimStart(in.text(0, row), characters) : in.text(0, row);
+          (end ? TextSearch.trimEnd(text, characters) : text).appendTo(out);
         });
   }
 
@@ -159,7 +160,8 @@ final class TextFunctions extends Functions.Family {
     }
     return in.rewriteText(
         (row, out) ->
-            in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, Utf8.EMPTY), out));
+            TextSearch.appendReplacing(
+                in.text(0, row), in.text(1, row), in.text(2, row, Utf8.EMPTY), out));
   }
 
   private static Vector padLeft(KernelArguments in) {

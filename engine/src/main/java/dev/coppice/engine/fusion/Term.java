@@ -132,12 +132,13 @@ public record Term(
     if (type.isDiscrete()) {
       return value.isLessThan(other.value);
     }
-    // Unlike a plain difference, this one cannot overflow.
     return value
         .program()
         .compute(
-            "((%1$s - %2$s) ^ (%1$s ^ %2$s) & ((%1$s - %2$s) ^ %1$s)) >>> 63",
-            any -> new LongBounds(0, 1), ordered(), other.ordered());
+            "-" + RowSorter.class.getName() + ".maskIfLess(%s, %s)",
+            any -> new LongBounds(0, 1),
+            ordered(),
+            other.ordered());
   }
 
   public Register isEqualTo(Term other) {

@@ -38,13 +38,13 @@ class BatchSlicerTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 100, 2000})
   void aSliceThatPassesTheLimitIsTriedWithFewerRows(int mostRows) {
-    Vector ids = new SlicedEvaluator(takingAtMost(mostRows)).evaluate(IDS);
+    Vector ids = BatchSlicer.sliced(takingAtMost(mostRows)).evaluate(IDS);
     assertThat(((LongVector) ids).values()).isEqualTo(LongStream.range(0, 2000).toArray());
   }
 
   @Test
   void oneRowThatPassesTheLimitFails() {
-    assertThatThrownBy(() -> new SlicedEvaluator(takingAtMost(0)).evaluate(IDS))
+    assertThatThrownBy(() -> BatchSlicer.sliced(takingAtMost(0)).evaluate(IDS))
         .hasMessage(ProductLimit.BATCH_TEXT_BYTES.exceeded().getMessage());
   }
 

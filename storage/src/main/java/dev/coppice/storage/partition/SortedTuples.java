@@ -6,6 +6,7 @@ import dev.coppice.storage.core.type.FloatingDecimal;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -130,19 +131,14 @@ final class SortedTuples {
       for (int left = highest - lowest + 1; left > 1; left -= left / 2) {
         int step = left / 2;
         for (int row = 0; row < ranks.length; row++) {
-          ranks[row] += step & ~maskIfLess(values[row], limits[ranks[row] + step - 1]);
+          ranks[row] +=
+              step & ~(int) RowSorter.maskIfLess(values[row], limits[ranks[row] + step - 1]);
         }
       }
       for (int row = 0; keys.nulls() != null && row < ranks.length; row++) {
         ranks[row] = keys.isNull(row) ? rankOfNull() : ranks[row];
       }
       return ranks;
-    }
-
-    /** The sign of the difference, put right where that overflows. */
-    private static int maskIfLess(long one, long other) {
-      long difference = one - other;
-      return (int) ((difference ^ ((one ^ other) & (difference ^ one))) >> 63);
     }
 
     /** Rows often come in key order, so the last row's rank is tried first. */

@@ -121,13 +121,9 @@ public final class ExactArithmetic {
     for (int row = 0; row < lows.length; row++) {
       long whole = numbers[row] / power;
       long rest = (numbers[row] - whole * power) * factors[row];
-      long sign = rest >> 63;
-      long rounded = (rest + (((power / 2) ^ sign) - sign)) / power;
-      long product = whole * factors[row];
-      long low = product + rounded;
-      long carry = ((product & rounded) | ((product | rounded) & ~low)) >>> 63;
-      lows[row] = low;
-      highs[row] = Math.multiplyHigh(whole, factors[row]) + (rounded >> 63) + carry;
+      long rounded = Rounding.NEAREST.divide(rest, power);
+      lows[row] = whole * factors[row] + rounded;
+      highs[row] = Int128.multiplyAddHigh(whole, factors[row], rounded);
     }
   }
 

@@ -17,6 +17,13 @@ public final class Int128 {
   private boolean overflowed;
   private final FloatingDecimal floating = new FloatingDecimal();
 
+  /** The upper half of {@code left * right + addend}, without branches. */
+  static long multiplyAddHigh(long left, long right, long addend) {
+    long product = left * right;
+    long carry = ((product & addend) | ((product | addend) & ~(product + addend))) >>> 63;
+    return Math.multiplyHigh(left, right) + (addend >> 63) + carry;
+  }
+
   public long high() {
     return high;
   }

@@ -108,11 +108,8 @@ public final class LongQuotients {
       long divisor = divisors[row] == 0 ? 1 : divisors[row];
       long whole = dividends[row] / divisor;
       long fraction = fraction(dividends[row] - whole * divisor, divisor, power);
-      long product = whole * power;
-      long low = product + fraction;
-      long carry = ((product & fraction) | ((product | fraction) & ~low)) >>> 63;
-      lows[row] = low;
-      highs[row] = Math.multiplyHigh(whole, power) + (fraction >> 63) + carry;
+      lows[row] = whole * power + fraction;
+      highs[row] = Int128.multiplyAddHigh(whole, power, fraction);
     }
   }
 
@@ -158,7 +155,7 @@ public final class LongQuotients {
     long remainder = rest * power - fraction * divisor;
     fraction += Math.floorDiv(2 * remainder + divisor, 2 * divisor);
     long low = whole * power + fraction;
-    long high = Math.multiplyHigh(whole, power) + (Long.compareUnsigned(low, fraction) < 0 ? 1 : 0);
+    long high = Int128.multiplyAddHigh(whole, power, fraction);
     // Near a power of ten, the double may have miscounted the zeros.
     boolean hasItsDigits =
         high != 0

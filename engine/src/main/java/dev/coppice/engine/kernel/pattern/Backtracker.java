@@ -2,6 +2,7 @@ package dev.coppice.engine.kernel.pattern;
 
 import dev.coppice.engine.kernel.pattern.PatternProgram.Instruction;
 import dev.coppice.engine.kernel.pattern.PatternProgram.Kind;
+import dev.coppice.engine.kernel.text.CodePoints;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -131,7 +132,7 @@ final class Backtracker {
   Outcome find(int from) {
     Arrays.fill(slots, -1);
     int last = isAnchored ? begin : end;
-    for (int at = from; at <= last; at = Utf8.endOfCharacter(text, at, end)) {
+    for (int at = from; at <= last; at = CodePoints.endOfCharacter(text, at, end)) {
       while (!mayBeEmpty && at < last && !firstBytes[text[at] & 0xFF]) {
         at++;
       }
@@ -224,7 +225,7 @@ final class Backtracker {
     }
     do {
       at--;
-    } while (at > first && !Utf8.startsCharacter(text[at]));
+    } while (at > first && !CodePoints.startsCharacter(text[at]));
     frames[top + 2] = at;
     return at;
   }

@@ -1,5 +1,7 @@
 package dev.coppice.engine.kernel.pattern;
 
+import dev.coppice.engine.kernel.text.CodePoints;
+import dev.coppice.engine.kernel.text.TextSearch;
 import dev.coppice.engine.kernel.text.Utf8;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -81,14 +83,14 @@ final class CharacterSet {
     } else if (text[at] >= 0) {
       return ascii[text[at]] ? at + 1 : -1;
     }
-    int next = Utf8.endOfCharacter(text, at, end);
-    return contains(Utf8.codePoint(text, at, next)) ? next : -1;
+    int next = CodePoints.endOfCharacter(text, at, end);
+    return contains(CodePoints.codePoint(text, at, next)) ? next : -1;
   }
 
   /** The offset after the members that follow one another from an offset on. */
   int afterAll(byte[] text, int from, int end) {
     if (soleStranger != null) {
-      int found = soleStranger.findIn(text, from, end);
+      int found = TextSearch.findIn(soleStranger, text, from, end);
       return found < 0 ? end : found;
     }
     int at = from;

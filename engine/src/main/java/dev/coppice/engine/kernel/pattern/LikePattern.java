@@ -1,5 +1,6 @@
 package dev.coppice.engine.kernel.pattern;
 
+import dev.coppice.engine.kernel.text.CodePoints;
 import dev.coppice.engine.kernel.text.LetterCase;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.automaton.DfaMatcher;
@@ -152,7 +153,7 @@ public final class LikePattern {
         at++;
       } else if (token < tokens.length && tokens[token] == ANY_CHARACTER) {
         token++;
-        at = Utf8.endOfCharacter(bytes, at, text.to());
+        at = CodePoints.endOfCharacter(bytes, at, text.to());
       } else if (token < tokens.length && tokens[token] == ANY_TEXT) {
         if (++token == tokens.length) {
           return true;
@@ -168,7 +169,9 @@ public final class LikePattern {
         }
         token = retryToken;
         retryAt =
-            at = nextCandidate(text, Utf8.endOfCharacter(bytes, retryAt, text.to()), tokens[token]);
+            at =
+                nextCandidate(
+                    text, CodePoints.endOfCharacter(bytes, retryAt, text.to()), tokens[token]);
       } else {
         return false;
       }

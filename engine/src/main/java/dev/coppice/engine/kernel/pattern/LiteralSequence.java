@@ -1,5 +1,6 @@
 package dev.coppice.engine.kernel.pattern;
 
+import dev.coppice.engine.kernel.text.TextSearch;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.vector.TextArray;
 import java.util.Arrays;
@@ -29,11 +30,13 @@ final class LiteralSequence {
   boolean matches(byte[] bytes, int from, int to) {
     int at = from + prefix.byteCount();
     int end = to - suffix.byteCount();
-    if (at > end || !prefix.liesAt(bytes, from) || !suffix.liesAt(bytes, end)) {
+    if (at > end
+        || !TextSearch.liesAt(prefix, bytes, from)
+        || !TextSearch.liesAt(suffix, bytes, end)) {
       return false;
     }
     for (Utf8 literal : inner) {
-      int found = literal.findIn(bytes, at, end);
+      int found = TextSearch.findIn(literal, bytes, at, end);
       if (found < 0) {
         return false;
       }
@@ -56,9 +59,9 @@ final class LiteralSequence {
     byte[] bytes = entries.bytes();
     long[] truths = new long[entries.size()];
     int entry = 0;
-    for (int found = longest.findIn(bytes, 0, entries.byteCount());
+    for (int found = TextSearch.findIn(longest, bytes, 0, entries.byteCount());
         found >= 0;
-        found = longest.findIn(bytes, entries.end(entry), entries.byteCount())) {
+        found = TextSearch.findIn(longest, bytes, entries.end(entry), entries.byteCount())) {
       while (entries.end(entry) <= found) {
         entry++;
       }

@@ -3,6 +3,7 @@ package dev.coppice.engine.kernel.pattern;
 import com.google.re2j.Pattern;
 import dev.coppice.engine.kernel.pattern.Backtracker.Outcome;
 import dev.coppice.engine.kernel.pattern.PatternProgram.Instruction;
+import dev.coppice.engine.kernel.text.CodePoints;
 import dev.coppice.engine.kernel.text.TextOutput;
 import dev.coppice.engine.kernel.text.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,8 @@ public final class Matches {
       if (from > text.to() || !find()) {
         return false;
       }
-      from = slot(1) > slot(0) ? slot(1) : Utf8.endOfCharacter(text.bytes(), slot(1), text.to());
+      from =
+          slot(1) > slot(0) ? slot(1) : CodePoints.endOfCharacter(text.bytes(), slot(1), text.to());
     }
     return true;
   }

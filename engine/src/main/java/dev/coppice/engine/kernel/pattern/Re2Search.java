@@ -2,6 +2,7 @@ package dev.coppice.engine.kernel.pattern;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.coppice.engine.kernel.text.CodePoints;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -24,7 +25,7 @@ final class Re2Search {
     offsets[0] = subject.from();
     for (int at = 0; at < text.length(); at++) {
       char unit = text.charAt(at);
-      int bytes = Character.isSurrogate(unit) ? 2 : Utf8.byteCountOf(unit);
+      int bytes = Character.isSurrogate(unit) ? 2 : CodePoints.byteCountOf(unit);
       offsets[at + 1] = Math.min(subject.to(), offsets[at] + bytes);
     }
     // Each of the searches through one text may read on to its end.

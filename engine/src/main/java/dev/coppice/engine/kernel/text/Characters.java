@@ -29,7 +29,7 @@ public final class Characters {
       LittleEndian.set(out, at, Long.reverseBytes(LittleEndian.get(given, end - Long.BYTES)));
     }
     for (int start = end - 1; start >= from; start--) {
-      if (start == from || Utf8.startsCharacter(given[start])) {
+      if (start == from || CodePoints.startsCharacter(given[start])) {
         for (int unit = start; unit < end; unit++) {
           out[at++] = given[unit];
         }

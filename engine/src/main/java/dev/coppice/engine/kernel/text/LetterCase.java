@@ -82,9 +82,9 @@ public enum LetterCase {
         continue;
       }
       at += Long.numberOfTrailingZeros(beyond) / Byte.SIZE;
-      int end = Utf8.endOfCharacter(text, at, length);
-      int character = of(Utf8.codePoint(text, at, end));
-      if (Utf8.byteCountOf(character) != end - at) {
+      int end = CodePoints.endOfCharacter(text, at, length);
+      int character = of(CodePoints.codePoint(text, at, end));
+      if (CodePoints.byteCountOf(character) != end - at) {
         return false;
       }
       for (int unit = end - 1; unit > at; unit--, character >>= 6) {

@@ -37,7 +37,7 @@ public final class Needle {
         entry++;
       }
       if (found + text.byteCount() <= entries.end(entry)) {
-        positions[entry] = Utf8.length(entries.bytes(), entries.start(entry), found) + 1L;
+        positions[entry] = CodePoints.count(entries.bytes(), entries.start(entry), found) + 1L;
       }
     }
     return texts.byRow(positions);
@@ -76,7 +76,7 @@ public final class Needle {
 
   /** Where it next occurs, perhaps across the end of an entry; after all entries if nowhere. */
   private int next(TextArray entries, int from) {
-    int found = text.findIn(entries.bytes(), from, entries.byteCount());
+    int found = TextSearch.findIn(text, entries.bytes(), from, entries.byteCount());
     return found < 0 ? entries.byteCount() : found;
   }
 }

@@ -20,7 +20,7 @@ public final class TextLengths {
     }
     long[] lengths = new long[entries.size()];
     for (int entry = 0; entry < lengths.length; entry++) {
-      lengths[entry] = Utf8.length(entries.bytes(), entries.start(entry), entries.end(entry));
+      lengths[entry] = CodePoints.count(entries.bytes(), entries.start(entry), entries.end(entry));
     }
     return text.byRow(lengths);
   }

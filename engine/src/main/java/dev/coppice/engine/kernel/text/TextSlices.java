@@ -75,7 +75,7 @@ public final class TextSlices {
   /** Drops so many characters from the start of each. */
   public TextSlices skip(long[] counts) {
     for (int row = 0; row < starts.length; row++) {
-      starts[row] = Utf8.advance(bytes, starts[row], ends[row], counts[row]);
+      starts[row] = CodePoints.advance(bytes, starts[row], ends[row], counts[row]);
     }
     return this;
   }
@@ -83,7 +83,7 @@ public final class TextSlices {
   /** Keeps so many characters at the start of each. */
   public TextSlices first(long[] counts) {
     for (int row = 0; row < starts.length; row++) {
-      ends[row] = Utf8.advance(bytes, starts[row], ends[row], counts[row]);
+      ends[row] = CodePoints.advance(bytes, starts[row], ends[row], counts[row]);
     }
     return this;
   }

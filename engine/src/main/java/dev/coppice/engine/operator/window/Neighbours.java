@@ -7,6 +7,7 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -68,9 +69,8 @@ final class Neighbours {
     long last = values[rows[0]];
     for (int at = 1; at < signs.length; at++) {
       long own = values[rows[at]];
-      // The sign of the difference, even if that overflows, with no branch to guess wrongly.
       long difference = own - last;
-      long below = (difference ^ ((own ^ last) & (difference ^ own))) >> 63;
+      long below = RowSorter.maskIfLess(own, last);
       int differs = (int) ((difference | -difference) >>> 63);
       signs[at] = (byte) ((((int) below | differs) * direction) | (signs[at] & (differs - 1)));
       last = own;

@@ -86,6 +86,12 @@ public final class RowSorter {
     return bits ^ ((bits >> 63) >>> 1);
   }
 
+  /** -1 if one long is less than another, else 0: the sign of a difference that may overflow. */
+  public static long maskIfLess(long one, long other) {
+    long difference = one - other;
+    return (difference ^ ((one ^ other) & (difference ^ one))) >> 63;
+  }
+
   /** The double that {@link #orderedBits(double)} made these bits from. */
   public static double fromOrderedBits(long bits) {
     return Double.longBitsToDouble(bits ^ ((bits >> 63) >>> 1));

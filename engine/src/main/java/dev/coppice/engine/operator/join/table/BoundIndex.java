@@ -143,7 +143,7 @@ public final class BoundIndex {
         longest = halve(floors, values, lasts, counts, from, to);
       }
       for (int row = from; row < to; row++) {
-        int end = lasts[row] + 1 + isLess(values[row], floors[lasts[row]]);
+        int end = lasts[row] + 1 + (int) RowSorter.maskIfLess(values[row], floors[lasts[row]]);
         ends[row] = starts[row] + ((end - starts[row]) & -counts[row]);
       }
     }
@@ -155,7 +155,7 @@ public final class BoundIndex {
     int all = 0;
     for (int row = from; row < to; row++) {
       int half = counts[row] >>> 1;
-      lasts[row] += half & ~isLess(values[row], floors[lasts[row] + half]);
+      lasts[row] += half & ~(int) RowSorter.maskIfLess(values[row], floors[lasts[row] + half]);
       counts[row] -= half;
       all |= counts[row];
     }
@@ -166,12 +166,6 @@ public final class BoundIndex {
     for (int row = 0; row < limits.length; row++) {
       starts[row] = startOfTail(floors, starts[row], ends[row], limits[row]);
     }
-  }
-
-  /** -1 if so, and otherwise 0. */
-  private static int isLess(long one, long other) {
-    long difference = one - other;
-    return (int) ((difference ^ ((one ^ other) & (difference ^ one))) >> 63);
   }
 
   /** Gallops back from the end, as most ranges overlap few others. */
