@@ -53,7 +53,7 @@ class ColumnUpdatePropertyTest {
   private int mostFiles;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 2));
+    return Dice.seeds(2);
   }
 
   @ParameterizedTest

@@ -39,7 +39,7 @@ class WritersPropertyTest {
   private String onDelete;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 6));
+    return Dice.seeds(6);
   }
 
   @AfterEach

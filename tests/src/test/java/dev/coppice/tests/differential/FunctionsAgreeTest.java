@@ -1,24 +1,14 @@
 package dev.coppice.tests.differential;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import dev.coppice.tests.support.Jdbc;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -26,7 +16,7 @@ import org.junit.jupiter.api.TestFactory;
  * Functions against DuckDB on random rows. Each line is an expression; where DuckDB spells it
  * otherwise, its spelling follows an arrow.
  */
-class FunctionsAgreeTest {
+class FunctionsAgreeTest extends AgreesWithDuckDb {
   private static final String SCALARS =
       """
       EXP(x / 9) + CBRT(x) + SIN(x) + COS(x) + ATAN2(x, n) + TANH(x) + DEGREES(x) + RADIANS(n) + PI()
@@ -108,86 +98,42 @@ class FunctionsAgreeTest {
       APPROX_COUNT_DISTINCT(p) + APPROX_COUNT_DISTINCT(n) => COUNT(DISTINCT p) + COUNT(DISTINCT n)
       """;
 
-  private static Connection coppice;
-  private static Connection duckDb;
-
-  @BeforeAll
-  static void load() throws SQLException {
-    coppice = DriverManager.getConnection("jdbc:coppice:");
-    duckDb = DriverManager.getConnection("jdbc:duckdb:");
+  @Override
+  String[] loadingStatements() {
     Random random = new Random(11);
     String rows =
         IntStream.range(0, 400).mapToObj(id -> row(id, random)).collect(Collectors.joining(", "));
-    for (Connection connection : List.of(coppice, duckDb)) {
-      Jdbc.execute(
-          connection,
-          "CREATE TABLE r (id INTEGER, g INTEGER, k INTEGER, n INTEGER, d DECIMAL(6,2), x DOUBLE, s VARCHAR, p VARCHAR, t TIMESTAMP, u TIMESTAMP)",
-          "INSERT INTO r VALUES " + rows);
-    }
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    coppice.close();
-    duckDb.close();
+    return new String[] {
+      "CREATE TABLE r (id INTEGER, g INTEGER, k INTEGER, n INTEGER, d DECIMAL(6,2), x DOUBLE, s VARCHAR, p VARCHAR, t TIMESTAMP, u TIMESTAMP)",
+      "INSERT INTO r VALUES " + rows
+    };
   }
 
   @TestFactory
   Stream<DynamicTest> scalars() {
-    return compare(SCALARS, "SELECT %s FROM r ORDER BY id");
+    return agree(SCALARS, "SELECT %s FROM r ORDER BY id");
   }
 
   @TestFactory
   Stream<DynamicTest> aggregates() {
-    return compare(AGGREGATES, "SELECT %s FROM r GROUP BY g ORDER BY g");
-  }
-
-  private static Stream<DynamicTest> compare(String expressions, String query) {
-    return expressions
-        .lines()
-        .map(
-            line ->
-                DynamicTest.dynamicTest(
-                    line,
-                    () -> {
-                      String[] spellings = line.split(" => ", -1);
-                      List<Object> ours = column(coppice, query.formatted(spellings[0]));
-                      List<Object> theirs =
-                          column(duckDb, query.formatted(spellings[spellings.length - 1]));
-                      assertThat(ours).isNotEmpty().hasSameSizeAs(theirs);
-                      for (int row = 0; row < ours.size(); row++) {
-                        if (ours.get(row) instanceof Double actual
-                            && theirs.get(row) instanceof Double expected) {
-                          assertThat(actual)
-                              .as("%s, row %s", line, row)
-                              .isCloseTo(expected, within(1e-9 + 1e-12 * Math.abs(expected)));
-                        } else {
-                          assertThat(ours.get(row))
-                              .as("%s, row %s", line, row)
-                              .isEqualTo(theirs.get(row));
-                        }
-                      }
-                    }));
+    return agree(AGGREGATES, "SELECT %s FROM r GROUP BY g ORDER BY g");
   }
 
   /** Where a statistic has no value, DuckDB gives NaN and the standard NULL. */
-  private static List<Object> column(Connection connection, String sql) throws SQLException {
-    List<Object> values = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      while (result.next()) {
-        Object value = result.getObject(1);
-        if (value instanceof Number number) {
-          values.add(
-              connection.equals(duckDb) && Double.isNaN(number.doubleValue())
-                  ? null
-                  : number.doubleValue());
-        } else {
-          values.add(value == null ? null : value.toString());
-        }
-      }
+  @Override
+  Object cell(ResultSet result, int column, boolean isDuckDb) throws SQLException {
+    Object value = result.getObject(column);
+    if (value instanceof Number number) {
+      return isDuckDb && Double.isNaN(number.doubleValue()) ? null : number.doubleValue();
     }
-    return values;
+    return value == null ? null : value.toString();
+  }
+
+  @Override
+  boolean areAlike(Object ours, Object theirs) {
+    return ours instanceof Double actual && theirs instanceof Double expected
+        ? Math.abs(actual - expected) <= 1e-9 + 1e-12 * Math.abs(expected)
+        : super.areAlike(ours, theirs);
   }
 
   /** The groups range from one row to dozens. */

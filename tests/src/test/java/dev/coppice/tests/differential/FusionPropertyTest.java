@@ -36,8 +36,7 @@ class FusionPropertyTest {
   private Dice dice;
 
   static IntStream seeds() {
-    int first = Integer.getInteger("seed", 0);
-    return IntStream.range(first, first + Integer.getInteger("seeds", 2));
+    return Dice.seeds(2);
   }
 
   @ParameterizedTest

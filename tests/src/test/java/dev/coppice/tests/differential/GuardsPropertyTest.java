@@ -36,12 +36,8 @@ class GuardsPropertyTest {
 
   @TestFactory
   Stream<DynamicTest> onlyRowsThatPassTheGuardsFail() {
-    Integer only = Integer.getInteger("seed");
-    IntStream seeds =
-        only != null
-            ? IntStream.of(only)
-            : IntStream.rangeClosed(1, Integer.getInteger("seeds", DEFAULT_SEEDS));
-    return seeds.mapToObj(seed -> dynamicTest("seed " + seed, () -> check(new Dice(seed))));
+    return Dice.seeds(DEFAULT_SEEDS)
+        .mapToObj(seed -> dynamicTest("seed " + seed, () -> check(new Dice(seed))));
   }
 
   private static void check(Dice dice) throws SQLException {

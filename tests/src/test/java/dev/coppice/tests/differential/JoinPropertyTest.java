@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -52,12 +51,8 @@ class JoinPropertyTest {
 
   @TestFactory
   Stream<DynamicTest> joinsAgreeWithTheirConditions() {
-    Integer only = Integer.getInteger("seed");
-    IntStream seeds =
-        only != null
-            ? IntStream.of(only)
-            : IntStream.rangeClosed(1, Integer.getInteger("seeds", DEFAULT_SEEDS));
-    return seeds.mapToObj(seed -> dynamicTest("seed " + seed, () -> check(new Dice(seed))));
+    return Dice.seeds(DEFAULT_SEEDS)
+        .mapToObj(seed -> dynamicTest("seed " + seed, () -> check(new Dice(seed))));
   }
 
   private static void check(Dice dice) throws SQLException {

@@ -20,7 +20,6 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -52,12 +51,8 @@ class StarQueryPropertyTest {
 
   @TestFactory
   Stream<DynamicTest> coppiceAgreesWithDuckDb() {
-    Integer only = Integer.getInteger("seed");
-    IntStream seeds =
-        only != null
-            ? IntStream.of(only)
-            : IntStream.rangeClosed(1, Integer.getInteger("seeds", DEFAULT_SEEDS));
-    return seeds.mapToObj(seed -> dynamicTest("seed " + seed, () -> check(seed)));
+    return Dice.seeds(DEFAULT_SEEDS)
+        .mapToObj(seed -> dynamicTest("seed " + seed, () -> check(seed)));
   }
 
   private void check(int seed) throws IOException {

@@ -1,22 +1,13 @@
 package dev.coppice.tests.differential;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** Compares work on text with DuckDB, in a table so large that its text is compressed or coded. */
-class StoredTextTest {
+class StoredTextTest extends AgreesWithDuckDb {
   /** The columns s and rare are compressed, and word, kind and code have dictionaries. */
   private static final String TABLE =
       """
@@ -92,24 +83,14 @@ class StoredTextTest {
       SELECT word, MIN(s), MAX(rare) FROM t GROUP BY word ORDER BY word NULLS LAST
       SELECT code, MAX(LPAD(CAST(n AS VARCHAR), 99, '0')) FROM t GROUP BY code ORDER BY code""";
 
-  private static Connection coppice;
-  private static Connection duckDb;
-
-  @BeforeAll
-  static void load() throws SQLException {
-    coppice = DriverManager.getConnection("jdbc:coppice:");
-    duckDb = DriverManager.getConnection("jdbc:duckdb:");
-    for (Connection each : List.of(coppice, duckDb)) {
-      try (Statement statement = each.createStatement()) {
-        statement.execute(TABLE);
-      }
-    }
+  @Override
+  String[] loadingStatements() {
+    return new String[] {TABLE};
   }
 
-  @AfterAll
-  static void close() throws SQLException {
-    coppice.close();
-    duckDb.close();
+  @Override
+  Object cell(ResultSet result, int column, boolean isDuckDb) throws SQLException {
+    return result.getString(column);
   }
 
   @TestFactory
@@ -125,35 +106,5 @@ class StoredTextTest {
   @TestFactory
   Stream<DynamicTest> extremesAgree() {
     return agree(QUERIES, "%s");
-  }
-
-  private static Stream<DynamicTest> agree(String lines, String query) {
-    return lines.lines().map(line -> DynamicTest.dynamicTest(line, () -> check(line, query)));
-  }
-
-  private static void check(String line, String query) throws SQLException {
-    List<String> spellings = List.of(line.split(" => ", -1));
-    List<String> ours = cells(coppice, query.formatted(spellings.get(0)));
-    List<String> theirs = cells(duckDb, query.formatted(spellings.get(spellings.size() - 1)));
-    assertThat(ours.size()).isPositive().isEqualTo(theirs.size());
-    for (int at = 0; at < ours.size(); at++) {
-      if (!ours.get(at).equals(theirs.get(at))) {
-        assertThat(ours.get(at)).as("cell %s", at).isEqualTo(theirs.get(at));
-      }
-    }
-  }
-
-  private static List<String> cells(Connection connection, String sql) throws SQLException {
-    List<String> cells = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      int columns = result.getMetaData().getColumnCount();
-      while (result.next()) {
-        for (int column = 1; column <= columns; column++) {
-          cells.add(String.valueOf(result.getString(column)));
-        }
-      }
-    }
-    return cells;
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.tests.support;
 
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** The random choices of one seed. */
 public final class Dice {
@@ -9,6 +10,16 @@ public final class Dice {
 
   public Dice(long seed) {
     random = new SplittableRandom(seed);
+  }
+
+  /**
+   * The seeds that a test runs, from 1. {@code -Dseeds} changes how many, and {@code -Dseed} the
+   * first; that option alone runs just one.
+   */
+  public static IntStream seeds(int usualCount) {
+    Integer first = Integer.getInteger("seed");
+    int count = Integer.getInteger("seeds", first == null ? usualCount : 1);
+    return IntStream.iterate(first == null ? 1 : first, seed -> seed + 1).limit(count);
   }
 
   /** Both ends are included. */

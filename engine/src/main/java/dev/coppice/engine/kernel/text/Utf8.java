@@ -1,6 +1,5 @@
 package dev.coppice.engine.kernel.text;
 
-
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
