@@ -1,7 +1,6 @@
 package dev.coppice.engine.operator;
 
 import dev.coppice.engine.expression.Bindings;
-import dev.coppice.engine.operator.scan.ScanFeedback;
 import dev.coppice.engine.runtime.memory.BoundedCache;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
@@ -16,7 +15,6 @@ import dev.coppice.storage.file.DataFiles;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,11 +51,12 @@ public final class Execution implements BatchStream, AutoCloseable {
     Bindings bound = bindings.withCache(new BoundedCache(memory, runner.threads()));
     this.operators =
         new PipelineBuilder(
-            new SourceOperators(snapshot, files, systemRows, bound, new ScanFeedback(), Map.of()),
+            new SourceOperators(snapshot, files, systemRows, bound),
             runner,
             profiler,
             new HashMap<>(),
-            KeptBuildSides.NONE);
+            KeptBuildSides.NONE,
+            plan.partitionWise());
   }
 
   /** A run of a plan that reads stored tables alone: no parameter, clock or dictionary view. */

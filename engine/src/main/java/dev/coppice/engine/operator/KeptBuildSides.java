@@ -12,7 +12,6 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.planner.plan.scan.Restriction;
@@ -22,16 +21,17 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a recursion from doing the same work in every round. The build sides of its step that do
  * not change are built once. A join that builds each round's rows, and reads an unchanging input
  * for them, has its sides swapped once those reads have cost as much as building that input would.
+ *
+ * <p>It also keeps the build sides that the partitions of a partition-wise join or aggregate share.
  */
 final class KeptBuildSides {
-  /** For what is no part of a recursion. */
+  /** For what runs only once. */
   static final KeptBuildSides NONE = new KeptBuildSides(null);
 
   /** Building a row takes about as long as scanning so many. */
@@ -66,6 +66,13 @@ final class KeptBuildSides {
     return sides;
   }
 
+  /** Those of some joins, which serve each partition in turn. */
+  static KeptBuildSides of(List<Join> joins, MemoryAccount memory) {
+    KeptBuildSides sides = new KeptBuildSides(memory);
+    sides.unchanging.addAll(joins);
+    return sides;
+  }
+
   private void classify(Join join) {
     if (join.right().flatten().noneMatch(this::changes) && !readsChangingValue(join)) {
       unchanging.add(join);
@@ -83,12 +90,7 @@ final class KeptBuildSides {
       swapped.put(join, mirrored);
       unchanging.add(mirrored);
     }
-    for (JoinKey key : join.keys()) {
-      Stream.ofNullable(key.runtimeFilter()).forEach(filter -> changingFilters.add(filter.id()));
-    }
-    for (Inequality each : join.inequalities()) {
-      Stream.ofNullable(each.runtimeFilter()).forEach(changingFilters::add);
-    }
+    changingFilters.addAll(join.runtimeFilters());
   }
 
   private boolean changes(Plan node) {

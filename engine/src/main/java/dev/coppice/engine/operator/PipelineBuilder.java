@@ -4,10 +4,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.operator.aggregate.HashAggregation;
-import dev.coppice.engine.operator.join.HashJoin;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
-import dev.coppice.engine.operator.join.SpilledJoin;
-import dev.coppice.engine.operator.join.table.BuildResources;
 import dev.coppice.engine.operator.scan.AggregateShortcuts;
 import dev.coppice.engine.operator.scan.RowFetcher;
 import dev.coppice.engine.operator.scan.TableScan;
@@ -32,6 +29,7 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
@@ -50,7 +48,6 @@ import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -62,14 +59,15 @@ import org.jspecify.annotations.Nullable;
  * lambdas and large frames on the way down.
  *
  * @param runtimeFilters those of the joins whose probe sides are being opened, by id
- * @param kept the build sides of the recursion whose step is being opened
+ * @param kept the build sides that outlast the round or the partitions being opened
  */
 record PipelineBuilder(
     SourceOperators sources,
     PipelineRunner runner,
     Profiler profiler,
     Map<Integer, RuntimeFilterValues> runtimeFilters,
-    KeptBuildSides kept) {
+    KeptBuildSides kept,
+    Map<Plan, QueryPlan.PartitionWise> partitionWise) {
   private static final long ALL_ROWS = Long.MAX_VALUE;
 
   Pipeline open(Plan node) {
@@ -79,12 +77,22 @@ record PipelineBuilder(
   /** Opens a node of which at most so many rows will be read. */
   private Pipeline open(Plan node, long rowsNeeded) {
     YieldPoint.pass();
-    return profiler.record(node, profiler.start(node), node.accept(new Opener(rowsNeeded, null)));
+    return partitionWise.containsKey(node)
+        ? open(node, ColumnDemand.allOf(node))
+        : profiler.record(node, profiler.start(node), node.accept(new Opener(rowsNeeded, null)));
   }
 
   /** Opens a node, which may leave out what is not demanded. */
-  private Pipeline open(Plan node, ColumnDemand demand) {
+  Pipeline open(Plan node, ColumnDemand demand) {
     YieldPoint.pass();
+    QueryPlan.PartitionWise part = partitionWise.get(node);
+    return part == null
+        ? profiler.record(node, profiler.start(node), node.accept(new Opener(ALL_ROWS, demand)))
+        : new PartitionWiseOperator(node, part, demand, this).open();
+  }
+
+  /** Opens the top of a partition-wise join or aggregate, for the partitions of one step. */
+  Pipeline openStep(Plan node, ColumnDemand demand) {
     return profiler.record(node, profiler.start(node), node.accept(new Opener(ALL_ROWS, demand)));
   }
 
@@ -157,7 +165,7 @@ record PipelineBuilder(
 
     @Override
     public Pipeline visitJoin(Join join) {
-      return join(join, demandOf(join));
+      return new JoinOperators(PipelineBuilder.this).open(join, demandOf(join));
     }
 
     @Override
@@ -292,12 +300,9 @@ record PipelineBuilder(
     }
   }
 
-  private PipelineBuilder using(MemoryAccount account) {
-    return runBy(runner.using(account));
-  }
-
-  private PipelineBuilder runBy(PipelineRunner other) {
-    return new PipelineBuilder(sources, other, profiler, runtimeFilters, kept);
+  PipelineBuilder using(MemoryAccount account) {
+    return new PipelineBuilder(
+        sources, runner.using(account), profiler, runtimeFilters, kept, partitionWise);
   }
 
   private Pipeline filteredScan(Scan scan, Expression condition, ColumnDemand demand) {
@@ -328,100 +333,14 @@ record PipelineBuilder(
     KeptBuildSides sides = KeptBuildSides.of(recursion, memory);
     BatchLayout layout = BatchLayout.of(recursion.outputs());
     return (last, inner) -> {
-      PipelineBuilder round = new PipelineBuilder(sources, inner, profiler, runtimeFilters, sides);
+      PipelineBuilder round =
+          new PipelineBuilder(sources, inner, profiler, runtimeFilters, sides, partitionWise);
       return widened(
           last == null
               ? round.branch(recursion.union(), 0)
               : round.sharing(recursion.id(), () -> last).branch(recursion.union(), 1),
           layout);
     };
-  }
-
-  private Pipeline join(Join planned, ColumnDemand demand) {
-    if (sources.streamsNoPartition(planned)) {
-      return Pipeline.empty(demand.outputsOf(planned));
-    }
-    Join swapped = kept.swapped(planned, profiler, sources.snapshot());
-    Join join = swapped == null ? planned : swapped;
-    BuiltJoin built = kept.get(join);
-    if (built != null) {
-      return probe(join, demand, built);
-    }
-    ComputedJoinKeys texts =
-        new ComputedJoinKeys(FailedBuild.withoutGuard(join), sources.compiler());
-    MemoryAccount ofBuild = kept.accountFor(join, runner.memory()).part();
-    MaterializedRows build;
-    try (MemoryAccount part = runner.memory().part()) {
-      Pipeline rows =
-          swapped == null ? using(part).open(join.right()) : using(part).unfilteredProbe(planned);
-      build = MaterializedRows.of(texts.build(rows), runner, ofBuild, "the build side of a join");
-    } catch (CoppiceException failure) {
-      if (!FailedBuild.canWait(join, failure)) {
-        throw failure;
-      }
-      ofBuild.close();
-      return FailedBuild.join(
-          join, failure, unfilteredProbe(join), sources.compiler(), runner.memory());
-    }
-    BuildResources resources = new BuildResources(ofBuild, runner);
-    built = BuiltJoin.of(texts, build, demand.outputsOf(join), sources.compiler(), resources);
-    kept.offer(join, built);
-    return probe(join, demand, built);
-  }
-
-  private Pipeline probeOnDisk(Join join, BuiltJoin built) {
-    ComputedJoinKeys texts = built.texts();
-    try (MemoryAccount part = runner.memory().part()) {
-      Supplier<Pipeline> probe = () -> texts.probe(using(part).unfilteredProbe(join));
-      return SpilledJoin.join(
-          texts.join(), built.rows().pipeline(), probe, sources.compiler(), runner);
-    } finally {
-      if (!kept.keeps(join)) {
-        built.memory().close();
-      }
-    }
-  }
-
-  private Pipeline probe(Join join, ColumnDemand demand, BuiltJoin built) {
-    HashJoin hashJoin = built.hashed();
-    if (hashJoin == null) {
-      return probeOnDisk(join, built);
-    }
-    ComputedJoinKeys texts = built.texts();
-    Set<Variable> summed = Set.of();
-    if (hashJoin.isFinishedByScan()) {
-      profiler.noteFinishedByScan(join);
-      summed = demand.summed();
-    }
-    ColumnDemand read = new ColumnDemand(texts.inputsFor(hashJoin.columnsRead()), summed);
-    Pipeline probe;
-    try {
-      probe = openProbe(join.left(), read, hashJoin.runtimeFilters());
-    } catch (CoppiceException failure) {
-      // With nothing to join, no row needs what failed.
-      if (built.rows().head().size() > 0
-          || !join.kind().discardsUnmatchedLeft()
-          || !FailureAnalysis.isOfValue(failure)) {
-        throw failure;
-      }
-      return Pipeline.empty(demand.outputsOf(join));
-    }
-    return hashJoin.probe(texts.probe(probe));
-  }
-
-  /** Opens a join's probe side, whose scans are given the build side's values. */
-  private Pipeline openProbe(
-      Plan probe, ColumnDemand demand, Map<Integer, RuntimeFilterValues> values) {
-    runtimeFilters.putAll(values);
-    Pipeline pipeline = open(probe, demand);
-    runtimeFilters.keySet().removeAll(values.keySet());
-    return pipeline;
-  }
-
-  /** Opens a join's probe side with nothing ruled out. */
-  private Pipeline unfilteredProbe(Join join) {
-    return openProbe(
-        join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.runtimeFilters(join));
   }
 
   private long rowCount(Expression constant, String clause, long ifNull) {
@@ -460,6 +379,7 @@ record PipelineBuilder(
 
   /** The operators for nodes that may read these rows. */
   private PipelineBuilder sharing(int id, Supplier<MaterializedRows> rows) {
-    return new PipelineBuilder(sources.sharing(id, rows), runner, profiler, runtimeFilters, kept);
+    return new PipelineBuilder(
+        sources.sharing(id, rows), runner, profiler, runtimeFilters, kept, partitionWise);
   }
 }

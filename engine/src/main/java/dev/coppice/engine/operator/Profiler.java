@@ -22,21 +22,31 @@ final class Profiler implements ExecutionProfile {
     private final LongAdder starts = new LongAdder();
     private final LongAdder rows = new LongAdder();
     private final LongAdder nanos = new LongAdder();
-    private volatile boolean finishedByScan;
+    private final LongAdder finishedByScan = new LongAdder();
   }
 
   private final PipelineRunner runner;
   private final boolean timed;
-  private final Map<Plan, Step> steps = Collections.synchronizedMap(new IdentityHashMap<>());
-  private final Map<Scan, ScanCounters> scans =
-      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<Plan, Step> steps;
+  private final Map<Scan, ScanCounters> scans;
 
-  private final Map<FileScan, FileCounters> fileScans =
-      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<FileScan, FileCounters> fileScans;
 
   Profiler(PipelineRunner runner, boolean timed) {
     this.runner = runner;
     this.timed = timed;
+    steps = Collections.synchronizedMap(new IdentityHashMap<>());
+    scans = Collections.synchronizedMap(new IdentityHashMap<>());
+    fileScans = Collections.synchronizedMap(new IdentityHashMap<>());
+  }
+
+  /** Adds to the counts of another, by the clock of a runner on some other thread. */
+  Profiler(Profiler whole, PipelineRunner runner) {
+    this.runner = runner;
+    timed = whole.timed;
+    steps = whole.steps;
+    scans = whole.scans;
+    fileScans = whole.fileScans;
   }
 
   /** Returns the pipeline of a node that has been opened, with counters attached. */
@@ -61,7 +71,12 @@ final class Profiler implements ExecutionProfile {
   }
 
   void noteFinishedByScan(Join join) {
-    requireNonNull(steps.get(join)).finishedByScan = true;
+    requireNonNull(steps.get(join)).finishedByScan.increment();
+  }
+
+  /** Forgets a node that was opened only to learn its layout. */
+  void forget(Plan plan) {
+    steps.remove(plan);
   }
 
   @Override
@@ -72,7 +87,10 @@ final class Profiler implements ExecutionProfile {
     return step == null
         ? new StepCounts(0, 0, 0, false)
         : new StepCounts(
-            step.starts.sum(), step.rows.sum() + answered, step.nanos.sum(), step.finishedByScan);
+            step.starts.sum(),
+            step.rows.sum() + answered,
+            step.nanos.sum(),
+            step.finishedByScan.sum() == step.starts.sum());
   }
 
   @Override

@@ -31,7 +31,6 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.join.JoinKind;
-import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.CandidatePartitions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -48,8 +47,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored the rows of the subqueries that have been computed so far, by id. Asking for those
  *     of one that failed raises its error.
+ * @param parts what some scans are to read, in one step of a partition-wise join or aggregate
  */
 record SourceOperators(
     Snapshot snapshot,
@@ -66,7 +68,22 @@ record SourceOperators(
     SystemRows systemRows,
     Bindings bindings,
     ScanFeedback feedback,
-    Map<Integer, Supplier<MaterializedRows>> stored) {
+    Map<Integer, Supplier<MaterializedRows>> stored,
+    Map<Scan, TableScan.Part> parts) {
+  SourceOperators(Snapshot snapshot, DataFiles files, SystemRows systemRows, Bindings bindings) {
+    this(
+        snapshot,
+        files,
+        systemRows,
+        bindings,
+        new ScanFeedback(),
+        Map.of(),
+        new IdentityHashMap<>());
+  }
+
+  SourceOperators keepingTo(Map<Scan, TableScan.Part> next, ScanFeedback own) {
+    return new SourceOperators(snapshot, files, systemRows, bindings, own, stored, next);
+  }
 
   ExpressionCompiler compiler() {
     return new ExpressionCompiler(bindings);
@@ -76,7 +93,7 @@ record SourceOperators(
     Map<Integer, Supplier<MaterializedRows>> more = new HashMap<>(stored);
     more.put(id, rows);
     Bindings bound = bindings.withShared(id, Suppliers.memoize(() -> rows.get().head()));
-    return new SourceOperators(snapshot, files, systemRows, bound, feedback, more);
+    return new SourceOperators(snapshot, files, systemRows, bound, feedback, more, parts);
   }
 
   Pipeline shared(SharedScan scan) {
@@ -92,7 +109,10 @@ record SourceOperators(
 
   TableScan table(
       Scan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, ScanCounters counters) {
-    return new TableScan(scan, snapshot, runtimeFilters, feedback, compiler(), files, counters);
+    TableScan table =
+        new TableScan(scan, snapshot, runtimeFilters, feedback, compiler(), files, counters);
+    Optional.ofNullable(parts.get(scan)).ifPresent(table::keepTo);
+    return table;
   }
 
   FileTableScan files(
@@ -118,9 +138,7 @@ record SourceOperators(
       if (!CandidatePartitions.of(scan, snapshot).isRemainder()) {
         return false;
       }
-      List<Restriction> known =
-          scan.restrictions().stream().filter(Restriction.ByCondition.class::isInstance).toList();
-      return TableScan.leavesOf(scan.withRestrictions(known), snapshot, compiler()).isEmpty();
+      return TableScan.leavesOf(scan, snapshot, compiler()).isEmpty();
     }
     boolean streams =
         node instanceof Filter

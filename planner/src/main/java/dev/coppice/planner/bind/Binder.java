@@ -36,7 +36,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -222,7 +221,7 @@ public final class Binder {
   }
 
   private static QueryPlan planOf(BoundRelation row) {
-    return new QueryPlan(row.plan(), columnsOf(row), OptionalInt.empty(), List.of());
+    return new QueryPlan(row.plan(), columnsOf(row));
   }
 
   private static List<QueryPlan.ResultColumn> columnsOf(BoundRelation rows) {

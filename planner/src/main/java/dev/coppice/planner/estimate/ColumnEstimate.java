@@ -66,6 +66,19 @@ record ColumnEstimate(
         : RangeSet.intersection(type, List.of(enclosed, allowed.get()));
   }
 
+  /** How many values its range has room for; for text, how many it has. */
+  double span(DataType type) {
+    List<Range> known = RangeSet.of(type, range == null ? Range.ALL : range).ranges();
+    if (type.isText() || known.isEmpty()) {
+      return distinct;
+    }
+    return type.isDiscrete()
+            && known.get(0).low() instanceof Number least
+            && known.get(0).high() instanceof Number greatest
+        ? greatest.doubleValue() - least.doubleValue() + 1
+        : Double.POSITIVE_INFINITY;
+  }
+
   ColumnEstimate withHistogram(Supplier<Optional<ColumnDistribution>> next) {
     return new ColumnEstimate(distinct, nullFraction, range, next, allowed);
   }

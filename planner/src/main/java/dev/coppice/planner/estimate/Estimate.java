@@ -48,6 +48,15 @@ public final class Estimate {
     return Math.min(rows, product);
   }
 
+  /** How many combinations of values lie within the columns' ranges, whether they occur or not. */
+  public double span(Collection<Variable> variables) {
+    double product = 1;
+    for (Variable variable : variables) {
+      product *= column(variable).span(variable.type());
+    }
+    return product;
+  }
+
   Estimate withRows(double count) {
     return new Estimate(count, columns);
   }

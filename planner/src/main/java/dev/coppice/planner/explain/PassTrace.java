@@ -5,7 +5,6 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ public final class PassTrace {
       lines.add("== " + pass + ": no change");
       return;
     }
-    QueryPlan query = new QueryPlan(plan, List.of(), OptionalInt.empty(), List.of());
+    QueryPlan query = new QueryPlan(plan, List.of());
     // Notes, such as why a scan does not prune, are true only of the finished plan.
     List<String> text =
         new Explanation(new PlanDescriber(query, snapshot, null).steps(), List.of(), List.of())

@@ -2,6 +2,7 @@ package dev.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -37,6 +38,7 @@ import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.Partitioner;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,13 +122,39 @@ final class PlanDescriber {
               .within(choice.leaves())
               .withActual(actual(run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
       listedAs(below, scan);
-      if (map.isComposite()) {
+      List<Integer> above = new ArrayList<>();
+      query.partitionWise().values().forEach(part -> above.addAll(part.levelsOf(scan)));
+      if (map.isComposite() && !above.contains(1)) {
         below =
             partitionStep(map.subpartitioner(0), choice.levels().get(1), scan)
                 .withActual(actual(run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
                 .over(below);
       }
-      return partitionStep(map.partitioner(), choice.levels().get(0), scan).over(below);
+      return above.contains(0)
+          ? below
+          : partitionStep(map.partitioner(), choice.levels().get(0), scan).over(below);
+    }
+
+    /** The partition steps of a partition-wise join or aggregate stand above it. */
+    private PlanOperation withPartitionSteps(PlanOperation operation, Plan node) {
+      QueryPlan.PartitionWise part = query.partitionWise().get(node);
+      if (part == null) {
+        return operation;
+      }
+      Table table = part.leader().tableIn(snapshot);
+      ScanPartitionRange choice = ScanPartitionRange.of(part.leader(), table, runtimeFilters);
+      PlanOperation below = operation;
+      for (int level : Lists.reverse(part.levelsOf(part.leader()))) {
+        PartitionMap map = table.map();
+        below =
+            partitionStep(
+                    level == 0 ? map.partitioner() : map.subpartitioner(0),
+                    choice.levels().get(level),
+                    node)
+                .withActual(actual(run -> timed(Math.min(1, run.of(node).starts()), run.of(node))))
+                .over(below);
+      }
+      return below;
     }
 
     @Override
@@ -181,16 +209,20 @@ final class PlanDescriber {
 
     @Override
     public PlanOperation visitJoin(Join join) {
-      return listedAs(ofJoin(join), join)
-          .over(join.right().accept(this))
-          .over(join.left().accept(this));
+      return withPartitionSteps(
+          listedAs(ofJoin(join), join)
+              .over(join.right().accept(this))
+              .over(join.left().accept(this)),
+          join);
     }
 
     @Override
     public PlanOperation visitAggregate(Aggregate aggregate) {
       return aggregate.keys().isEmpty()
           ? operation(aggregate, "SORT", "AGGREGATE")
-          : operation(aggregate, "HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
+          : withPartitionSteps(
+              operation(aggregate, "HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY"),
+              aggregate);
     }
 
     @Override
@@ -297,8 +329,8 @@ final class PlanDescriber {
     }
 
     private PlanOperation partitionStep(
-        Partitioner partitioner, PartitionStartStop choice, Scan scan) {
-      return counted("PARTITION " + partitioner.scheme().method(), choice.option(), scan)
+        Partitioner partitioner, PartitionStartStop choice, Plan node) {
+      return counted("PARTITION " + partitioner.scheme().method(), choice.option(), node)
           .within(choice);
     }
 

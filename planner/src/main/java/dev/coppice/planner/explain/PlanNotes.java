@@ -28,7 +28,7 @@ record PlanNotes(
     }
     notes.addAll(ViewNotes.of(query.root(), snapshot));
     notes.addAll(query.notes());
-    notes.addAll(PruningNotes.of(query.root(), snapshot, text, new MonotonicFunctions(functions)));
+    notes.addAll(PruningNotes.of(query, snapshot, text, new MonotonicFunctions(functions)));
     for (Scan scan : scans) {
       notes.addAll(ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), runtimeFilters));
     }

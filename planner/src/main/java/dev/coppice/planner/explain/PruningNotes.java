@@ -1,5 +1,6 @@
 package dev.coppice.planner.explain;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -19,6 +20,7 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
@@ -83,15 +85,21 @@ final class PruningNotes {
   }
 
   static List<String> of(
-      Plan root, Snapshot snapshot, PredicateText text, MonotonicFunctions monotonic) {
+      QueryPlan query, Snapshot snapshot, PredicateText text, MonotonicFunctions monotonic) {
     Set<String> notes = new LinkedHashSet<>();
     forEachScan(
-        root,
+        query.root(),
         new ArrayDeque<>(),
         (scan, ancestors) -> {
           notes.addAll(ofOrders(scan, text));
+          // A partition-wise join skips on each side what the other lacks.
+          Iterable<Plan> others =
+              Iterables.filter(
+                  ancestors,
+                  node ->
+                      query.partitionWise().values().stream().noneMatch(part -> part.aligns(node)));
           for (int column : scan.tableIn(snapshot).partitionColumns()) {
-            notes.addAll(new PruningNotes(scan, column, text, monotonic).climb(ancestors));
+            notes.addAll(new PruningNotes(scan, column, text, monotonic).climb(others));
           }
         });
     return List.copyOf(notes);

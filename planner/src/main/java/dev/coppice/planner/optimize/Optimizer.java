@@ -24,6 +24,7 @@ import dev.coppice.planner.optimize.projection.RemoveRenames;
 import dev.coppice.planner.optimize.scan.AddRuntimeFilters;
 import dev.coppice.planner.optimize.scan.CombineIndexes;
 import dev.coppice.planner.optimize.scan.FetchLate;
+import dev.coppice.planner.optimize.scan.FindPartitionWise;
 import dev.coppice.planner.optimize.scan.PruneByOrder;
 import dev.coppice.planner.optimize.scan.PushPredicatesIntoScans;
 import dev.coppice.planner.optimize.scan.StarTransformation;
@@ -49,10 +50,10 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
 
   public static final BiConsumer<String, Plan> UNTRACED = (pass, plan) -> {};
 
-  private List<Pass> passes(Variables variables, RemoveRenames renames, List<Variable> results) {
+  private List<Pass> passes(
+      Variables variables, RemoveRenames renames, List<Variable> results, Estimator estimator) {
     FoldConstants folder = new FoldConstants(functions);
     PushFilters pusher = new PushFilters(folder);
-    Estimator estimator = new Estimator(snapshot);
     Pass pruneColumns =
         new Pass(PruneColumns.class, plan -> PruneColumns.apply(plan, renames.originals(results)));
     return List.of(
@@ -111,8 +112,9 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
   public QueryPlan optimize(Plan root, List<ResultColumn> columns, BiConsumer<String, Plan> trace) {
     RemoveRenames renames = new RemoveRenames();
     List<Variable> results = columns.stream().map(ResultColumn::variable).toList();
+    Estimator estimator = new Estimator(snapshot);
     Plan plan = root;
-    for (Pass pass : passes(Variables.after(root), renames, results)) {
+    for (Pass pass : passes(Variables.after(root), renames, results, estimator)) {
       plan = pass.rewrite().apply(plan);
       String name = pass.rule().getSimpleName();
       if (PlanValidator.IS_ON) {
@@ -131,6 +133,11 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
                 each ->
                     new ResultColumn(each.name(), renames.original(each.variable()), each.origin()))
             .toList();
-    return new QueryPlan(plan, renamed, options.maxThreads(), notes);
+    return new QueryPlan(
+        plan,
+        renamed,
+        options.maxThreads(),
+        notes,
+        FindPartitionWise.in(plan, snapshot, estimator));
   }
 }

@@ -7,8 +7,11 @@ import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.join.JoinKind;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,16 @@ public record Join(
 
   public Join withOutputs(List<Variable> outputs) {
     return new Join(kind, left, right, keys, residual, mark, outputs, inequalities);
+  }
+
+  /** The ids of the runtime filters that its build side gives. */
+  public Set<Integer> runtimeFilters() {
+    Set<Integer> ids = new HashSet<>();
+    for (JoinKey key : keys) {
+      Stream.ofNullable(key.runtimeFilter()).forEach(filter -> ids.add(filter.id()));
+    }
+    inequalities.forEach(each -> Stream.ofNullable(each.runtimeFilter()).forEach(ids::add));
+    return ids;
   }
 
   @Override

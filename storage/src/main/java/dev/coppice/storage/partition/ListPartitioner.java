@@ -34,7 +34,7 @@ final class ListPartitioner extends Partitioner {
     rest = bounds.indexOf(PartitionBound.DEFAULT);
   }
 
-  private List<List<@Nullable Object>> keysOf(int position) {
+  List<List<@Nullable Object>> keysOf(int position) {
     return ((PartitionBound.Among) bounds().get(position)).keys();
   }
 

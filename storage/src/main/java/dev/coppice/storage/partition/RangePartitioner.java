@@ -39,14 +39,14 @@ final class RangePartitioner extends Partitioner {
     sorted = new SortedTuples(limits);
   }
 
-  private List<Object> highOf(int position) {
+  List<Object> highOf(int position) {
     PartitionBound bound = bounds().get(position);
     return bound instanceof PartitionBound.Slot slot
         ? List.of(slot.high())
         : ((PartitionBound.Below) bound).limit();
   }
 
-  private @Nullable List<Object> lowOf(int position) {
+  @Nullable List<Object> lowOf(int position) {
     if (bounds().get(position) instanceof PartitionBound.Slot slot) {
       return List.of(slot.low());
     }

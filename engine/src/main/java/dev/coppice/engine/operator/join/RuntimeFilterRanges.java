@@ -7,6 +7,8 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The ranges that the rows of a join's build side give to a column, at one end or both. */
@@ -17,6 +19,7 @@ final class RuntimeFilterRanges implements RuntimeFilterValues {
   private final @Nullable JoinBound low;
   private final @Nullable JoinBound high;
   private final int[] rows;
+  private final Map<DataType, ValueSet> sets = new ConcurrentHashMap<>();
 
   RuntimeFilterRanges(List<JoinBound> bounds, int rowCount) {
     low = JoinBound.first(bounds, /* lower= */ true);
@@ -26,6 +29,10 @@ final class RuntimeFilterRanges implements RuntimeFilterValues {
 
   @Override
   public ValueSet asValuesOf(DataType column) {
+    return sets.computeIfAbsent(column, this::rangesOf);
+  }
+
+  private ValueSet rangesOf(DataType column) {
     if (rows.length > (low == null || high == null ? 0 : MOST_RANGES)) {
       return RangeSet.of(column, range(rowOfExtreme(low, -1), rowOfExtreme(high, 1)));
     }

@@ -6,6 +6,7 @@ import dev.coppice.planner.explain.ExecutionProfile.BlockCounts;
 import dev.coppice.planner.explain.ExecutionProfile.BranchCounts;
 import dev.coppice.planner.explain.ExecutionProfile.PartitionCounts;
 import dev.coppice.planner.explain.ExecutionProfile.ScanCounts;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.scan.BitmapAccess;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,8 +39,15 @@ public final class ScanCounters {
     this.control = control;
   }
 
+  /** Everything counts as skipped until it is listed or entered. */
+  public void startWith(Table table) {
+    int leaves = table.partitions().size();
+    notePruning(0, table.isPartitioned() ? leaves : 0, table.firstSegmentOf(leaves), 0);
+  }
+
   /** Notes what the catalog has ruled out, and how many rows are left to go through. */
-  void notePruning(int partitionsRead, int partitionsSkipped, int segmentsSkipped, long rows) {
+  private void notePruning(
+      int partitionsRead, int partitionsSkipped, int segmentsSkipped, long rows) {
     control.count(ActivityCounter.PARTITIONS_READ, partitionsRead);
     control.count(ActivityCounter.PARTITIONS_SKIPPED, partitionsSkipped);
     control.count(ActivityCounter.SEGMENTS_SKIPPED, segmentsSkipped);

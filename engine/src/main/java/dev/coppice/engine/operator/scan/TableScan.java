@@ -52,7 +52,15 @@ public final class TableScan {
   /** Some rows of a segment, and how many threads are likely to read others of it. */
   private record Morsel(CandidateSegment candidate, int from, int to, int threads) {}
 
+  /**
+   * Some of a scan's leaves, for one step of a partition-wise join or aggregate.
+   *
+   * @param types the working types by position, which all steps share
+   */
+  public record Part(BitSet leaves, Map<Integer, DataType> types) {}
+
   private final Scan scan;
+  private @Nullable Part part;
   private final ScanOptions options;
   private final CandidatePartitions selector;
   private final Table table;
@@ -91,11 +99,34 @@ public final class TableScan {
     this.chosen = leavesOf(scan, selector, predicates, compiler);
   }
 
-  /** The positions of the leaves that a scan reads, which no join may restrict. */
+  /** Reads only a part of the table. */
+  public void keepTo(Part part) {
+    this.part = part;
+    chosen.and(part.leaves());
+  }
+
+  /** The positions of the leaves that a scan reads, unless joins restrict it. */
   public static BitSet leavesOf(Scan scan, Snapshot snapshot, ExpressionCompiler compiler) {
+    return leavesOf(scan, snapshot, Map.of(), compiler);
+  }
+
+  /** The leaves that a scan may read, as far as its conditions and some runtime filters tell. */
+  public static BitSet leavesOf(
+      Scan planned,
+      Snapshot snapshot,
+      Map<Integer, RuntimeFilterValues> runtimeFilters,
+      ExpressionCompiler compiler) {
+    Scan scan =
+        planned.withRestrictions(
+            planned.restrictions().stream()
+                .filter(
+                    each ->
+                        each.match(
+                            by -> true, by -> runtimeFilters.containsKey(by.runtimeFilter())))
+                .toList());
     CandidatePartitions selector = CandidatePartitions.of(scan, snapshot);
     ScanPredicates predicates = new ScanPredicates(scan, selector.table(), compiler);
-    return leavesOf(scan, selector, predicates.given(Map.of()), compiler);
+    return leavesOf(scan, selector, predicates.given(runtimeFilters), compiler);
   }
 
   private static BitSet leavesOf(
@@ -169,10 +200,10 @@ public final class TableScan {
         pruning == null ? null : () -> pruning.waves(firstMorsels));
   }
 
-  /** Everything counts as skipped until it is listed or entered. */
   private List<CandidateSegment> candidates() {
-    int leaves = table.partitions().size();
-    counters.notePruning(0, table.isPartitioned() ? leaves : 0, table.firstSegmentOf(leaves), 0);
+    if (part == null) {
+      counters.startWith(table);
+    }
     boolean isZoned = scan.usesZoneMap(table);
     if (isZoned) {
       List<Segment> segments = chosenSegments();
@@ -257,6 +288,8 @@ public final class TableScan {
   private DataType workingType(int position, List<CandidateSegment> candidates) {
     if (position == Scan.ROW_ID) {
       return DataType.BIGINT;
+    } else if (part != null) {
+      return part.types().computeIfAbsent(position, at -> table.workingType(at, table.segments()));
     }
     return table.workingType(position, Lists.transform(candidates, CandidateSegment::segment));
   }

@@ -24,13 +24,19 @@ public final class PipelineRunner {
   private final MemoryAccount memory;
   private final int threads;
   private final WorkClock clock;
+  private final boolean isInline;
 
   public PipelineRunner(StatementControl control, MemoryAccount memory, int maxThreads) {
-    this(control, memory, maxThreads, new WorkClock());
+    this(control, memory, maxThreads, new WorkClock(), false);
   }
 
   private PipelineRunner(
-      StatementControl control, MemoryAccount memory, int maxThreads, WorkClock clock) {
+      StatementControl control,
+      MemoryAccount memory,
+      int maxThreads,
+      WorkClock clock,
+      boolean isInline) {
+    this.isInline = isInline;
     this.control = control;
     this.memory = memory;
     this.clock = clock;
@@ -46,7 +52,12 @@ public final class PipelineRunner {
 
   /** The same runner, taking its memory and spill files from another account. */
   public PipelineRunner using(MemoryAccount account) {
-    return new PipelineRunner(control, account, threads, clock);
+    return new PipelineRunner(control, account, threads, clock, isInline);
+  }
+
+  /** A runner for work within a morsel, all of which it does on the calling thread. */
+  public PipelineRunner inline(MemoryAccount account) {
+    return new PipelineRunner(control, account, 1, new WorkClock(), true);
   }
 
   public int threads() {
@@ -164,9 +175,12 @@ public final class PipelineRunner {
   private void drain(Stage stage, List<? extends Sink> sinks, IntUnaryOperator numbers) {
     if (stage.morselCount() == 0) {
       return;
-    } else if (stage.morselCount() == 1) {
-      try (BatchCursor cursor = open(stage)) {
-        cursor.forEach(batch -> sinks.get(0).accept(batch, numbers.applyAsInt(0)));
+    } else if (stage.morselCount() == 1 || isInline) {
+      try (MorselReader reader = stage.readers().get()) {
+        for (int at = 0; at < stage.morselCount(); at++) {
+          int morsel = numbers.applyAsInt(at);
+          reader.read(at).forEach(batch -> sinks.get(0).accept(batch, morsel));
+        }
       }
       return;
     }

@@ -131,11 +131,12 @@ public final class AddRuntimeFilters {
           || (estimator.isFiltered(build) && estimator.of(target.scan()).rows() >= WORTH_A_SEARCH);
     }
     boolean forced = options.starTransformation() == PlanOptions.StarMode.FORCED;
-    return target.isPartitionKey(snapshot)
-        || target.isBuilt()
+    return target.isBuilt()
         || (forced && target.isIndexed(snapshot))
         || estimator.isFiltered(build)
         || Collections.disjoint(join.outputs(), build.outputs())
-        || estimator.of(build).rows() <= MUCH_SMALLER * estimator.of(target.scan()).rows();
+        || estimator.of(build).rows() <= MUCH_SMALLER * estimator.of(target.scan()).rows()
+        // A partition-wise join skips the partitions that its build side lacks anyway.
+        || (target.isPartitionKey(snapshot) && !FindPartitionWise.isPartitionWise(join, snapshot));
   }
 }
