@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -194,10 +195,19 @@ public final class TableScan {
     List<Morsel> morsels =
         morsels(
             candidates, pruning == null ? new BitSet() : pruning.leaders(), threads, firstMorsels);
-    return new Stage(
-        morsels.size(),
-        () -> new Reader(morsels, pruning, new SegmentScan.Workspace(options, output)),
-        pruning == null ? null : () -> pruning.waves(firstMorsels));
+    Stage stage =
+        new Stage(
+            morsels.size(),
+            () -> new Reader(morsels, pruning, new SegmentScan.Workspace(options, output)),
+            pruning == null ? null : () -> pruning.waves(firstMorsels));
+    return pruning == null && isNearlyOne(morsels) ? stage.asOneMorsel() : stage;
+  }
+
+  /** A small table with a few changed rows leaves a second thread too little to be woken for. */
+  private static boolean isNearlyOne(List<Morsel> morsels) {
+    LongSummaryStatistics rows =
+        morsels.stream().mapToLong(morsel -> morsel.to() - morsel.from()).summaryStatistics();
+    return rows.getCount() > 1 && rows.getSum() - rows.getMax() <= rows.getMax() / 16;
   }
 
   private List<CandidateSegment> candidates() {

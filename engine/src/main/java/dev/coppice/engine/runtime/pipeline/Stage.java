@@ -34,6 +34,16 @@ public record Stage(
         });
   }
 
+  /** The same rows as one morsel, which the statement's own thread reads. */
+  public Stage asOneMorsel() {
+    return new Stage(
+        1,
+        () -> {
+          MorselReader all = readers.get();
+          return MorselReader.of(only -> BatchStream.concat(morselCount, all::read), all::close);
+        });
+  }
+
   /** The rows of one large batch, in small ones. */
   public static Stage of(Batch rows) {
     return ofRows(rows.size(), (first, count) -> rows.slice((int) first, count));
