@@ -80,6 +80,27 @@ class CopyTest extends JdbcFixture {
   }
 
   @Test
+  void cutsALongFileOnlyOutsideQuotes() throws Exception {
+    run("DROP TABLE t", "CREATE TABLE t (id INTEGER, note TEXT)");
+    SplittableRandom random = new SplittableRandom(1);
+    StringBuilder file = new StringBuilder();
+    List<String> expected = new ArrayList<>();
+    for (int id = 0; id < 30_000; id++) {
+      boolean isQuoted = random.nextInt(4) > 0;
+      String alphabet = isQuoted ? "a\",\n" : "a\"";
+      StringBuilder note = new StringBuilder(isQuoted ? "" : "b");
+      random
+          .ints(random.nextInt(1, 60), 0, alphabet.length())
+          .forEach(at -> note.append(alphabet.charAt(at)));
+      String field = isQuoted ? '"' + note.toString().replace("\"", "\"\"") + '"' : note.toString();
+      file.append(id).append(',').append(field).append('\n');
+      expected.add(id + "|" + note);
+    }
+    copy(file.toString(), "(DELIMITER ',', QUOTE '\"', HEADER FALSE)");
+    assertThat(loaded()).isEqualTo(expected);
+  }
+
+  @Test
   void recognisesAHeaderInAnyCaseAndOrder() throws Exception {
     copy("\uFEFF\"Price\", id\r\n\r\n2.5,1\r\n\r\n", "");
     assertThat(loaded()).containsExactly("1|null|2.50");

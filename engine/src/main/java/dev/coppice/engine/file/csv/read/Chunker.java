@@ -6,8 +6,8 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a text into chunks that can be split into fields independently. It looks only at quotes and
- * at the last line ends, so one thread keeps ahead of many.
+ * Cuts a text into chunks that can be split into fields independently. It looks only at the last
+ * quotes and line ends, so one thread keeps ahead of many.
  */
 public final class Chunker implements AutoCloseable {
   /** Fits the processor's cache, and is an ordinary object even in a small heap. */
@@ -84,20 +84,38 @@ public final class Chunker implements AutoCloseable {
 
   /** The offset after the last line end that is outside quotes, or 0. */
   private int lastRecordEnd(byte[] bytes, int length) {
-    int end = lastRecordEnd(bytes, length, length - TAIL_BYTES);
-    return end > 0 ? end : lastRecordEnd(bytes, length, 0);
+    int tail = Math.max(1, length - TAIL_BYTES);
+    int end = lastRecordEnd(bytes, length, outsideQuotes(bytes, tail, length - 1), tail);
+    return end > 0 ? end : lastRecordEnd(bytes, length, 0, 0);
   }
 
-  /** The same, among the line ends from an offset on. */
-  private int lastRecordEnd(byte[] bytes, int length, int earliest) {
+  /**
+   * An offset in a range that is outside quotes whatever came before, or else 0. A lone quote that
+   * starts no field either closes one, or is a character of a field without quotes.
+   */
+  private int outsideQuotes(byte[] bytes, int from, int to) {
+    int quote = dialect.quote();
+    for (int at = nextQuote(bytes, from, to); at < to; at = nextQuote(bytes, at + 1, to)) {
+      if (bytes[at - 1] != quote && bytes[at + 1] != quote && !startsField(bytes, at)) {
+        return at + 1;
+      }
+    }
+    return 0;
+  }
+
+  private int nextQuote(byte[] bytes, int from, int to) {
+    return dialect.quote() == CsvDialect.NO_QUOTE
+        ? to
+        : Chunk.find(bytes, dialect.quote(), from, to);
+  }
+
+  /** The last among the line ends from an offset on, reading from one that is outside quotes. */
+  private int lastRecordEnd(byte[] bytes, int length, int start, int earliest) {
     // The last byte may be half of a CRLF, or of a doubled quote.
     int limit = length - 1;
     int end = 0;
-    for (int from = 0; from < limit; ) {
-      int quote =
-          dialect.quote() == CsvDialect.NO_QUOTE
-              ? limit
-              : Chunk.find(bytes, dialect.quote(), from, limit);
+    for (int from = start; from < limit; ) {
+      int quote = nextQuote(bytes, from, limit);
       end = Math.max(end, lastLineEnd(bytes, Math.max(from, earliest), quote));
       from =
           quote < limit && startsField(bytes, quote)

@@ -2,6 +2,7 @@ package dev.coppice.engine.file.csv.read;
 
 import dev.coppice.storage.core.vector.TextBuilder;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Where fields lie in a chunk, numbered in order. It can grow, and be cut back. */
 public final class FieldOffsets {
@@ -14,6 +15,9 @@ public final class FieldOffsets {
   private int[] ends;
   private int size;
 
+  /** Of the quoted fields, those that have doubled quotes within. */
+  private final BitSet doubled = new BitSet();
+
   FieldOffsets(Chunk chunk, int quote, int expected) {
     this.chunk = chunk;
     this.quote = quote;
@@ -21,12 +25,17 @@ public final class FieldOffsets {
     ends = new int[starts.length];
   }
 
-  void add(int start, int end, boolean isQuoted) {
+  void addQuoted(int start, int end, boolean hasDoubled) {
+    doubled.set(size, hasDoubled);
+    add(~start, end);
+  }
+
+  void add(int start, int end) {
     if (size == starts.length) {
       starts = Arrays.copyOf(starts, 2 * size);
       ends = Arrays.copyOf(ends, 2 * size);
     }
-    starts[size] = isQuoted ? ~start : start;
+    starts[size] = start;
     ends[size++] = end;
   }
 
@@ -90,7 +99,7 @@ public final class FieldOffsets {
   public void addTo(TextBuilder texts, int field) {
     int from = start(field);
     int to = end(field);
-    if (isQuoted(field)) {
+    if (isQuoted(field) && doubled.get(field)) {
       for (int at = Chunk.find(bytes(), quote, from, to);
           at < to;
           at = Chunk.find(bytes(), quote, from, to)) {

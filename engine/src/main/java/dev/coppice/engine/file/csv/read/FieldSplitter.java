@@ -84,7 +84,7 @@ public final class FieldSplitter {
       if (text[stop] != mark) {
         break;
       }
-      fields.add(start, stop, false);
+      fields.add(start, stop);
       start = stop + 1;
       bits &= bits - 1;
     }
@@ -105,13 +105,15 @@ public final class FieldSplitter {
     while (dialect.trims() && end > start && bytes[end - 1] == ' ') {
       end--;
     }
-    fields.add(start, end, false);
+    fields.add(start, end);
     return stop;
   }
 
   private int addQuoted(int opening) {
-    int closing = closingQuote(bytes, opening, chunk.length());
-    fields.add(opening + 1, closing, true);
+    int next = Chunk.find(bytes, bytes[opening], opening + 1, chunk.length());
+    boolean isDoubled = next < chunk.length() && bytes[next + 1] == bytes[opening];
+    int closing = isDoubled ? closingQuote(bytes, next + 1, chunk.length()) : next;
+    fields.addQuoted(opening + 1, closing, isDoubled);
     for (int at = nextMark(opening); at < closing; at = nextMark(at + 1)) {
       linesPassed += chunk.endsLine(at) ? 1 : 0;
     }
