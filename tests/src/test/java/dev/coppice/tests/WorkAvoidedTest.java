@@ -119,6 +119,23 @@ class WorkAvoidedTest {
   }
 
   @Test
+  void aScanDropsMostRowsThatMatchNoneOfManyScatteredKeys() throws SQLException {
+    try (Connection connection = Jdbc.open(directory)) {
+      Jdbc.execute(
+          connection,
+          "CREATE TABLE clicks AS SELECT n, n * n * 1009 AS id FROM generate_series(1, 100000) AS g(n)",
+          "CREATE TABLE buyers AS SELECT * FROM clicks WHERE MOD(n, 10) = 0");
+      assertThat(
+              explain(
+                      connection,
+                      "EXPLAIN ANALYZE SELECT SUM(c.n + b.n) FROM clicks c JOIN buyers b USING (id)")
+                  .steps("Operation", "Name", "A-Rows"))
+          .contains("HASH JOIN||10000")
+          .anyMatch(step -> step.matches("TABLE ACCESS FULL.CLICKS.1[0-2]\\d{3}"));
+    }
+  }
+
+  @Test
   void aSelectiveDimensionFetchesOnlyTheRowsThatItsIndexNames() throws SQLException {
     String rowsRead = "SELECT SUM(rows_read) FROM v$sql_partitions WHERE table_name = 'SALES'";
     try (Connection connection = Jdbc.open(directory)) {

@@ -9,12 +9,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A condition of a scan, now that its values are known. */
-public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate, ZoneMapPredicate {
+public sealed interface ScanPredicate
+    permits BloomPredicate, ColumnPredicate, CompoundPredicate, ZoneMapPredicate {
   /** Its number among those of its scan, by which the rows that its index gives are counted. */
   int ordinal();
 
   /** Whether the plan lets indexes answer it. */
-  boolean indexed();
+  default boolean indexed() {
+    return false;
+  }
 
   /** How much of the segment it admits, judged without opening the file. */
   Overlap overlap(Segment segment);
@@ -23,13 +26,19 @@ public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate
   RowFilter test(OpenSegment open);
 
   /** Whether the indexes that it needs are stored, and so need not be built first. */
-  boolean hasIndexFiles(Segment segment);
+  default boolean hasIndexFiles(Segment segment) {
+    return false;
+  }
 
   /** A guess at what starting with its rows costs, for which no index is read. */
-  double guessCost(OpenSegment open);
+  default double guessCost(OpenSegment open) {
+    return Double.POSITIVE_INFINITY;
+  }
 
   /** Its rows in the indexes, unless they very likely cost more than the budget. */
-  Optional<Lookup> find(OpenSegment open, double budget);
+  default Optional<Lookup> find(OpenSegment open, double budget) {
+    return Optional.empty();
+  }
 
   /** Rows that indexes have found, but not yet read. */
   interface Lookup {

@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.storage.core.set.BloomFilter;
 import dev.coppice.storage.core.set.KeySet;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
@@ -26,7 +27,8 @@ import java.util.function.Supplier;
 /**
  * One key column of a join's build side, as a runtime filter. Numbers that lie close together make
  * a bit set, which costs little to build and to test. Other keys have to be sorted, and a test
- * costs about what the join's own lookup does; so if they are many, only their range is passed on.
+ * costs about what the join's own lookup does; so if they are many, their range is passed on, and a
+ * Bloom filter.
  */
 final class RuntimeFilterKeys implements RuntimeFilterValues {
   private static final int FEW_KEYS = BatchSizes.orTiny(1 << 13, 2);
@@ -35,12 +37,16 @@ final class RuntimeFilterKeys implements RuntimeFilterValues {
   private static final long MOST_BITS = 1 << 29;
   private static final long BITS_PER_KEY = 256;
 
+  /** Of a scanned table, for a Bloom filter to repay its making. */
+  private static final int ROWS_PER_KEY = BatchSizes.orTiny(8, 0);
+
   private final Vector keys;
   private final boolean nullsMatch;
   private final MemoryAccount memory;
   private final Map<DataType, Optional<ValueSet>> forRows = new HashMap<>();
   private final Map<DataType, Optional<ValueSet>> forPruning = new HashMap<>();
   private final Supplier<LongBounds> extent;
+  private final Supplier<Optional<BloomFilter>> bloomFilter = Suppliers.memoize(this::hashKeys);
 
   RuntimeFilterKeys(Vector keys, boolean nullsMatch, MemoryAccount memory) {
     this.keys = keys;
@@ -64,6 +70,23 @@ final class RuntimeFilterKeys implements RuntimeFilterValues {
     return exactSet(column)
         .or(() -> forPruning.computeIfAbsent(column, type -> setOfAtMost(FEW_FOR_PRUNING, type)))
         .orElseGet(() -> range(column));
+  }
+
+  @Override
+  public Optional<BloomFilter> asBloomFilter(DataType workingType, long rows) {
+    return (long) ROWS_PER_KEY * keys.size() <= rows && BloomFilter.suits(keys, workingType)
+        ? bloomFilter.get()
+        : Optional.empty();
+  }
+
+  /** The join needs no filter, so it gets none if memory is short. */
+  private Optional<BloomFilter> hashKeys() {
+    long bytes = BloomFilter.bytesFor(keys.size());
+    if (bytes > memory.room()) {
+      return Optional.empty();
+    }
+    memory.reserveFor(HashJoin.KEYS).resizeAsFarAsFree(bytes);
+    return Optional.of(new BloomFilter(keys));
   }
 
   /** The keys for a column of this type, if every scan gets just these. */

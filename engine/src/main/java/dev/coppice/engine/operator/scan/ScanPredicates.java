@@ -1,5 +1,7 @@
 package dev.coppice.engine.operator.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.planner.expression.Expression;
@@ -14,7 +16,10 @@ import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.scan.BloomPredicate;
 import dev.coppice.storage.scan.ColumnPredicate;
 import dev.coppice.storage.scan.CompoundPredicate;
 import dev.coppice.storage.scan.ScanPredicate;
@@ -42,14 +47,27 @@ final class ScanPredicates {
 
   List<ScanPredicate> given(Map<Integer, RuntimeFilterValues> runtimeFilters) {
     List<ScanPredicate> predicates = new ArrayList<>();
+    List<Restriction.ByJoin> ranges = new ArrayList<>();
     for (Restriction each : scan.restrictions()) {
       boolean prunes =
           scan.isPartitionKey(each.column(), table)
               || table.hasZoneMapOn(scan.positionOf(each.column()));
       ValueSet values = sets.of(each, prunes, runtimeFilters);
       predicates.add(onColumn(each.column(), values, each.index() != null));
+      if (values instanceof RangeSet
+          && each instanceof Restriction.ByJoin join
+          && join.joined().equals(join.column())) {
+        ranges.add(join);
+      }
     }
     scan.combinations().forEach(each -> predicates.add(combined(each)));
+    for (Restriction.ByJoin join : ranges) {
+      int position = scan.positionOf(join.column());
+      DataType type = table.workingType(position, table.segments());
+      requireNonNull(runtimeFilters.get(join.runtimeFilter()))
+          .asBloomFilter(type, table.rowCount())
+          .ifPresent(keys -> predicates.add(new BloomPredicate(ordinals++, position, type, keys)));
+    }
     return predicates;
   }
 
