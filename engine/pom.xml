@@ -106,11 +106,36 @@
                   </artifactItems>
                 </configuration>
               </execution>
+              <execution>
+                <id>asm</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.ow2.asm</groupId>
+                      <artifactId>asm</artifactId>
+                      <version>${asm.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.ow2.asm</groupId>
+                      <artifactId>asm-commons</artifactId>
+                      <version>${asm.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.ow2.asm</groupId>
+                      <artifactId>asm-tree</artifactId>
+                      <version>${asm.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/asm</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
             </executions>
-          </plugin>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
           </plugin>
           <!-- The driver jar. Tools put it beside their own libraries, so all in it is under dev.coppice. -->
           <plugin>
@@ -315,6 +340,48 @@
                       <file>${notices.file}</file>
                     </transformer>
                   </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Besides the notices, two steps after shading that shorten the driver's start. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>desugar</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-cp</argument>
+                    <argument>${project.build.directory}/asm/*</argument>
+                    <argument>${project.basedir}/../release/src/build/Desugar.java</argument>
+                    <argument>${project.build.directory}/coppice-jdbc.jar</argument>
+                    <argument>${project.build.directory}/desugared.zip</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>list-classes</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>${project.basedir}/../release/src/build/ListClasses.java</argument>
+                    <argument>${project.build.directory}/desugared.zip</argument>
+                    <argument>${project.basedir}/../cli/src/main/start-up.sql</argument>
+                    <argument>${project.build.directory}/coppice-jdbc.jar</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

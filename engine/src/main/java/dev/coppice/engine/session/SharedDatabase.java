@@ -42,6 +42,7 @@ final class SharedDatabase {
 
   /** With no directory it is private and temporary. The caller must {@link #release} it. */
   static SharedDatabase acquire(@Nullable Path directory, boolean readOnly) {
+    ClassPreloader.start();
     // Only opening tells which directory a path leads to now. The store is spare if that is open.
     Store store = directory == null ? Store.temporary() : Store.open(directory, readOnly);
     SharedDatabase database = null;
@@ -83,6 +84,7 @@ final class SharedDatabase {
       if (noneIsOpen()) {
         // Nothing may now keep the driver from being unloaded.
         scheduler.dismissWorkers();
+        ClassPreloader.stop();
         RecordLeakWorkaround.forget();
       }
     }

@@ -3,7 +3,6 @@ package dev.coppice.planner.calcite.validate;
 import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static java.util.Objects.requireNonNull;
 
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -22,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * is qualified; this qualifies it.
  */
 final class ColumnsBeforeAliases extends SqlShuttle {
-  static final Set<SqlKind> DIRECTIONS =
-      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
-
   private final SqlValidatorImpl validator;
   private final SqlSelect select;
   private final SelectScope scope;
@@ -37,11 +33,6 @@ final class ColumnsBeforeAliases extends SqlShuttle {
   }
 
   SqlNode inSortKey(SqlNode key) {
-    if (key instanceof SqlCall direction && key.isA(DIRECTIONS)) {
-      return direction
-          .getOperator()
-          .createCall(key.getParserPosition(), inSortKey(direction.operand(0)));
-    }
     return key instanceof SqlIdentifier ? key : requireNonNull(key.accept(this));
   }
 

@@ -116,7 +116,7 @@ final class UsingColumns {
   }
 
   private static boolean isAlias(SqlNode sortKey, List<SqlNode> items) {
-    if (sortKey.isA(ColumnsBeforeAliases.DIRECTIONS)) {
+    if (sortKey.isA(Validator.DIRECTIONS)) {
       return isAlias(((SqlCall) sortKey).operand(0), items);
     }
     return sortKey instanceof SqlIdentifier name

@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,16 @@ import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -41,6 +46,8 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -77,6 +84,29 @@ public final class Validator extends SqlValidatorImpl {
                 }
               });
 
+  /** Calcite builds its table by reflection, and few statements look anything up in it. */
+  private static final SqlOperatorTable OPERATORS =
+      new SqlOperatorTable() {
+        @Override
+        public void lookupOperatorOverloads(
+            SqlIdentifier name,
+            @Nullable SqlFunctionCategory category,
+            SqlSyntax syntax,
+            List<SqlOperator> found,
+            SqlNameMatcher matcher) {
+          SqlStdOperatorTable.instance()
+              .lookupOperatorOverloads(name, category, syntax, found, matcher);
+        }
+
+        @Override
+        public List<SqlOperator> getOperatorList() {
+          return SqlStdOperatorTable.instance().getOperatorList();
+        }
+      };
+
+  static final Set<SqlKind> DIRECTIONS =
+      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
   private final UsingColumns usingColumns;
   private int openSubqueries;
 
@@ -87,7 +117,7 @@ public final class Validator extends SqlValidatorImpl {
   private final IdentityHashMap<SqlNode, Map<String, String>> renamed = new IdentityHashMap<>();
 
   private Validator(CalciteCatalogReader catalog, SqlNodes nodes) {
-    super(SqlStdOperatorTable.instance(), catalog, CalciteTypes.FACTORY, CONFIG);
+    super(OPERATORS, catalog, CalciteTypes.FACTORY, CONFIG);
     usingColumns = new UsingColumns(this, nodes);
   }
 
@@ -96,7 +126,11 @@ public final class Validator extends SqlValidatorImpl {
     addSources(query, nodes, schema);
     return new Validator(
         new CalciteCatalogReader(
-            schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT),
+            schema,
+            SqlNameMatchers.withCaseSensitive(true),
+            List.of(List.of()),
+            CalciteTypes.FACTORY,
+            CalciteConnectionConfig.DEFAULT) {},
         nodes);
   }
 
@@ -237,13 +271,33 @@ public final class Validator extends SqlValidatorImpl {
     return tables.count() == 1 ? Optional.of(tables.only()) : Optional.empty();
   }
 
+  /**
+   * Calcite sees the keys without their directions. For DESC it would look up a message, and first
+   * generate a class with a method for each message that it has.
+   */
   @Override
   protected void validateOrderList(SqlSelect select) {
-    SqlNodeList keys = select.getOrderList();
-    if (keys != null) {
-      keys.replaceAll(new ColumnsBeforeAliases(this, select)::inSortKey);
+    SqlNodeList written = select.getOrderList();
+    if (written == null) {
+      return;
     }
+    ColumnsBeforeAliases columns = new ColumnsBeforeAliases(this, select);
+    List<SqlNode> values = mapList(written, key -> columns.inSortKey(withoutDirection(key)));
+    select.setOrderBy(new SqlNodeList(values, written.getParserPosition()));
     super.validateOrderList(select);
+    Iterator<SqlNode> keys = written.iterator();
+    requireNonNull(select.getOrderList()).replaceAll(value -> withDirectionOf(keys.next(), value));
+  }
+
+  private static SqlNode withoutDirection(SqlNode key) {
+    return key.isA(DIRECTIONS) ? withoutDirection(((SqlCall) key).operand(0)) : key;
+  }
+
+  private static SqlNode withDirectionOf(SqlNode key, SqlNode value) {
+    return key instanceof SqlCall call && key.isA(DIRECTIONS)
+        ? call.getOperator()
+            .createCall(key.getParserPosition(), withDirectionOf(call.operand(0), value))
+        : value;
   }
 
   /** Nothing needs the row type of a join, which would list all its columns at each level. */

@@ -13,7 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -54,7 +53,9 @@ public record LogDirectory(Disk disk, Path path) {
   }
 
   Path pathOf(long number) {
-    return path.resolve(String.format(Locale.ROOT, "%010d.commits", number));
+    // Formatting a number would load the JDK's locale data while the database opens.
+    String digits = Long.toString(number);
+    return path.resolve("0".repeat(Math.max(0, 10 - digits.length())) + digits + ".commits");
   }
 
   /** The number of the newest log, or 0 if there is none. */
