@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,6 +61,28 @@ class PackagedJarsIT {
         .filteredOn(name -> !name.matches("META-INF/(maven/.*|[\\w-]*(LICENSE|NOTICE)(\\.txt)?)"))
         .filteredOn(name -> !name.startsWith("META-INF/services/dev.coppice."))
         .containsExactlyInAnyOrder("META-INF/MANIFEST.MF", "META-INF/services/java.sql.Driver");
+  }
+
+  @Test
+  void everyClassOfTheDesugaredDriverVerifies() throws IOException, ClassNotFoundException {
+    URL[] jar = {DRIVER.toUri().toURL()};
+    List<String> files = filesIn(DRIVER);
+    assertThat(files)
+        .contains(
+            "dev/coppice/planner/Planner$$Lambdas0.class",
+            "dev/coppice/engine/session/classes.txt");
+    try (URLClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
+      for (String file : files) {
+        if (file.startsWith("dev/") && file.endsWith(".class")) {
+          String name = file.replaceFirst("\\.class$", "").replace('/', '.');
+          try {
+            assertThat(Class.forName(name, false, loader).getConstructors()).isNotNull();
+          } catch (NoClassDefFoundError optionalLibrary) {
+            assertThat(name).startsWith("dev.coppice.shaded.");
+          }
+        }
+      }
+    }
   }
 
   @Test
