@@ -136,7 +136,7 @@ public final class ClusterSort {
     try (ZonedWriter writer = new ZonedWriter(table, zonedKeys, queries)) {
       queries.run(
           new SortQuery(table, clustering).forRows(rows.rowCount()),
-          Plans.concat(rankTables, List.of(rows)),
+          rows, rankTables,
           batch -> {
             writer.add(batch);
             numbers.accept((LongVector) batch.column(batch.columns().size() - 1));

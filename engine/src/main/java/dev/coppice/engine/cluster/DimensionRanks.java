@@ -123,7 +123,7 @@ final class DimensionRanks {
         TableWriter writer =
             new TableWriter(
                 asTable("R", List.of()), new RankFiles(queries.files()), resources, null)) {
-      queries.run(query, List.of(rows), writer::write);
+      queries.run(query, rows, List.of(), writer::write);
       return writer.finish().values().stream().flatMap(List::stream).toList();
     }
   }

@@ -17,6 +17,7 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -43,12 +44,17 @@ record ScratchQueries(Planner planner, DataFiles files, StatementControl control
     return IntStream.range(0, count).mapToObj(term).collect(Collectors.joining(", "));
   }
 
-  void run(String sql, List<Table> tables, Consumer<Batch> consumer) {
-    Snapshot catalog =
-        new Snapshot(0, tables.stream().collect(Collectors.toMap(Table::name, each -> each)));
+  /** The lookups are planned as if empty, so that joins build on them and wide rows only stream. */
+  void run(String sql, Table source, List<Table> lookups, Consumer<Batch> consumer) {
+    Snapshot catalog = new Snapshot(0, Map.of(source.name(), source));
+    Snapshot planned = catalog;
+    for (Table lookup : lookups) {
+      catalog = catalog.with(lookup);
+      planned = planned.with(lookup.holding(List.of()));
+    }
     SessionContext session = SessionContext.defaults();
     Statement.RowSource query = (Statement.RowSource) planner.parse(sql, session).statement();
-    QueryPlan plan = planner.plan(query, catalog, session, List.of(), FileCatalog.NONE).plan();
+    QueryPlan plan = planner.plan(query, planned, session, List.of(), FileCatalog.NONE).plan();
     try (Execution rows = Execution.overTables(plan, catalog, files, control)) {
       files
           .verification()
