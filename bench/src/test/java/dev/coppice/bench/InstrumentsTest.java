@@ -91,6 +91,12 @@ class InstrumentsTest {
   }
 
   @Test
+  void clusteredFactsGiveTheSameAnswers() {
+    assertThat(bench("clustering")).contains("\n6 of 6 match");
+    assertThat(bench("clustering", "--by", "place")).contains("\n7 of 7 match");
+  }
+
+  @Test
   void bandwidthCountsTheBytesThatAreStored() {
     String report = bench("bandwidth");
     assertThat(report).contains("\n4 of 4 match, a scan reaches");

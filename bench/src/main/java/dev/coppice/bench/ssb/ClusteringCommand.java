@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 public final class ClusteringCommand extends SuiteCommand {
   /** An order, and the queries that restrict its leading attributes. */
   enum Order {
-    PART("LINEAR ORDER (p_mfgr, p_category, p_brand1)", "2\\..|4\\.[13]"),
+    PART("LINEAR ORDER (p_mfgr, p_category, p_brand1)", "[24]\\.."),
     PLACE(
         "INTERLEAVED ORDER ((c_region, c_nation, c_city), (s_region, s_nation, s_city))",
         "[34]\\..");

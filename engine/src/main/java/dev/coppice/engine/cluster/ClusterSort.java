@@ -2,7 +2,6 @@ package dev.coppice.engine.cluster;
 
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.Planner;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.segment.KeyRanks;
@@ -56,7 +55,9 @@ public final class ClusterSort {
     Optional<Clustering> wanted = table.clustering().filter(isWanted);
     Optional<String> obstacle = wanted.flatMap(each -> each.obstacle(table, snapshot.tables()));
     if (obstacle.isPresent()) {
-      control.warn("the rows of %s were not clustered: %s".formatted(table.name(), obstacle.get()));
+      control.warn(
+          "the clustering of table %s is not in effect: %s"
+              .formatted(table.name(), obstacle.get()));
       return Optional.empty();
     }
     return wanted.map(
@@ -136,7 +137,8 @@ public final class ClusterSort {
     try (ZonedWriter writer = new ZonedWriter(table, zonedKeys, queries)) {
       queries.run(
           new SortQuery(table, clustering).forRows(rows.rowCount()),
-          rows, rankTables,
+          rows,
+          rankTables,
           batch -> {
             writer.add(batch);
             numbers.accept((LongVector) batch.column(batch.columns().size() - 1));

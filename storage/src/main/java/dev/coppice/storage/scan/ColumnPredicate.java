@@ -18,18 +18,29 @@ import java.util.Optional;
  * The values that one column may have.
  *
  * @param position the column's place in the table
+ * @param ranks the values as the zone maps of a clustering know them
  */
 public record ColumnPredicate(
-    int ordinal, int position, DataType type, ValueSet values, boolean indexed)
+    int ordinal, int position, DataType type, ValueSet values, boolean indexed, RankSets ranks)
     implements ScanPredicate {
+
+  public ColumnPredicate(
+      int ordinal, int position, DataType type, ValueSet values, boolean indexed) {
+    this(ordinal, position, type, values, indexed, RankSets.NONE);
+  }
+
   @Override
   public Overlap overlap(Segment segment) {
-    return segment.overlap(position, stored());
+    Overlap overlap = segment.overlap(position, stored());
+    return overlap == Overlap.SOME
+        ? ranks.overlap(segment.column(position).joinZoneMaps())
+        : overlap;
   }
 
   @Override
   public RowFilter test(OpenSegment open) {
-    return open.column(position).test(stored(), type);
+    RowFilter rows = open.column(position).test(stored(), type);
+    return ranks.guiding(rows, open.segment().column(position).joinZoneMaps());
   }
 
   @Override

@@ -13,8 +13,10 @@ import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.segment.OpenSegment;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 
 /** A set of keys, as the set of the ranks that they have in a {@link JoinZoneMap}. */
 final class RankSet {
@@ -78,7 +80,7 @@ final class RankSet {
     }
 
     void addMatches(ColumnPredicate keys, OpenSegment open) {
-      RowFilter filter = keys.test(open);
+      RowFilter filter = byOffset(keys, open).orElseGet(() -> keys.test(open));
       StoredColumn ranks = open.column(rankColumn);
       StoredColumn peers = open.column(rankColumn + 1);
       for (int from = 0; from < ranks.rowCount(); from += SelectionVector.CHUNK_ROWS) {
@@ -91,6 +93,35 @@ final class RankSet {
           }
         }
       }
+    }
+
+    /** If the keys are consecutive, the members of the set give their rows, and none is tested. */
+    private Optional<RowFilter> byOffset(ColumnPredicate keys, OpenSegment open) {
+      int last = open.segment().rowCount() - 1;
+      rows.setListed(new int[] {0, last}, 0, Math.min(2, last + 1));
+      if (rankColumn > 1
+          || last == 0
+          || !keys.type().isDiscrete()
+          || !(open.column(0).read(rows, keys.type()) instanceof LongVector ends)
+          || ends.values()[1] - ends.values()[0] != last) {
+        return Optional.empty();
+      }
+      long first = ends.values()[0];
+      LongSet members = keys.values().atScale(ends.type().scale());
+      IntBuffer found = IntBuffer.allocate(SelectionVector.CHUNK_ROWS);
+      LongSet.RunVisitor collect =
+          (low, high) -> {
+            for (int row = (int) (low - first); row <= high - first; row++) {
+              found.put(row);
+            }
+            return true;
+          };
+      return Optional.of(
+          run -> {
+            found.clear();
+            members.forEachRun(first + run.row(0), first + run.row(run.size() - 1), collect);
+            run.setListed(found.array(), 0, found.position());
+          });
     }
 
     private long[] read(StoredColumn column) {

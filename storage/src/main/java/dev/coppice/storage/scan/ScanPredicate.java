@@ -9,8 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A condition of a scan, now that its values are known. */
-public sealed interface ScanPredicate
-    permits BloomPredicate, ColumnPredicate, CompoundPredicate, ZoneMapPredicate {
+public sealed interface ScanPredicate permits BloomPredicate, ColumnPredicate, CompoundPredicate {
   /** Its number among those of its scan, by which the rows that its index gives are counted. */
   int ordinal();
 

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -19,7 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Whatever happens to the facts and the dimensions, a clustered table answers as a plain copy does.
- * {@code -Dseeds=N} runs N seeds, from {@code -Dseed} or else from 1.
  */
 class ClusteringPropertyTest {
   private static final int STEPS = 14;
@@ -28,9 +26,7 @@ class ClusteringPropertyTest {
 
   @TestFactory
   Stream<DynamicTest> aClusteredTableAnswersAsAPlainOne() {
-    int first = Integer.getInteger("seed", 1);
-    return IntStream.range(first, first + Integer.getInteger("seeds", 2))
-        .mapToObj(seed -> dynamicTest("seed " + seed, () -> check(seed)));
+    return Dice.seeds(2).mapToObj(seed -> dynamicTest("seed " + seed, () -> check(seed)));
   }
 
   private void check(int seed) throws SQLException {

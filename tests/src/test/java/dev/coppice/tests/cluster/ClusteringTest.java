@@ -104,7 +104,7 @@ class ClusteringTest {
             "jdbc:coppice:" + directory.resolve("db") + ";memory_limit=8MB")) {
       execute(cramped, "CREATE TABLE f CLUSTERING f " + BY_REGION + " AS " + rows(128));
     }
-    assertThat(Integer.parseInt(skipped(IN_REGION).split(" ")[0])).isGreaterThan(100);
+    assertThat(Integer.parseInt(skipped(IN_REGION).replaceFirst(" .*", ""))).isGreaterThan(100);
     assertThat(query(user, IN_REGION))
         .isEqualTo(query(user, IN_REGION.replace("FROM f", "FROM (" + rows(128) + ") f")));
   }
@@ -153,7 +153,7 @@ class ClusteringTest {
     execute(user, "CREATE TABLE f CLUSTERING f " + BY_REGION + " AS " + rows(0), "DROP TABLE d");
     try (Statement insert = user.createStatement()) {
       insert.execute("INSERT INTO f " + rows(1));
-      assertThat(insert.getWarnings().getMessage()).contains("not clustered: there is no table D");
+      assertThat(insert.getWarnings().getMessage()).contains("not in effect: there is no table D");
     }
   }
 

@@ -26,11 +26,11 @@ import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.scan.CandidateSegment;
+import dev.coppice.storage.scan.RankSets;
 import dev.coppice.storage.scan.ScanOptions;
 import dev.coppice.storage.scan.ScanOutput;
 import dev.coppice.storage.scan.ScanPredicate;
 import dev.coppice.storage.scan.SegmentScan;
-import dev.coppice.storage.scan.ZoneMapPredicate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -217,7 +217,7 @@ public final class TableScan {
     boolean isZoned = scan.usesZoneMap(table);
     if (isZoned) {
       List<Segment> segments = chosenSegments();
-      predicates.replaceAll(each -> ZoneMapPredicate.of(each, segments, files));
+      predicates.replaceAll(each -> RankSets.addTo(each, segments, files));
     }
     List<CandidateSegment> candidates = new ArrayList<>();
     for (int position : chosen.stream().toArray()) {

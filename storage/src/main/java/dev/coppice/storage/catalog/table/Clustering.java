@@ -1,5 +1,6 @@
 package dev.coppice.storage.catalog.table;
 
+import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -68,6 +69,9 @@ public record Clustering(
 
   /** Why its owner's rows cannot be sorted with these tables, if they cannot. */
   public Optional<String> obstacle(Table owner, Map<String, Table> tables) {
+    if (owner.columns().size() + 2 * groups.size() >= ProductLimit.COLUMNS.value()) {
+      return Optional.of("the table has too many columns to sort it with so many groups");
+    }
     for (Group group : groups) {
       Table table = tables.get(group.table);
       if (table == null) {
