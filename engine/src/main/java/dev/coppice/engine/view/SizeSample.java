@@ -82,7 +82,7 @@ final class SizeSample {
       List<Vector> vectors = batches.stream().map(batch -> batch.column(at)).toList();
       encoded.add(EncodedColumn.of(column, vectors).arrow());
     }
-    return ArrowWriter.write(batches.stream().mapToInt(Batch::size).sum(), encoded)
+    return ArrowWriter.write(encoded)
         .pieces()
         .stream()
         .mapToLong(ByteBuffer::remaining)

@@ -50,6 +50,16 @@ public final class ScanOutput {
     return SelectionVector.CHUNK_ROWS / (summed.cardinality() == positions.length ? 8 : 2);
   }
 
+  /** Whether rows that need no test may come in runs of any length. */
+  boolean sumsAnyRun(OpenSegment open) {
+    for (int at = 0; at < positions.length; at++) {
+      if (positions[at] == ROW_ID || !summed.get(at) || !open.column(positions[at]).sumsAnyRun(types.get(at))) {
+        return false;
+      }
+    }
+    return positions.length > 0;
+  }
+
   /** Fetches some rows of the segment that has this ordinal in the table. */
   public Batch read(OpenSegment open, int ordinal, SelectionVector rows) {
     List<Vector> columns = new ArrayList<>(positions.length);

@@ -285,7 +285,8 @@ public final class SegmentScan {
         next += RowFilter.BLOCK_ROWS;
         return;
       }
-      chunk.setRun(next, Math.min(chunkRows, end - next));
+      boolean isAllSummed = tests.isEmpty() && workspace.output.sumsAnyRun(open);
+      chunk.setRun(next, isAllSummed ? end - next : Math.min(chunkRows, end - next));
       next += chunk.size();
       filter(chunk, blockTests);
     }

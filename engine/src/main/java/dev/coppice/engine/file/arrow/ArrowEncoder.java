@@ -147,7 +147,7 @@ final class ArrowEncoder implements RowEncoder {
   public byte[] tail() {
     ByteSink out = new ByteSink().put(ArrowIpc.endOfStream());
     if (!isStream) {
-      ArrowIpc.fileEnd(this::schema, List.of(), batches).forEach(out::put);
+      ArrowIpc.fileEnd(this::schema, batches).forEach(out::put);
     }
     return out.toArray();
   }

@@ -14,10 +14,17 @@ public final class LittleEndian {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final VarHandle SHORT =
+      MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
+
   private LittleEndian() {}
 
   public static long get(byte[] bytes, int offset) {
     return (long) WORD.get(bytes, offset);
+  }
+
+  public static int getUnsignedShort(byte[] bytes, int offset) {
+    return (char) SHORT.get(bytes, offset);
   }
 
   /** Has zeros for the bytes beyond the end of the array. */

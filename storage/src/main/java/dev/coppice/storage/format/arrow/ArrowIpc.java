@@ -54,14 +54,6 @@ public final class ArrowIpc {
     return frame(builder, MessageHeader.Schema, schema.applyAsInt(builder), List.of());
   }
 
-  static Frame dictionary(long id, Array entries) {
-    FlatBufferBuilder builder = new FlatBufferBuilder();
-    int header =
-        DictionaryBatch.createDictionaryBatch(
-            builder, id, recordBatch(builder, List.of(entries)), false);
-    return frame(builder, MessageHeader.DictionaryBatch, header, entries.buffers());
-  }
-
   public static Frame batch(List<Array> columns) {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     return frame(
@@ -75,12 +67,11 @@ public final class ArrowIpc {
   /** The footer, and then what ends a file: the footer's length and the magic word. */
   public static List<ByteBuffer> fileEnd(
       ToIntFunction<FlatBufferBuilder> schema,
-      List<Location> dictionaries,
       List<Location> batches) {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     int fields = schema.applyAsInt(builder);
-    Footer.startDictionariesVector(builder, dictionaries.size());
-    int dictionaryBlocks = blocks(builder, dictionaries);
+    Footer.startDictionariesVector(builder, 0);
+    int dictionaryBlocks = builder.endVector();
     Footer.startRecordBatchesVector(builder, batches.size());
     int rowBlocks = blocks(builder, batches);
     builder.finish(

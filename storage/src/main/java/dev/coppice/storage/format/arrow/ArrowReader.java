@@ -1,32 +1,38 @@
 package dev.coppice.storage.format.arrow;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.coppice.storage.file.CheckedBytes;
-import dev.coppice.storage.file.DataFile;
+import org.apache.arrow.flatbuf.KeyValue;
+import java.util.ArrayList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
+import dev.coppice.storage.file.CheckedBytes;
+import dev.coppice.storage.file.DataFile;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import java.util.EnumMap;
+import org.apache.arrow.flatbuf.Footer;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.apache.arrow.flatbuf.Block;
-import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.DictionaryBatch;
-import org.apache.arrow.flatbuf.Field;
-import org.apache.arrow.flatbuf.Footer;
-import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
-import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.MessageHeader;
 import org.jspecify.annotations.Nullable;
-
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.Schema;
+import static java.util.Objects.requireNonNull;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.flatbuf.Field;
 /**
- * Finds the columns of a file that {@link ArrowWriter} wrote, as views of its bytes.
+ * Finds the columns of a segment's file, of either format, as views of its bytes.
  *
  * <p>The catalog has the footer's checksum, and the footer has those of the buffers. The messages
  * between have none: they only say where buffers lie, and a wrong place fails the buffer's check.
  */
 public final class ArrowReader {
+  /** Validity, offsets and data. */
+  private static final int BINARY_BUFFERS = 3;
+
   private final CheckedBytes file;
   private final ByteBuffer footerBytes;
 
@@ -56,58 +62,71 @@ public final class ArrowReader {
   }
 
   private ArrowColumn read(Footer footer, int slot) {
+    Schema schema = footer.schema();
     int buffersBefore = 0;
     int dictionariesBefore = 0;
     for (int earlier = 0; earlier < slot; earlier++) {
-      Field field = footer.schema().fields(earlier);
-      buffersBefore += ArrowType.of(field).bufferCount();
+      Field field = schema.fields(earlier);
+      buffersBefore += bufferCount(field);
       dictionariesBefore += field.dictionary() == null ? 0 : 1;
     }
-    Field field = footer.schema().fields(slot);
-    ArrowType type = ArrowType.of(field);
+    Field field = schema.fields(slot);
     Map<String, String> metadata = new HashMap<>();
     for (int at = 0; at < field.customMetadataLength(); at++) {
       KeyValue property = field.customMetadata(at);
       metadata.put(property.key(), property.value());
     }
-    List<String> checksums =
-        List.of(requireNonNull(metadata.remove(ArrowWriter.CHECKSUMS)).split(",", -1));
-
-    Block block = footer.recordBatches(0);
-    RecordBatch rows = present((RecordBatch) message(block).header(new RecordBatch()));
-    List<ByteBuffer> buffers =
-        buffers(block, rows, buffersBefore, checksums.subList(0, type.bufferCount()));
-    List<ByteBuffer> dictionary = List.of();
-    if (field.dictionary() != null) {
-      block = footer.dictionaries(dictionariesBefore);
-      RecordBatch entries =
-          present(present((DictionaryBatch) message(block).header(new DictionaryBatch())).data());
-      dictionary =
-          buffers(block, entries, 0, checksums.subList(type.bufferCount(), checksums.size()));
+    String[] checksums = requireNonNull(metadata.remove(FieldProperties.CHECKSUMS)).split(",", -1);
+    Block batch = footer.recordBatches(0);
+    if (field.typeType() != Type.Struct_) {
+      List<ByteBuffer> buffers = new ArrayList<>();
+      for (int at = 0; at < checksums.length; at++) {
+        int inDictionary = at - bufferCount(field);
+        buffers.add(
+            inDictionary < 0
+                ? buffer(batch, buffersBefore + at, checksums[at], at == 1 ? Long.BYTES : 0)
+                : buffer(footer.dictionaries(dictionariesBefore), inDictionary, checksums[at], 0));
+      }
+      return Format1Fields.column(field, metadata, buffers);
     }
-    return new ArrowColumn(
-        field.name(),
-        type,
-        metadata,
-        (int) present(rows.nodes(slot)).nullCount(),
-        buffers,
-        dictionary);
+    List<ColumnEncoding> encodings = new ArrayList<>();
+    for (String name : requireNonNull(metadata.remove(FieldProperties.ENCODING)).split(",", -1)) {
+      encodings.add(ColumnEncoding.valueOf(name.toUpperCase(Locale.ROOT)));
+    }
+    Map<ColumnPart, ByteBuffer> parts = new EnumMap<>(ColumnPart.class);
+    for (int at = 0; at < checksums.length; at++) {
+      parts.put(
+          ColumnPart.valueOf(field.children(at).name().toUpperCase(Locale.ROOT)),
+          buffer(batch, buffersBefore + BINARY_BUFFERS * (at + 1), checksums[at], 0));
+    }
+    return new ArrowColumn(field.name(), encodings, metadata, parts);
   }
 
-  private Message message(Block block) {
-    return Message.getRootAsMessage(
-        file.bytes().slice((int) block.offset() + 8, block.metaDataLength() - 8));
+  private static int bufferCount(Field field) {
+    return switch (field.typeType()) {
+      case Type.Struct_ -> 1 + BINARY_BUFFERS * field.childrenLength();
+      case Type.Utf8, Type.Binary -> field.dictionary() == null ? BINARY_BUFFERS : 2;
+      default -> 2;
+    };
   }
 
-  private List<ByteBuffer> buffers(
-      Block block, RecordBatch batch, int first, List<String> checksums) {
-    List<ByteBuffer> buffers = new ArrayList<>();
-    for (String checksum : checksums) {
-      Buffer buffer = present(batch.buffers(first + buffers.size()));
-      long offset = block.offset() + block.metaDataLength() + buffer.offset();
-      buffers.add(file.piece(offset, buffer.length(), Integer.parseUnsignedInt(checksum, 16)));
-    }
-    return buffers;
+  /**
+   * A buffer of a batch of rows, or of a dictionary's.
+   *
+   * @param spare how many of the following bytes to add, as codes are read in longs
+   */
+  private ByteBuffer buffer(Block block, int number, String checksum, int spare) {
+    Message message =
+        Message.getRootAsMessage(
+            file.bytes().slice((int) block.offset() + 8, block.metaDataLength() - 8));
+    RecordBatch batch =
+        message.headerType() == MessageHeader.DictionaryBatch
+            ? present((DictionaryBatch) message.header(new DictionaryBatch())).data()
+            : (RecordBatch) message.header(new RecordBatch());
+    Buffer buffer = present(present(batch).buffers(number));
+    long offset = block.offset() + block.metaDataLength() + buffer.offset();
+    ByteBuffer checked = file.piece(offset, buffer.length(), Integer.parseUnsignedInt(checksum, 16));
+    return file.bytes().slice((int) offset, checked.limit() + spare);
   }
 
   private <T> T present(@Nullable T part) {

@@ -1,112 +1,113 @@
 package dev.coppice.storage.format.arrow;
 
-import com.google.flatbuffers.FlatBufferBuilder;
-import dev.coppice.storage.file.CheckedBytes;
-import dev.coppice.storage.file.FileImage;
+
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Type;
 import dev.coppice.storage.format.arrow.ArrowIpc.Array;
 import dev.coppice.storage.format.arrow.ArrowIpc.Frame;
-import dev.coppice.storage.format.arrow.ArrowIpc.Location;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.arrow.flatbuf.DictionaryEncoding;
-import org.apache.arrow.flatbuf.DictionaryKind;
+import java.nio.ByteBuffer;
+import dev.coppice.storage.file.CheckedBytes;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
-import org.apache.arrow.flatbuf.KeyValue;
+import dev.coppice.storage.file.FileImage;
+import com.google.flatbuffers.FlatBufferBuilder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.arrow.flatbuf.Schema;
-
-/** Lays columns out as an Arrow IPC file, without copying their buffers. */
+import java.util.StringJoiner;
+import java.util.TreeMap;
+/**
+ * Lays columns out as an Arrow IPC file, without copying their buffers. Arrow has no type of less
+ * than a bit a row, so the file has one row: each column is a struct of binary values, its parts.
+ */
 public final class ArrowWriter {
-  /** The field property that lists the CRC32C of each buffer, the dictionary's last. */
-  static final String CHECKSUMS = "coppice.crc32c";
+  private static final ByteBuffer NO_NULLS = ByteBuffer.allocate(0);
 
   private final List<ArrowColumn> columns;
-  private final List<String> checksums;
-  private final List<ByteBuffer> pieces = new ArrayList<>();
-  private long position = ArrowIpc.fileStart().remaining();
+  private final List<Map<String, String>> metadata;
 
   private ArrowWriter(List<ArrowColumn> columns) {
     this.columns = columns;
-    this.checksums = columns.stream().map(ArrowWriter::checksums).toList();
+    this.metadata = columns.stream().map(ArrowWriter::metadataOf).toList();
   }
 
-  public static FileImage write(int rowCount, List<ArrowColumn> columns) {
-    return new ArrowWriter(columns).file(rowCount);
+  public static FileImage write(List<ArrowColumn> columns) {
+    return new ArrowWriter(columns).file();
   }
 
-  private FileImage file(int rowCount) {
-    pieces.add(ArrowIpc.fileStart());
-    append(ArrowIpc.schema(this::schema));
-    List<Location> dictionaries = new ArrayList<>();
+  private FileImage file() {
     List<Array> arrays = new ArrayList<>();
     for (ArrowColumn column : columns) {
-      List<ByteBuffer> entries = column.dictionary();
-      if (!entries.isEmpty()) {
-        Array array = new Array(entries.get(1).remaining() / 4 - 1, 0, entries);
-        dictionaries.add(append(ArrowIpc.dictionary(arrays.size(), array)));
+      arrays.add(new Array(1, 0, List.of(NO_NULLS)));
+      for (ByteBuffer part : column.parts().values()) {
+        ByteBuffer offsets = ArrowColumn.allocate(8).putInt(4, part.remaining());
+        arrays.add(new Array(1, 0, List.of(NO_NULLS, offsets, part)));
       }
-      arrays.add(new Array(rowCount, column.nullCount(), column.buffers()));
     }
-    Location rows = append(ArrowIpc.batch(arrays));
+    ByteBuffer start = ArrowIpc.fileStart();
+    Frame schema = ArrowIpc.schema(this::schema);
+    Frame batch = ArrowIpc.batch(arrays);
+    List<ByteBuffer> end =
+        ArrowIpc.fileEnd(this::schema, List.of(batch.at(start.remaining() + schema.metadataLength())));
+    List<ByteBuffer> pieces = new ArrayList<>(List.of(start));
+    pieces.addAll(schema.pieces());
+    pieces.addAll(batch.pieces());
     pieces.add(ArrowIpc.endOfStream());
-    List<ByteBuffer> end = ArrowIpc.fileEnd(this::schema, dictionaries, List.of(rows));
     pieces.addAll(end);
     return new FileImage(pieces, CheckedBytes.checksum(end.get(0)));
   }
 
-  private Location append(Frame message) {
-    Location location = message.at(position);
-    pieces.addAll(message.pieces());
-    position += message.metadataLength() + message.bodyLength();
-    return location;
-  }
-
   private int schema(FlatBufferBuilder builder) {
-    int[] fields = IntStream.range(0, columns.size()).map(slot -> field(builder, slot)).toArray();
+    int[] fields = new int[columns.size()];
+    for (int slot = 0; slot < fields.length; slot++) {
+      ArrowColumn column = columns.get(slot);
+      int[] parts = new int[column.parts().size()];
+      int at = 0;
+      for (ColumnPart part : column.parts().keySet()) {
+        parts[at++] = field(builder, nameOf(part), Type.Binary, new int[0], Map.of());
+      }
+      fields[slot] = field(builder, column.name(), Type.Struct_, parts, metadata.get(slot));
+    }
     return Schema.createSchema(
         builder, Endianness.Little, Schema.createFieldsVector(builder, fields), 0, 0);
   }
 
-  private int field(FlatBufferBuilder builder, int slot) {
-    ArrowColumn column = columns.get(slot);
-    Map<String, String> metadata = new TreeMap<>(column.metadata());
-    metadata.put(CHECKSUMS, checksums.get(slot));
-    int[] properties =
-        metadata.entrySet().stream()
-            .mapToInt(
-                entry ->
-                    KeyValue.createKeyValue(
-                        builder,
-                        builder.createString(entry.getKey()),
-                        builder.createString(entry.getValue())))
-            .toArray();
-    boolean coded = !column.dictionary().isEmpty();
-    ArrowType values = coded ? ArrowType.UTF8 : column.type();
-    int dictionary =
-        coded
-            ? DictionaryEncoding.createDictionaryEncoding(
-                builder, slot, column.type().writeTo(builder), true, DictionaryKind.DenseArray)
-            : 0;
+  private static int field(
+      FlatBufferBuilder builder, String name, byte type, int[] children, Map<String, String> metadata) {
+    int[] properties = new int[metadata.size()];
+    int at = 0;
+    for (Map.Entry<String, String> entry : metadata.entrySet()) {
+      properties[at++] =
+          KeyValue.createKeyValue(
+              builder, builder.createString(entry.getKey()), builder.createString(entry.getValue()));
+    }
+    builder.startTable(0);
+    int noParameters = builder.endTable();
     return Field.createField(
         builder,
-        builder.createString(column.name()),
-        true,
-        values.tag(),
-        values.writeTo(builder),
-        dictionary,
-        Field.createChildrenVector(builder, new int[0]),
-        Field.createCustomMetadataVector(builder, properties));
+        builder.createString(name),
+        false,
+        type,
+        noParameters,
+        0,
+        Field.createChildrenVector(builder, children),
+        metadata.isEmpty() ? 0 : Field.createCustomMetadataVector(builder, properties));
   }
 
-  private static String checksums(ArrowColumn column) {
-    return Stream.concat(column.buffers().stream(), column.dictionary().stream())
-        .map(buffer -> Integer.toHexString(CheckedBytes.checksum(buffer)))
-        .collect(Collectors.joining(","));
+  private static Map<String, String> metadataOf(ArrowColumn column) {
+    StringJoiner encodings = new StringJoiner(",");
+    column.encodings().forEach(encoding -> encodings.add(nameOf(encoding)));
+    StringJoiner checksums = new StringJoiner(",");
+    column.parts().values().forEach(part -> checksums.add(Integer.toHexString(CheckedBytes.checksum(part))));
+    Map<String, String> metadata = new TreeMap<>(column.metadata());
+    metadata.put(FieldProperties.ENCODING, encodings.toString());
+    metadata.put(FieldProperties.CHECKSUMS, checksums.toString());
+    return metadata;
+  }
+
+  private static String nameOf(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,5 +1,10 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.Codes;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import java.nio.LongBuffer;
+import dev.coppice.storage.core.vector.PackedLongs;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -20,20 +25,25 @@ public abstract sealed class CodedColumn extends StoredColumn
     permits NumberColumn, DictionaryColumn {
   private final Codes codes;
   private final long base;
-  private final List<LongBounds> blocks = new ArrayList<>();
+  /** Each block's least and greatest number. */
+  private final long[] blocks;
+
   private final LongBounds extent;
 
   CodedColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    codes = new Codes(arrow);
+    codes = Codes.of(arrow);
     base = Long.parseLong(arrow.property(FieldProperties.BASE));
-    ByteBuffer ends =
-        ByteBuffer.wrap(Base64.getDecoder().decode(arrow.property(FieldProperties.BLOCKS)))
-            .order(ByteOrder.LITTLE_ENDIAN);
-    while (ends.hasRemaining()) {
-      blocks.add(new LongBounds(ends.getLong(), ends.getLong()));
+    LongBuffer zoneMap = arrow.part(ColumnPart.ZONE_MAP).asLongBuffer();
+    blocks = new long[zoneMap.limit()];
+    zoneMap.get(blocks);
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int at = 0; at < blocks.length; at += 2) {
+      least = Math.min(least, blocks[at]);
+      greatest = Math.max(greatest, blocks[at + 1]);
     }
-    extent = blocks.stream().reduce(LongBounds.EMPTY, LongBounds::union);
+    extent = new LongBounds(least, greatest);
   }
 
   /** The numbers that stand for the set's values in this column. */
@@ -47,14 +57,32 @@ public abstract sealed class CodedColumn extends StoredColumn
   /** The rows' numbers times a factor, which must fit longs. */
   final LongVector numbers(SelectionVector rows, long factor, DataType type) {
     boolean[] nulls = validity().nullsAt(rows);
-    return rows.isRun() && codes.fitInts()
-        ? new LongVector(type, codes.pack(rows, base, factor), rows.size(), nulls, bounds(factor))
-        : new LongVector(
-            type,
-            codes.readLongs(rows, base, factor, new long[rows.size()]),
-            rows.size(),
-            nulls,
-            bounds(factor));
+    int size = rows.size();
+    if (rows.isRun() && codes.fitInts()) {
+      Object copy = codes.copy(rows.runStart(), size, rows.lanes());
+      return new LongVector(type, new PackedLongs(copy, size, base, factor), size, nulls, bounds(factor));
+    }
+    return new LongVector(type, readNumbers(rows, factor, new long[size]), size, nulls, bounds(factor));
+  }
+
+  /** Puts the rows' numbers, times a factor, in an array. */
+  final long[] readNumbers(SelectionVector rows, long factor, long[] into) {
+    if (rows.isRun()) {
+      codes.read(rows.runStart(), rows.size(), base, factor, into);
+    } else {
+      codes.gather(rows.rowNumbers(), rows.size(), base, factor, into);
+    }
+    return into;
+  }
+
+  /** Puts the rows' codes, which must fit ints, in an array. */
+  final int[] readCodes(SelectionVector rows, int[] into) {
+    if (rows.isRun()) {
+      codes.read(rows.runStart(), rows.size(), rows.lanes(), into);
+    } else {
+      codes.gather(rows.rowNumbers(), rows.size(), into);
+    }
+    return into;
   }
 
   final LongBounds bounds(long factor) {
@@ -82,6 +110,7 @@ public abstract sealed class CodedColumn extends StoredColumn
   }
 
   final LongBounds blockAt(int row) {
-    return blocks.get(row / RowFilter.BLOCK_ROWS);
+    int at = row / RowFilter.BLOCK_ROWS * 2;
+    return new LongBounds(blocks[at], blocks[at + 1]);
   }
 }

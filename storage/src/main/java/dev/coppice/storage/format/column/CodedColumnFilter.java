@@ -1,5 +1,9 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.CodeBitSet;
+import dev.coppice.storage.format.codes.CodeRange;
+import dev.coppice.storage.format.codes.CodeTest;
+import dev.coppice.storage.format.codes.Codes;
 import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.Overlap;
@@ -7,9 +11,8 @@ import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 
 /**
- * Tests a column by its codes, with the filter that suits the shape of the set, and then handles
- * NULLs, which those filters ignore. Their loops are where a star query spends most of its time,
- * and none of them branches on the data.
+ * Tests a column by its codes, with the test that suits the shape of the set, and then handles
+ * NULLs, which those tests ignore.
  */
 final class CodedColumnFilter implements RowFilter {
   private final CodedColumn column;
@@ -79,14 +82,31 @@ final class CodedColumnFilter implements RowFilter {
     int greatestCode = (int) (extent.greatest() - base);
     LongBounds members = numbers.extentWithin(extent.least(), extent.greatest());
     if (!members.isEmpty() && numbers.overlap(members.least(), members.greatest()) == Overlap.ALL) {
-      return new CodeRangeFilter(
-          codes, greatestCode, (int) (members.least() - base), (int) (members.greatest() - base));
+      int low = (int) (members.least() - base);
+      int high = (int) (members.greatest() - base);
+      return new CodeFilter(column, new CodeRange(codes, greatestCode, low, high));
     }
     BitRange bits = numbers instanceof BitRange near ? near.covering(extent).orElse(null) : null;
     return bits == null
         ? new CodeSetFilter(column, numbers)
-        : new CodeBitSetFilter(
-            codes, greatestCode, column.rowCount(), bits.words(), (int) (base - bits.least()));
+        : new CodeFilter(column, new CodeBitSet(greatestCode, bits.words(), (int) (base - bits.least())));
+  }
+
+  /** Tests all of a run if many of its rows are left, and otherwise those rows alone. */
+  private record CodeFilter(CodedColumn column, CodeTest test, double cost) implements RowFilter {
+    CodeFilter(CodedColumn column, CodeTest test) {
+      this(column, test, column.codes().flagCost(test));
+    }
+
+    @Override
+    public void narrow(SelectionVector rows) {
+      if (rows.suitsMask(cost)) {
+        column.codes().flag(test, rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.flags());
+        rows.keepFlagged();
+      } else {
+        rows.keepFirst(test.keep(column.readCodes(rows, rows.codeScratch()), rows.size(), rows.listed()));
+      }
+    }
   }
 
   /** Asks the set about each number. */
@@ -108,7 +128,7 @@ final class CodedColumnFilter implements RowFilter {
     @Override
     public void narrow(SelectionVector rows) {
       read = read.length < rows.size() ? new long[rows.size()] : read;
-      column.codes().readLongs(rows, column.base(), 1, read);
+      column.readNumbers(rows, 1, read);
       rows.keepFirst(numbers.keep(read, rows.size(), rows.listed()));
     }
   }

@@ -20,7 +20,7 @@ public final class DenseRows {
     for (int at = 0; at < positions.length; at++) {
       positions[at] = listed[at] - first;
     }
-    run = SelectionVector.ofRun(first, positions[positions.length - 1] + 1);
+    run = rows.span();
   }
 
   public static boolean suit(SelectionVector rows) {

@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.arrow.ColumnPart;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.core.set.LongSet;
@@ -19,11 +20,11 @@ final class DictionaryColumn extends CodedColumn {
 
   DictionaryColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    IntBuffer storedOffsets = arrow.dictionary().get(1).asIntBuffer();
+    IntBuffer storedOffsets = arrow.part(ColumnPart.DICTIONARY_OFFSETS).asIntBuffer();
     int[] offsets = new int[storedOffsets.remaining()];
     storedOffsets.get(offsets);
     byte[] bytes = new byte[offsets[offsets.length - 1]];
-    arrow.dictionary().get(2).get(0, bytes);
+    arrow.part(ColumnPart.VALUES).get(0, bytes);
     dictionary = new TextArray(bytes, offsets, offsets.length - 1);
   }
 
@@ -47,7 +48,7 @@ final class DictionaryColumn extends CodedColumn {
     return new TextVector(
         type,
         dictionary,
-        codes().readInts(rows, new int[rows.size()]),
+        readCodes(rows, new int[rows.size()]),
         rows.size(),
         validity().nullsAt(rows));
   }

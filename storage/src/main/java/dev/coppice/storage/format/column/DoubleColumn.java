@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
@@ -17,7 +19,7 @@ final class DoubleColumn extends StoredColumn {
 
   DoubleColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    values = arrow.buffers().get(1).asDoubleBuffer();
+    values = arrow.part(ColumnPart.VALUES).asDoubleBuffer();
   }
 
   @Override
@@ -42,16 +44,9 @@ final class DoubleColumn extends StoredColumn {
     }
     LongSet.Runs runs = new LongSet.Runs();
     for (Range range : ranges.ranges()) {
-      long first =
-          range.low() instanceof Number from
-              ? RowSorter.orderedBits(from.doubleValue()) + (range.includesLow() ? 0 : 1)
-              : Long.MIN_VALUE;
-      long last =
-          range.high() instanceof Number to
-              ? RowSorter.orderedBits(to.doubleValue()) - (range.includesHigh() ? 0 : 1)
-              : Long.MAX_VALUE;
-      if (first <= last) {
-        runs.add(first, last);
+      LongBounds bits = orderedBitsOf(range);
+      if (!bits.isEmpty()) {
+        runs.add(bits.least(), bits.greatest());
       }
     }
     LongSet members = runs.build();
@@ -79,6 +74,16 @@ final class DoubleColumn extends StoredColumn {
         validity().dropNulls(rows);
       }
     };
+  }
+
+  static LongBounds orderedBitsOf(Range range) {
+    return new LongBounds(
+        range.low() instanceof Number from
+            ? RowSorter.orderedBits(from.doubleValue()) + (range.includesLow() ? 0 : 1)
+            : Long.MIN_VALUE,
+        range.high() instanceof Number to
+            ? RowSorter.orderedBits(to.doubleValue()) - (range.includesHigh() ? 0 : 1)
+            : Long.MAX_VALUE);
   }
 
   /** The quick way past a run that a narrow range rules out. NaN is never known to be outside. */

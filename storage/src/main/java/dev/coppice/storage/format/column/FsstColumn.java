@@ -1,5 +1,8 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.Codes;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.automaton.DfaMatcher;
 import dev.coppice.storage.core.automaton.RangeDfa;
 import dev.coppice.storage.core.set.RangeSet;
@@ -16,21 +19,21 @@ import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /**
- * Text that seldom repeats as a whole but often in its parts, as Arrow's binary: each byte is the
+ * Text that seldom repeats as a whole but often in its parts: each byte is the
  * code of a {@link FsstSymbol}. Rows are compressed one by one, so any of them can be read alone.
  */
 final class FsstColumn extends StoredColumn {
   private static final int MOST_RANGES = 256;
 
-  private final IntBuffer offsets;
+  private final Codes offsets;
   private final ByteBuffer codes;
   private final long textBytes;
   private final SymbolTable symbols;
 
   FsstColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    offsets = arrow.buffers().get(1).asIntBuffer();
-    codes = arrow.buffers().get(2);
+    offsets = Codes.of(arrow);
+    codes = arrow.part(ColumnPart.VALUES);
     textBytes = Long.parseLong(arrow.property(FieldProperties.TEXT_BYTES));
     String[] written = arrow.property(FieldProperties.SYMBOLS).split(",", -1);
     long[] words = new long[written.length];

@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.BitPackedCodes;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -41,19 +43,34 @@ final class NumberColumn extends CodedColumn {
   }
 
   @Override
+  public boolean sumsAnyRun(DataType type) {
+    return codes() instanceof BitPackedCodes && sumFits(type, rowCount());
+  }
+
+  @Override
   public @Nullable SumVector sum(SelectionVector rows, DataType type) {
-    long factor = isPacked(type) ? Decimals.powerOfTen(shiftTo(type)) : 0;
-    if (factor == 0
-        || bits(factor) + LongVector.bitsOf(rows.size()) > LongVector.ALL_BITS
-        || !rows.suitsMask(0.1 * codes().width())) {
+    if (!sumFits(type, rows.size())) {
+      return null;
+    }
+    long codeSum;
+    if (rows.isRun() && codes() instanceof BitPackedCodes packed) {
+      codeSum = packed.sum(rows.runStart(), rows.size());
+    } else if (codes().fitInts() && rows.suitsMask(0.15 * codes().laneBytes())) {
+      codeSum = codes().sum(rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.maskAsFlags());
+    } else {
       return null;
     }
     // A NULL has code 0.
     int count = validity().countValues(rows);
-    long sum = (CodeSums.of(codes(), rows) + base() * count) * factor;
+    long sum = (codeSum + base() * count) * factorTo(type);
     return count == 0
         ? null
         : new SumVector(new LongVector(type, new long[] {sum}, 1, null), count);
+  }
+
+  private boolean sumFits(DataType type, int count) {
+    return fitsLong(shiftTo(type))
+        && bits(factorTo(type)) + LongVector.bitsOf(count) <= LongVector.ALL_BITS;
   }
 
   private int bits(long factor) {
@@ -64,6 +81,11 @@ final class NumberColumn extends CodedColumn {
   @Override
   public boolean isPacked(DataType type) {
     return codes().fitInts() && fitsLong(shiftTo(type));
+  }
+
+  /** What turns a number into a count of the type's unit, which must fit a long. */
+  long factorTo(DataType type) {
+    return Decimals.powerOfTen(shiftTo(type));
   }
 
   /** Only a column of zeros and NULLs is stored at a scale that it does not need. */

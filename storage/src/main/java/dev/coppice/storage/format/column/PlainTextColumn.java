@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.Codes;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
@@ -11,18 +13,18 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 
-/** Text that seldom repeats and is not worth compressing, as Arrow's UTF-8. */
+/** Text that seldom repeats and is not worth compressing: its UTF-8, and where each row starts. */
 final class PlainTextColumn extends StoredColumn {
   /** Copying so many bytes as words costs less than a call that copies fewer. */
   private static final int SHORT_ROW = 32;
 
-  private final IntBuffer offsets;
+  private final Codes offsets;
   private final ByteBuffer bytes;
 
   PlainTextColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    offsets = arrow.buffers().get(1).asIntBuffer();
-    bytes = arrow.buffers().get(2);
+    offsets = Codes.of(arrow);
+    bytes = arrow.part(ColumnPart.VALUES);
   }
 
   @Override
@@ -35,12 +37,12 @@ final class PlainTextColumn extends StoredColumn {
     return TextVector.plain(type, copy(offsets, bytes, rows), validity().nullsAt(rows));
   }
 
-  /** The bytes of some rows of an Arrow array whose values vary in length. */
-  static TextArray copy(IntBuffer offsets, ByteBuffer bytes, SelectionVector rows) {
+  /** The bytes of some rows whose values vary in length. */
+  static TextArray copy(Codes offsets, ByteBuffer bytes, SelectionVector rows) {
     int count = rows.size();
     int[] ends = new int[count + 1];
     if (rows.isRun()) {
-      offsets.get(rows.row(0), ends);
+      offsets.read(rows.row(0), count + 1, rows.lanes(), ends);
       int first = ends[0];
       for (int i = 0; i <= count; i++) {
         ends[i] -= first;
@@ -51,12 +53,17 @@ final class PlainTextColumn extends StoredColumn {
     }
     int[] listed = rows.rowNumbers();
     int[] starts = new int[count];
+    int[] nexts = new int[count];
     for (int i = 0; i < count; i++) {
-      starts[i] = offsets.get(listed[i]);
-      ends[i + 1] = ends[i] + offsets.get(listed[i] + 1) - starts[i];
+      nexts[i] = listed[i] + 1;
+    }
+    offsets.gather(listed, count, starts);
+    offsets.gather(nexts, count, nexts);
+    for (int i = 0; i < count; i++) {
+      ends[i + 1] = ends[i] + nexts[i] - starts[i];
     }
     byte[] text = new byte[ends[count] + SHORT_ROW];
-    gather(bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN), starts, ends, text);
+    gather(bytes, starts, ends, text);
     return new TextArray(text, ends, count);
   }
 

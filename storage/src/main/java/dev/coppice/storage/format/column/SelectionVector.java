@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.Lanes;
 import dev.coppice.storage.core.vector.LittleEndian;
 import java.util.Arrays;
 import java.util.List;
@@ -43,9 +44,15 @@ public final class SelectionVector {
   private int[] rows;
 
   private int[] codes;
+  private final Lanes lanes;
 
   public SelectionVector(int capacity) {
+    this(capacity, new Lanes());
+  }
+
+  private SelectionVector(int capacity, Lanes lanes) {
     this.capacity = capacity;
+    this.lanes = lanes;
     rows = new int[0];
     mask = new long[(capacity + 63) / 64];
     flags = new byte[capacity / 8];
@@ -55,6 +62,13 @@ public final class SelectionVector {
   public static SelectionVector ofRun(int first, int count) {
     SelectionVector run = new SelectionVector(count);
     run.setRun(first, count);
+    return run;
+  }
+
+  /** The run from the first row to the last, only to be read. */
+  SelectionVector span() {
+    SelectionVector run = new SelectionVector(0, lanes);
+    run.setRun(row(0), row(size - 1) - row(0) + 1);
     return run;
   }
 
@@ -237,11 +251,6 @@ public final class SelectionVector {
         && size * COST_WHEN_LISTED > runLength * costPerRow;
   }
 
-  /** Whether there are rows, and they share their cache lines. */
-  boolean isDense() {
-    return size > 0 && row(size - 1) - row(0) < NEAR * size;
-  }
-
   int runStart() {
     return runStart;
   }
@@ -286,9 +295,10 @@ public final class SelectionVector {
     return room();
   }
 
-  /** Made when first needed, as a run that is only read needs none. */
+  /** Made when first needed, as a run that is only read needs none, and may be of any length. */
   private int[] room() {
-    rows = rows.length > 0 ? rows : new int[Integer.highestOneBit(2 * (capacity + Long.SIZE) - 1)];
+    int needed = Math.max(capacity, size) + Long.SIZE;
+    rows = rows.length >= needed ? rows : new int[Integer.highestOneBit(2 * needed - 1)];
     return rows;
   }
 
@@ -300,6 +310,10 @@ public final class SelectionVector {
   int[] codeScratch() {
     codes = codes.length > 0 ? codes : new int[capacity];
     return codes;
+  }
+
+  Lanes lanes() {
+    return lanes;
   }
 
   private long maskAt(int word) {

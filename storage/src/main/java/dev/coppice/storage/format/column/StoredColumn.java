@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.SumVector;
@@ -12,25 +13,25 @@ import org.jspecify.annotations.Nullable;
  * mapped. The vectors that it returns are copies, and outlive the mapping.
  */
 public abstract sealed class StoredColumn
-    permits CodedColumn, WideColumn, DoubleColumn, PlainTextColumn, FsstColumn {
+    permits CodedColumn, WideColumn, DoubleColumn, DecimalDoubleColumn, PlainTextColumn, FsstColumn {
   private final int rowCount;
   private final Validity validity;
 
   StoredColumn(ArrowColumn arrow, int rowCount) {
     this.rowCount = rowCount;
-    this.validity = new Validity(arrow.buffers().get(0));
+    this.validity = new Validity(arrow.part(ColumnPart.VALIDITY));
   }
 
   public static StoredColumn of(ArrowColumn arrow, int rowCount) {
-    return switch (arrow.type()) {
-      case UINT8, UINT16, UINT32, UINT64 ->
-          arrow.dictionary().isEmpty()
-              ? new NumberColumn(arrow, rowCount)
-              : new DictionaryColumn(arrow, rowCount);
+    return switch (arrow.encodings().get(0)) {
+      case FRAME_OF_REFERENCE -> new NumberColumn(arrow, rowCount);
       case DECIMAL128 -> new WideColumn(arrow, rowCount);
       case FLOAT64 -> new DoubleColumn(arrow, rowCount);
+      case DECIMAL_DOUBLE -> new DecimalDoubleColumn(arrow, rowCount);
+      case DICTIONARY -> new DictionaryColumn(arrow, rowCount);
+      case FSST -> new FsstColumn(arrow, rowCount);
       case UTF8 -> new PlainTextColumn(arrow, rowCount);
-      case BINARY -> new FsstColumn(arrow, rowCount);
+      case RUN_LENGTH, DELTA, BIT_PACKED -> throw new IllegalArgumentException("codes without values");
     };
   }
 
@@ -56,6 +57,11 @@ public abstract sealed class StoredColumn
 
   /** Whether a run of it is read as packed longs. */
   public boolean isPacked(DataType type) {
+    return false;
+  }
+
+  /** Whether {@link #sum} takes a run of any length, up to the whole segment. */
+  public boolean sumsAnyRun(DataType type) {
     return false;
   }
 

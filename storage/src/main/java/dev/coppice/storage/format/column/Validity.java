@@ -46,13 +46,24 @@ record Validity(ByteBuffer bits) {
     }
   }
 
-  /** How many of the rows, which must suit a mask, are not NULL. */
+  /** How many of the rows, which must be a run or suit a mask, are not NULL. */
   int countValues(SelectionVector rows) {
     if (!hasNulls()) {
       return rows.size();
     }
-    byte[] flags = rows.maskAsFlags();
     int count = 0;
+    if (rows.isRun()) {
+      int row = rows.runStart();
+      int end = row + rows.size();
+      for (; row % 8 == 0 && row + Long.SIZE <= end; row += Long.SIZE) {
+        count += Long.bitCount(wordAt(row));
+      }
+      for (; row < end; row++) {
+        count += isNull(row) ? 0 : 1;
+      }
+      return count;
+    }
+    byte[] flags = rows.maskAsFlags();
     for (int at = 0; at < rows.flagBytes(); at += Long.BYTES) {
       count += Long.bitCount(LittleEndian.get(flags, at) & wordAt(rows.runStart() + 8 * at));
     }

@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.FloatingDecimal;
@@ -25,7 +27,7 @@ final class WideColumn extends StoredColumn {
 
   WideColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
-    values = arrow.buffers().get(1);
+    values = arrow.part(ColumnPart.VALUES);
     scale = Integer.parseInt(arrow.property(FieldProperties.SCALE));
   }
 

@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.format.column.RowFilter;
 import java.nio.ByteBuffer;
@@ -32,14 +34,13 @@ final class BlockBounds {
     return Arrays.stream(blocks).reduce(LongBounds.EMPTY, LongBounds::union);
   }
 
-  /** As {@link FieldProperties#BLOCKS} has them, for numbers that are stored divided. */
-  String toProperty(long divisor) {
-    ByteBuffer ends = ByteBuffer.allocate(16 * blocks.length);
-    ends.order(ByteOrder.LITTLE_ENDIAN);
+  /** As {@link ColumnPart#ZONE_MAP} has them, for numbers that are stored divided. */
+  ByteBuffer toZoneMap(long divisor) {
+    ByteBuffer ends = ArrowColumn.allocate(16 * blocks.length);
     for (LongBounds block : blocks) {
       long by = block.isEmpty() ? 1 : divisor;
       ends.putLong(block.least() / by).putLong(block.greatest() / by);
     }
-    return Base64.getEncoder().encodeToString(ends.array());
+    return ends.flip();
   }
 }

@@ -1,5 +1,10 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.codes.CodeWriter;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -9,7 +14,6 @@ import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
-import dev.coppice.storage.format.column.FieldProperties;
 import dev.coppice.storage.format.column.ZoneMapBuilder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -81,13 +85,20 @@ final class DictionaryEncoder {
       codes.add(ranks, piece.size());
     }
     TextArray sorted = found.take(order, count);
-    List<ByteBuffer> dictionary = new ArrayList<>(List.of(ByteBuffer.allocate(0)));
-    dictionary.addAll(TextEncoder.buffersOf(sorted));
+    ByteBuffer offsets = ArrowColumn.allocate(Integer.BYTES * (count + 1));
+    for (int rank = 0; rank < count; rank++) {
+      offsets.putInt(Integer.BYTES * (rank + 1), sorted.end(rank));
+    }
+    ArrowColumn.Builder column =
+        new ArrowColumn.Builder()
+            .encoding(ColumnEncoding.DICTIONARY)
+            .property(FieldProperties.BASE, 0)
+            .part(ColumnPart.ZONE_MAP, blocks.toZoneMap(1))
+            .part(ColumnPart.DICTIONARY_OFFSETS, offsets)
+            .part(ColumnPart.VALUES, TextEncoder.bytesOf(sorted));
+    codes.finish().addTo(column);
     return new Encoding(
-        codes.type(),
-        Map.of(FieldProperties.BASE, "0", FieldProperties.BLOCKS, blocks.toProperty(1)),
-        codes.buffers(),
-        dictionary,
+        column,
         new TextVector(type, sorted, new int[] {0, count - 1}, 2, null),
         DistinctSketch.ofHashes(count, entry -> SketchHashes.ofText(sorted, entry), rowCount));
   }

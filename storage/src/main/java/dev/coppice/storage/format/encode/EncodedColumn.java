@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.set.Range;
@@ -12,7 +14,6 @@ import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.column.FieldProperties;
 import dev.coppice.storage.format.column.ZoneMapBuilder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -30,20 +31,18 @@ public record EncodedColumn(ArrowColumn arrow, ZoneMap statistics) {
     int nullCount = pieces.stream().mapToInt(ZoneMapBuilder::nullCount).sum();
     Encoding encoding = encode(pieces, rowCount, rowCount - nullCount);
     YieldPoint.pass();
-    Map<String, String> properties = new HashMap<>(encoding.properties());
-    properties.put(FieldProperties.TYPE, column.type().toString());
-    List<ByteBuffer> buffers = new ArrayList<>();
-    buffers.add(nullCount == 0 ? ByteBuffer.allocate(0) : validity(pieces, rowCount));
-    buffers.addAll(encoding.buffers());
+    encoding.column().property(FieldProperties.TYPE, column.type());
+    if (nullCount > 0) {
+      encoding.column().part(ColumnPart.VALIDITY, validity(pieces, rowCount));
+    }
+    ArrowColumn arrow = encoding.column().build(column.name());
     int scale =
         column.type().kind() == TypeKind.CHAR && pieces.stream().allMatch(EncodedColumn::isUnpadded)
             ? ZoneMap.UNPADDED
-            : Math.max(0, Integer.parseInt(properties.getOrDefault(FieldProperties.SCALE, "0")));
+            : Math.max(0, Integer.parseInt(arrow.metadata().getOrDefault(FieldProperties.SCALE, "0")));
     Range range = ZoneMapBuilder.range(encoding.extremes(), column.type());
     return new EncodedColumn(
-        new ArrowColumn(
-            column.name(), encoding.type(), properties, nullCount, buffers, encoding.dictionary()),
-        new ZoneMap(range, nullCount, scale, encoding.distinct()));
+        arrow, new ZoneMap(range, nullCount, scale, encoding.distinct()));
   }
 
   private static Encoding encode(List<Vector> pieces, int rowCount, int valueCount) {

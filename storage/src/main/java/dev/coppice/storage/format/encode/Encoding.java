@@ -1,22 +1,19 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
 /**
- * A column's values in Arrow's terms, and what was learnt of them on the way.
+ * A column's values in its encodings, and what was learnt of them on the way.
  *
- * @param buffers all but the validity bits
+ * @param column has all but the validity bits
  * @param extremes some values, among which are the least and the greatest
  */
 record Encoding(
-    ArrowType type,
-    Map<String, String> properties,
-    List<ByteBuffer> buffers,
-    List<ByteBuffer> dictionary,
+    ArrowColumn.Builder column,
     Vector extremes,
     DistinctSketch distinct) {}

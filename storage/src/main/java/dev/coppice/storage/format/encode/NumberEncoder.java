@@ -1,12 +1,17 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.codes.CodeWriter;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import java.util.function.LongUnaryOperator;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.work.YieldPoint;
-import dev.coppice.storage.format.column.FieldProperties;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +33,7 @@ final class NumberEncoder {
               n -> BigInteger.valueOf(5).pow(n).modInverse(BigInteger.TWO.pow(64)).longValue())
           .toArray();
 
-  private final int scale;
+  private final LongUnaryOperator hash;
   private final int zeros;
   private final long divisor;
   private final long base;
@@ -38,8 +43,8 @@ final class NumberEncoder {
   /** By code, if the codes are few: marking one is much quicker than hashing it. */
   private final boolean @Nullable [] occurs;
 
-  private NumberEncoder(int scale, int zeros, LongBounds extent, int rowCount, int valueCount) {
-    this.scale = scale;
+  private NumberEncoder(LongUnaryOperator hash, int zeros, LongBounds extent, int rowCount, int valueCount) {
+ this.hash = hash;
     this.zeros = zeros;
     divisor = Decimals.powerOfTen(zeros);
     base = extent.isEmpty() ? 0 : extent.least() / divisor;
@@ -50,6 +55,14 @@ final class NumberEncoder {
   }
 
   static Encoding encode(List<LongVector> pieces, int rowCount, int valueCount) {
+    DataType type = pieces.get(0).type();
+    int scale = type.isDecimal() ? type.scale() : 0;
+    return encode(pieces, rowCount, valueCount, new ArrowColumn.Builder(), units -> SketchHashes.ofUnits(units, scale));
+  }
+
+  /** Encodes longs that stand for something else, which has the given hash. */
+  static Encoding encode(
+      List<LongVector> pieces, int rowCount, int valueCount, ArrowColumn.Builder column, LongUnaryOperator hash) {
     BlockBounds blocks = new BlockBounds(rowCount);
     int zeros = Decimals.LONG_DIGITS;
     for (LongVector piece : pieces) {
@@ -60,19 +73,19 @@ final class NumberEncoder {
     DataType type = pieces.get(0).type();
     LongBounds extent = blocks.whole();
     NumberEncoder encoder =
-        new NumberEncoder(type.isDecimal() ? type.scale() : 0, zeros, extent, rowCount, valueCount);
+        new NumberEncoder(hash, zeros, extent, rowCount, valueCount);
     if (valueCount > 0) {
       encoder.addAll(pieces, new long[Math.min(RUN_ROWS, rowCount)]);
     }
+    column
+        .encoding(ColumnEncoding.FRAME_OF_REFERENCE)
+        .property(FieldProperties.SCALE, type.scale() - zeros)
+        .property(FieldProperties.BASE, encoder.base)
+        .part(ColumnPart.ZONE_MAP, blocks.toZoneMap(encoder.divisor));
+    encoder.codes.finish().addTo(column);
     long[] ends = {extent.least(), extent.greatest()};
     return new Encoding(
-        encoder.codes.type(),
-        Map.of(
-            FieldProperties.SCALE, Integer.toString(type.scale() - zeros),
-            FieldProperties.BASE, Long.toString(encoder.base),
-            FieldProperties.BLOCKS, blocks.toProperty(encoder.divisor)),
-        encoder.codes.buffers(),
-        List.of(),
+        column,
         new LongVector(type, ends, extent.isEmpty() ? 0 : 2, null),
         encoder.sketch.build());
   }
@@ -158,6 +171,6 @@ final class NumberEncoder {
   }
 
   private long hashOf(long code) {
-    return SketchHashes.ofUnits((code + base) * divisor, scale);
+    return hash.applyAsLong((code + base) * divisor);
   }
 }

@@ -1,9 +1,10 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
-import dev.coppice.storage.format.column.FieldProperties;
 import dev.coppice.storage.format.fsst.FsstCompressor;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
@@ -24,11 +25,8 @@ record TextCompression(List<TextVector> pieces, int rowCount, int textBytes) {
   private static final int SAMPLE_CHUNKS = 512;
   private static final int CHUNK_BYTES = 256;
 
-  /** Each row's codes, and what decodes them. */
-  record Compressed(TextArray codes, Map<String, String> properties) {}
-
-  /** Empty if the text is better left plain. */
-  Optional<Compressed> compress() {
+  /** Each row's codes, unless the text is better left plain. The column gets what decodes them. */
+  Optional<TextArray> compress(ArrowColumn.Builder column) {
     double offsetBytes = 4.0 * rowCount;
     double budget = WORTHWHILE_RATIO * (textBytes + offsetBytes) - offsetBytes;
     if (textBytes < LEAST_TEXT_BYTES || budget < rowCount) {
@@ -40,16 +38,13 @@ record TextCompression(List<TextVector> pieces, int rowCount, int textBytes) {
     if (expected > budget) {
       return Optional.empty();
     }
-    String symbols =
-        encoder.symbols().stream().map(FsstSymbol::toHex).collect(Collectors.joining(","));
-    Map<String, String> properties =
-        Map.of(
-            FieldProperties.SYMBOLS,
-            symbols,
-            FieldProperties.TEXT_BYTES,
-            Integer.toString(textBytes));
-    return encode(encoder, (int) Math.min(budget, 1.1 * expected), (int) budget)
-        .map(codes -> new Compressed(codes, properties));
+    Optional<TextArray> codes = encode(encoder, (int) Math.min(budget, 1.1 * expected), (int) budget);
+    if (codes.isPresent()) {
+      String symbols =
+          encoder.symbols().stream().map(FsstSymbol::toHex).collect(Collectors.joining(","));
+      column.property(FieldProperties.SYMBOLS, symbols).property(FieldProperties.TEXT_BYTES, textBytes);
+    }
+    return codes;
   }
 
   /** Chunks of the text at even distances. Rows often begin alike, so a chunk begins with one. */

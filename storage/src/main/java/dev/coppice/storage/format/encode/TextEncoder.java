@@ -1,5 +1,11 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.codes.CodeWriter;
+import dev.coppice.storage.format.codes.Codes;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import java.util.Optional;
+import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
@@ -8,7 +14,6 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
@@ -62,22 +67,13 @@ final class TextEncoder {
     if (estimate > 0 && (estimate <= fewTexts || textBytes > 4 * bytesInMemory())) {
       return dictionary.encode();
     }
-    Vector ends = extremes();
-    return new TextCompression(pieces, rowCount, Math.toIntExact(textBytes))
-        .compress()
-        .map(
-            text ->
-                new Encoding(
-                    ArrowType.BINARY,
-                    text.properties(),
-                    buffersOf(text.codes()),
-                    List.of(),
-                    ends,
-                    distinct))
-        .orElseGet(
-            () ->
-                new Encoding(
-                    ArrowType.UTF8, Map.of(), buffersOf(textByRow()), List.of(), ends, distinct));
+    ArrowColumn.Builder column = new ArrowColumn.Builder();
+    Optional<TextArray> compressed =
+        new TextCompression(pieces, rowCount, Math.toIntExact(textBytes)).compress(column);
+    column.encoding(compressed.isPresent() ? ColumnEncoding.FSST : ColumnEncoding.UTF8);
+    TextArray rows = compressed.orElseGet(this::textByRow);
+    offsetsOf(rows).addTo(column.part(ColumnPart.VALUES, bytesOf(rows)));
+    return new Encoding(column, extremes(), distinct);
   }
 
   private void survey(TextVector piece) {
@@ -150,12 +146,22 @@ final class TextEncoder {
     return text.build();
   }
 
-  /** Arrow's offsets and data. */
-  static List<ByteBuffer> buffersOf(TextArray rows) {
-    ByteBuffer offsets = ArrowColumn.allocate(4 * (rows.size() + 1));
-    for (int row = 0; row < rows.size(); row++) {
-      offsets.putInt(4 * (row + 1), rows.end(row));
+  /** Where each row starts, and then where the last ends. */
+  private static Codes offsetsOf(TextArray rows) {
+    CodeWriter offsets = new CodeWriter(rows.size() + 1, rows.byteCount());
+    long[] ends = new long[Math.min(rows.size(), RowFilter.BLOCK_ROWS) + 1];
+    offsets.add(ends, 1);
+    for (int first = 0; first < rows.size(); first += ends.length) {
+      int count = Math.min(ends.length, rows.size() - first);
+      for (int i = 0; i < count; i++) {
+        ends[i] = rows.end(first + i);
+      }
+      offsets.add(ends, count);
     }
-    return List.of(offsets, ByteBuffer.wrap(rows.bytes()).slice(0, rows.byteCount()));
+    return offsets.finish();
+  }
+
+  static ByteBuffer bytesOf(TextArray texts) {
+    return ByteBuffer.wrap(texts.bytes()).slice(0, texts.byteCount());
   }
 }

@@ -1,5 +1,8 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
@@ -8,8 +11,6 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
-import dev.coppice.storage.format.column.FieldProperties;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -64,10 +65,10 @@ final class WideEncoder {
       }
     }
     return new Encoding(
-        ArrowType.DECIMAL128,
-        Map.of(FieldProperties.SCALE, Integer.toString(scale)),
-        List.of(encoded),
-        List.of(),
+        new ArrowColumn.Builder()
+            .encoding(ColumnEncoding.DECIMAL128)
+            .property(FieldProperties.SCALE, scale)
+            .part(ColumnPart.VALUES, encoded),
         decimals,
         sketch.build());
   }

@@ -80,7 +80,7 @@ public final class SegmentWriter {
       fields.add(part.encoded().arrow());
     }
     return new Segment(
-        ArrowWriter.write(rowCount, fields).writeTo(files, "arrow"),
+        ArrowWriter.write(fields).writeTo(files, "arrow"),
         rowCount,
         List.copyOf(columns));
   }

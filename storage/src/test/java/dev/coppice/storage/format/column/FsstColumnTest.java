@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.table.Column;
@@ -8,7 +10,6 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.format.encode.EncodedColumn;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
@@ -98,16 +99,15 @@ class FsstColumnTest {
     Random random = new Random(1);
     List<String> words = List.of("oak ", "hazel ", "willow ", "hornbeam ", "ash ", "chestnut ");
     List<String> values = Stream.generate(() -> phrase(random, words, 10)).limit(10_000).toList();
-    assertThat(encode(values).buffers().get(2).remaining())
+    assertThat(encode(values).part(ColumnPart.VALUES).remaining())
         .isLessThan(values.stream().mapToInt(String::length).sum() / 3);
   }
 
   @Test
   void leavesLittleTextAndNoisePlain() {
     Random random = new Random(1);
-    assertThat(encode(numbered(1000, "number ")).type()).isEqualTo(ArrowType.UTF8);
-    assertThat(encode(Stream.generate(() -> noise(random, 30)).limit(10_000).toList()).type())
-        .isEqualTo(ArrowType.UTF8);
+    assertThat(encode(numbered(1000, "number ")).encodings()).startsWith(ColumnEncoding.UTF8);
+    assertThat(encode(Stream.generate(() -> noise(random, 30)).limit(10_000).toList()).encodings()).startsWith(ColumnEncoding.UTF8);
   }
 
   @Test
@@ -127,7 +127,7 @@ class FsstColumnTest {
 
   private static StoredColumn compressed(List<String> values) {
     ArrowColumn arrow = encode(values);
-    assertThat(arrow.type()).isEqualTo(ArrowType.BINARY);
+    assertThat(arrow.encodings()).startsWith(ColumnEncoding.FSST);
     return StoredColumn.of(arrow, values.size());
   }
 

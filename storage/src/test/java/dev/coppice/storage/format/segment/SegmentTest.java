@@ -135,6 +135,43 @@ class SegmentTest {
   }
 
   @Test
+  void doublesComeBackBitForBitWhetherOrNotTheyAreDecimals() {
+    for (double odd :
+        new double[] {0.25, 1e-18, 1e14, 1e15, -0.0, 0.1 + 0.2, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE}) {
+      List<Object> values = Arrays.asList(100.0, null, -2500.0, odd, 0.0);
+      try (OpenSegment open = new OpenSegment(write(DataType.DOUBLE, values), files)) {
+        Vector read = open.column(0).read(SelectionVector.ofRun(0, values.size()), DataType.DOUBLE);
+        assertThat(IntStream.range(0, read.size()).mapToObj(read::get)).containsExactlyElementsOf(values);
+      }
+    }
+  }
+
+  @Test
+  void aRangeOfDoublesFindsTheSameRowsAmongDecimals() {
+    Random random = new Random(1);
+    for (double unit : new double[] {0.01, 1, 1000}) {
+      List<Object> values = new ArrayList<>();
+      random.ints(3000, -40, 40).forEach(n -> values.add(n == 7 ? null : (Object) (n / unit)));
+      Segment segment = write(DataType.DOUBLE, values);
+      assertThat(segment.file().length()).isLessThan(2 * 3000L);
+      for (int trial = 0; trial < 60; trial++) {
+        double low = random.nextInt(-90, 90) / unit / 2;
+        double high = trial % 9 == 0 ? Double.NaN : low + random.nextInt(1, 90) / unit / 2;
+        Range range = new Range(trial % 7 == 0 ? null : low, trial % 7 != 0 && random.nextBoolean(), high, random.nextBoolean());
+        ValueSet set = RangeSet.of(DataType.DOUBLE, range).withNull(random.nextBoolean());
+        Vector all = Vectors.of(DataType.DOUBLE, values);
+        try (OpenSegment open = new OpenSegment(segment, files)) {
+          assertThat(tested(open.column(0).test(set, DataType.DOUBLE), values.size()))
+              .isEqualTo(
+                  IntStream.range(0, values.size())
+                      .filter(row -> all.isNull(row) ? set.containsNull() : set.contains(all, row))
+                      .toArray());
+        }
+      }
+    }
+  }
+
+  @Test
   void twoByteCodesOfALargeSegmentAreTestedAgainstScatteredKeys() {
     List<Object> values =
         LongStream.range(0, 70_000).<Object>mapToObj(n -> n * 7919 % 65_536 - 500).toList();

@@ -1,5 +1,15 @@
 package dev.coppice.storage.format.segment;
 
+import java.util.function.BiFunction;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.nio.IntBuffer;
+import java.util.function.IntFunction;
+import java.util.Map;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.segment.Segment;
@@ -27,86 +37,120 @@ import org.junit.jupiter.api.Test;
 
 /** Decodes a segment with Arrow's own reader and the rules of docs/internals/format.md alone. */
 class StockArrowReaderTest {
-  @Test
-  void opensASegment() throws IOException {
-    BigDecimal huge = new BigDecimal("-123456789012345678901234567.5");
-    Table table =
-        SegmentTest.tableOf(
-            DataType.decimal(10, 2),
-            DataType.TEXT,
-            DataType.TEXT,
-            DataType.DOUBLE,
-            DataType.NUMBER);
-    List<List<Object>> rows =
-        List.of(
-            Arrays.asList(new BigDecimal("19.90"), "oak", "one", 0.5, huge),
-            Arrays.asList(null, "oak", "two", null, BigDecimal.ONE),
-            Arrays.asList(new BigDecimal("24.50"), null, "日本", 2.0, null),
-            Arrays.asList(new BigDecimal("20.00"), "oak", "", -1.0, BigDecimal.ONE));
-    MemoryFiles files = new MemoryFiles();
-    Segment segment =
-        SegmentWriter.write(
-            table,
-            List.of(Batch.ofRows(table.columns().stream().map(Column::type).toList(), rows)),
-            files);
+  private static final int ROWS = 20_000;
 
-    try (RootAllocator allocator = new RootAllocator();
-        ArrowFileReader reader =
-            new ArrowFileReader(
-                new ByteArrayReadableSeekableByteChannel(files.bytesOf(segment.file())),
-                allocator)) {
-      assertThat(reader.loadNextBatch()).isTrue();
-      VectorSchemaRoot root = reader.getVectorSchemaRoot();
-      ValueVectorUtility.validateFull(root);
-      assertThat(root.getRowCount()).isEqualTo(4);
+  /** A column as the stock reader gives it. */
+  private record Stored(Map<String, String> metadata, Map<String, byte[]> parts) {
+    String property(String name) {
+      return metadata.get("coppice." + name);
+    }
 
-      FieldVector prices = root.getVector("C0");
-      assertThat(prices.getField().getMetadata())
-          .containsEntry("coppice.type", "DECIMAL(10,2)")
-          .containsEntry("coppice.scale", "1")
-          .containsEntry("coppice.base", "199");
-      assertThat(((BaseIntVector) prices).getValueAsLong(2)).isEqualTo(245 - 199);
-      assertThat(prices.isNull(1)).isTrue();
+    ByteBuffer part(String name) {
+      return ByteBuffer.wrap(parts.get(name)).order(ByteOrder.LITTLE_ENDIAN);
+    }
 
-      FieldVector codes = root.getVector("C1");
-      FieldVector dictionary =
-          reader.getDictionaryVectors().get(codes.getField().getDictionary().getId()).getVector();
-      assertThat(dictionary.getObject((int) ((BaseIntVector) codes).getValueAsLong(3)))
-          .hasToString("oak");
-      assertThat(root.getVector("C2").getObject(2)).hasToString("日本");
-      assertThat(root.getVector("C3").getObject(3)).isEqualTo(-1.0);
-      assertThat(root.getVector("C4").getField().getMetadata()).containsEntry("coppice.scale", "1");
-      assertThat(root.getVector("C4").getObject(0)).isEqualTo(new BigDecimal(huge.unscaledValue()));
-      assertThat(reader.loadNextBatch()).isFalse();
+    long code(int row) {
+      int at = row;
+      if (property("encoding").contains("run_length")) {
+        long group = part("run_starts").getLong(row / 32 * 8);
+        at = (int) (group >>> 32) + Long.bitCount(group & ((2L << row % 32) - 1)) - 1;
+      }
+      if (property("encoding").endsWith("delta")) {
+        ByteBuffer frame = part("frames").position(at / 256 * 24);
+        long line = frame.getLong() + at % 256 * frame.getLong();
+        int first = frame.getInt();
+        int width = frame.getInt();
+        return line + bitsAt(first + at % 256 * width, width);
+      }
+      int bits = Integer.parseInt(property("bits"));
+      int whole = IntStream.of(8, 16, 32, 64).filter(each -> each >= bits).min().orElseThrow();
+      int width = 8 * bits >= 7 * whole ? whole : bits;
+      return bitsAt(at * width, width);
+    }
+
+    private long bitsAt(int first, int width) {
+      long number = 0;
+      for (int bit = first + width - 1; bit >= first; bit--) {
+        number = number << 1 | (parts.get("codes")[bit / 8] >> bit % 8 & 1);
+      }
+      return number;
+    }
+
+    BigDecimal number(int row) {
+      return BigDecimal.valueOf(code(row) + Long.parseLong(property("base")), Integer.parseInt(property("scale")));
+    }
+
+    byte[] text(int row) {
+      return Arrays.copyOfRange(parts.get("values"), (int) code(row), (int) code(row + 1));
     }
   }
 
   @Test
-  void opensCompressedText() throws IOException {
-    List<String> values =
-        IntStream.range(0, 20_000)
-            .mapToObj(row -> row == 7 ? "日本" : "a stool of hazel, number " + row)
-            .toList();
-    MemoryFiles files = new MemoryFiles();
-    Segment segment =
-        SegmentWriter.write(
-            SegmentTest.tableOf(DataType.TEXT),
-            List.of(
-                Batch.ofRows(
-                    List.of(DataType.TEXT), values.stream().map(List::<Object>of).toList())),
-            files);
+  void opensNumbers() throws IOException {
+    IntFunction<Object> price = row -> row == 1 ? null : BigDecimal.valueOf(199 + row * 7919L % 1000, 1);
+    check(DataType.decimal(10, 2), price, "frame_of_reference,bit_packed",
+        (column, row) -> (column.part("validity").get(row / 8) >> row % 8 & 1) == 0 ? null : column.number(row));
+    BiFunction<Stored, Integer, Object> whole = (column, row) -> column.number(row).longValueExact();
+    check(DataType.BIGINT, row -> row / 5 * 7919L % 100_003, "frame_of_reference,run_length,bit_packed", whole);
+    check(DataType.BIGINT, row -> row * 31L + row % 7, "frame_of_reference,delta", whole);
+    check(DataType.BIGINT, row -> row / 4 * 1001L, "frame_of_reference,run_length,delta", whole);
+    BigInteger huge = new BigInteger("1234567890123456789012345671");
+    check(DataType.NUMBER, row -> new BigDecimal(huge.add(BigInteger.valueOf(row)), 1), "decimal128",
+        (column, row) ->
+            new BigDecimal(
+                BigInteger.valueOf(column.part("values").getLong(16 * row + 8))
+                    .shiftLeft(64)
+                    .add(new BigInteger(Long.toUnsignedString(column.part("values").getLong(16 * row)))),
+                Integer.parseInt(column.property("scale"))));
+  }
 
+  @Test
+  void opensDoubles() throws IOException {
+    check(DataType.DOUBLE, row -> row / 3.0, "float64", (column, row) -> column.part("values").getDouble(8 * row));
+    check(DataType.DOUBLE, row -> (row * 7919 % 5000 - 77) / 100.0, "decimal_double,frame_of_reference,bit_packed",
+        (column, row) -> column.number(row).doubleValue() / Math.pow(10, Integer.parseInt(column.property("places"))));
+  }
+
+  @Test
+  void opensText() throws IOException {
+    check(DataType.TEXT, row -> List.of("oak", "", "日本").get(row % 3), "dictionary,bit_packed",
+        (column, row) -> {
+          IntBuffer offsets = column.part("dictionary_offsets").asIntBuffer();
+          int start = offsets.get((int) column.code(row));
+          int length = offsets.get((int) column.code(row) + 1) - start;
+          return new String(column.parts().get("values"), start, length, StandardCharsets.UTF_8);
+        });
+    check(DataType.TEXT, Integer::toString, "utf8,delta", (column, row) -> new String(column.text(row), StandardCharsets.UTF_8));
+    check(DataType.TEXT, row -> row == 7 ? "日本" : "a stool of hazel, number " + row, "fsst,delta",
+        (column, row) -> decode(column.text(row), column.property("symbols").split(",", -1)));
+  }
+
+  private static void check(
+      DataType type, IntFunction<Object> valueAt, String encoding, BiFunction<Stored, Integer, Object> decoder)
+      throws IOException {
+    Stored column = store(type, IntStream.range(0, ROWS).mapToObj(valueAt).toList());
+    assertThat(column.property("type")).isEqualTo(type.toString());
+    assertThat(column.property("encoding")).isEqualTo(encoding);
+    for (int row = 1; row < ROWS; row += 6) {
+      assertThat(decoder.apply(column, row)).isEqualTo(valueAt.apply(row));
+    }
+  }
+
+  private static Stored store(DataType type, List<Object> values) throws IOException {
+    MemoryFiles files = new MemoryFiles();
+    Vector vector = Vectors.of(type, values);
+    Segment segment =
+        SegmentWriter.write(SegmentTest.tableOf(type, type), List.of(new Batch(List.of(vector, vector), ROWS)), files);
     try (RootAllocator allocator = new RootAllocator();
         ArrowFileReader reader =
-            new ArrowFileReader(
-                new ByteArrayReadableSeekableByteChannel(files.bytesOf(segment.file())),
-                allocator)) {
+            new ArrowFileReader(new ByteArrayReadableSeekableByteChannel(files.bytesOf(segment.file())), allocator)) {
       assertThat(reader.loadNextBatch()).isTrue();
       ValueVectorUtility.validateFull(reader.getVectorSchemaRoot());
-      VarBinaryVector codes = (VarBinaryVector) reader.getVectorSchemaRoot().getVector("C0");
-      String[] symbols = codes.getField().getMetadata().get("coppice.symbols").split(",", -1);
-      assertThat(IntStream.range(0, values.size()).mapToObj(row -> decode(codes.get(row), symbols)))
-          .isEqualTo(values);
+      FieldVector column = reader.getVectorSchemaRoot().getVector("C1");
+      Map<String, byte[]> parts = new HashMap<>();
+      column.getChildrenFromFields().forEach(part -> parts.put(part.getName(), ((VarBinaryVector) part).get(0)));
+      assertThat(reader.loadNextBatch()).isFalse();
+      return new Stored(column.getField().getMetadata(), parts);
     }
   }
 

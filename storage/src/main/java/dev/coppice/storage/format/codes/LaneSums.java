@@ -1,58 +1,55 @@
-package dev.coppice.storage.format.column;
+package dev.coppice.storage.format.codes;
 
-import java.nio.LongBuffer;
-
-/** Adds up the codes of a masked run where they lie, a long of them at a time. */
-final class CodeSums {
+import dev.coppice.storage.core.vector.LittleEndian;
+/** Adds up the codes of a masked run in their lanes, a long of them at a time. */
+final class LaneSums {
   /** For each few bits of a mask, the lanes of a long that they keep. */
   private static final long[] BYTE_LANES = lanesByBits(8);
 
   private static final long[] SHORT_LANES = lanesByBits(16);
   private static final long[] INT_LANES = lanesByBits(32);
 
-  private CodeSums() {}
+  private LaneSums() {}
 
-  /** The codes must fit ints, and the rows must {@link SelectionVector#suitsMask}. */
-  static long of(Codes codes, SelectionVector rows) {
-    int from = rows.runStart() / 8 * codes.width();
-    byte[] flags = rows.maskAsFlags();
-    return switch (codes.width()) {
-      case 1 -> ofBytes(codes.words(), from, flags, rows.flagBytes());
-      case 2 -> ofShorts(codes.words(), from, flags, rows.flagBytes());
-      default -> ofInts(codes.words(), from, flags, rows.flagBytes());
+  /** Of the lanes that have their bit set in so many bytes of flags. */
+  static long of(byte[] lanes, int laneBytes, int count, byte[] flags) {
+    return switch (laneBytes) {
+      case 1 -> ofBytes(lanes, flags, count);
+      case 2 -> ofShorts(lanes, flags, count);
+      default -> ofInts(lanes, flags, count);
     };
   }
 
-  private static long ofBytes(LongBuffer words, int from, byte[] flags, int count) {
+  private static long ofBytes(byte[] lanes, byte[] flags, int count) {
     long total = 0;
     for (int i = 0; i < count; i++) {
-      long kept = words.get(from + i) & BYTE_LANES[flags[i] & 0xFF];
+      long kept = LittleEndian.get(lanes, 8 * i) & BYTE_LANES[flags[i] & 0xFF];
       total += (pairs(kept, 8, 0x00FF_00FF_00FF_00FFL) * 0x0001_0001_0001_0001L) >>> 48;
     }
     return total;
   }
 
-  private static long ofShorts(LongBuffer words, int from, byte[] flags, int count) {
+  private static long ofShorts(byte[] lanes, byte[] flags, int count) {
     long total = 0;
     for (int i = 0; i < count; i++) {
-      long first = words.get(from + 2 * i) & SHORT_LANES[flags[i] & 15];
-      long second = words.get(from + 2 * i + 1) & SHORT_LANES[(flags[i] >> 4) & 15];
+      long first = LittleEndian.get(lanes, 16 * i) & SHORT_LANES[flags[i] & 15];
+      long second = LittleEndian.get(lanes, 16 * i + 8) & SHORT_LANES[(flags[i] >> 4) & 15];
       long halves = pairs(first, 16, 0xFFFF_0000_FFFFL) + pairs(second, 16, 0xFFFF_0000_FFFFL);
       total += pairs(halves, 32, 0xFFFF_FFFFL);
     }
     return total;
   }
 
-  private static long ofInts(LongBuffer words, int from, byte[] flags, int count) {
+  private static long ofInts(byte[] lanes, byte[] flags, int count) {
     long total = 0;
     for (int i = 0; i < count; i++) {
       // A code has 31 bits, so a lane holds two.
       long first =
-          (words.get(from + 4 * i) & INT_LANES[flags[i] & 3])
-              + (words.get(from + 4 * i + 1) & INT_LANES[(flags[i] >> 2) & 3]);
+          (LittleEndian.get(lanes, 32 * i) & INT_LANES[flags[i] & 3])
+              + (LittleEndian.get(lanes, 32 * i + 8) & INT_LANES[(flags[i] >> 2) & 3]);
       long second =
-          (words.get(from + 4 * i + 2) & INT_LANES[(flags[i] >> 4) & 3])
-              + (words.get(from + 4 * i + 3) & INT_LANES[(flags[i] >> 6) & 3]);
+          (LittleEndian.get(lanes, 32 * i + 16) & INT_LANES[(flags[i] >> 4) & 3])
+              + (LittleEndian.get(lanes, 32 * i + 24) & INT_LANES[(flags[i] >> 6) & 3]);
       total += pairs(first, 32, 0xFFFF_FFFFL) + pairs(second, 32, 0xFFFF_FFFFL);
     }
     return total;

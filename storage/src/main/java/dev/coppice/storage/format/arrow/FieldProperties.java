@@ -1,4 +1,4 @@
-package dev.coppice.storage.format.column;
+package dev.coppice.storage.format.arrow;
 
 /** The keys of the metadata that each Arrow field of a segment has. */
 public final class FieldProperties {
@@ -11,14 +11,23 @@ public final class FieldProperties {
   /** What is added to each code. It is the least number. */
   public static final String BASE = "coppice.base";
 
-  /** Each block's least and greatest number, as little-endian longs in Base64. */
-  public static final String BLOCKS = "coppice.blocks";
+  /** How many bits the greatest code has. */
+  public static final String BITS = "coppice.bits";
+
+  /** How many decimal places doubles in decimal form have. */
+  public static final String PLACES = "coppice.places";
 
   /** The symbols of compressed text in hex, by code. */
   public static final String SYMBOLS = "coppice.symbols";
 
   /** The bytes of all rows of compressed text, once decoded. */
   public static final String TEXT_BYTES = "coppice.textBytes";
+
+  /** The names of the column's encodings, the outermost first. */
+  static final String ENCODING = "coppice.encoding";
+
+  /** The CRC32C of each part, in hex. */
+  static final String CHECKSUMS = "coppice.crc32c";
 
   private FieldProperties() {}
 }
