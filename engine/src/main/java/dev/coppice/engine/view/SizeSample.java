@@ -82,10 +82,6 @@ final class SizeSample {
       List<Vector> vectors = batches.stream().map(batch -> batch.column(at)).toList();
       encoded.add(EncodedColumn.of(column, vectors).arrow());
     }
-    return ArrowWriter.write(encoded)
-        .pieces()
-        .stream()
-        .mapToLong(ByteBuffer::remaining)
-        .sum();
+    return ArrowWriter.write(encoded).pieces().stream().mapToLong(ByteBuffer::remaining).sum();
   }
 }

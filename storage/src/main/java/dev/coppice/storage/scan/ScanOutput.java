@@ -53,7 +53,9 @@ public final class ScanOutput {
   /** Whether rows that need no test may come in runs of any length. */
   boolean sumsAnyRun(OpenSegment open) {
     for (int at = 0; at < positions.length; at++) {
-      if (positions[at] == ROW_ID || !summed.get(at) || !open.column(positions[at]).sumsAnyRun(types.get(at))) {
+      if (positions[at] == ROW_ID
+          || !summed.get(at)
+          || !open.column(positions[at]).sumsAnyRun(types.get(at))) {
         return false;
       }
     }

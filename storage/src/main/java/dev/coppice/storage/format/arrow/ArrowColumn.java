@@ -1,13 +1,15 @@
 package dev.coppice.storage.format.arrow;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One field of a segment's file, with its data.
  *

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
@@ -66,8 +65,7 @@ public final class ArrowIpc {
 
   /** The footer, and then what ends a file: the footer's length and the magic word. */
   public static List<ByteBuffer> fileEnd(
-      ToIntFunction<FlatBufferBuilder> schema,
-      List<Location> batches) {
+      ToIntFunction<FlatBufferBuilder> schema, List<Location> batches) {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     int fields = schema.applyAsInt(builder);
     Footer.startDictionariesVector(builder, 0);

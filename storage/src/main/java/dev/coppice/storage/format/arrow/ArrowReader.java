@@ -1,28 +1,30 @@
 package dev.coppice.storage.format.arrow;
 
-import org.apache.arrow.flatbuf.KeyValue;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.file.DataFile;
-import org.apache.arrow.flatbuf.DictionaryBatch;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.EnumMap;
-import org.apache.arrow.flatbuf.Footer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
-import org.jspecify.annotations.Nullable;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
-import static java.util.Objects.requireNonNull;
-import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Type;
-import org.apache.arrow.flatbuf.Field;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the columns of a segment's file, of either format, as views of its bytes.
  *
@@ -125,7 +127,8 @@ public final class ArrowReader {
             : (RecordBatch) message.header(new RecordBatch());
     Buffer buffer = present(present(batch).buffers(number));
     long offset = block.offset() + block.metaDataLength() + buffer.offset();
-    ByteBuffer checked = file.piece(offset, buffer.length(), Integer.parseUnsignedInt(checksum, 16));
+    ByteBuffer checked =
+        file.piece(offset, buffer.length(), Integer.parseUnsignedInt(checksum, 16));
     return file.bytes().slice((int) offset, checked.limit() + spare);
   }
 

@@ -1,23 +1,23 @@
 package dev.coppice.storage.format.arrow;
 
-
-import org.apache.arrow.flatbuf.KeyValue;
-import org.apache.arrow.flatbuf.Type;
+import com.google.flatbuffers.FlatBufferBuilder;
+import dev.coppice.storage.file.CheckedBytes;
+import dev.coppice.storage.file.FileImage;
 import dev.coppice.storage.format.arrow.ArrowIpc.Array;
 import dev.coppice.storage.format.arrow.ArrowIpc.Frame;
-import java.util.ArrayList;
 import java.nio.ByteBuffer;
-import dev.coppice.storage.file.CheckedBytes;
-import org.apache.arrow.flatbuf.Endianness;
-import org.apache.arrow.flatbuf.Field;
-import dev.coppice.storage.file.FileImage;
-import com.google.flatbuffers.FlatBufferBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.arrow.flatbuf.Schema;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.Type;
+
 /**
  * Lays columns out as an Arrow IPC file, without copying their buffers. Arrow has no type of less
  * than a bit a row, so the file has one row: each column is a struct of binary values, its parts.
@@ -50,7 +50,8 @@ public final class ArrowWriter {
     Frame schema = ArrowIpc.schema(this::schema);
     Frame batch = ArrowIpc.batch(arrays);
     List<ByteBuffer> end =
-        ArrowIpc.fileEnd(this::schema, List.of(batch.at(start.remaining() + schema.metadataLength())));
+        ArrowIpc.fileEnd(
+            this::schema, List.of(batch.at(start.remaining() + schema.metadataLength())));
     List<ByteBuffer> pieces = new ArrayList<>(List.of(start));
     pieces.addAll(schema.pieces());
     pieces.addAll(batch.pieces());
@@ -75,13 +76,19 @@ public final class ArrowWriter {
   }
 
   private static int field(
-      FlatBufferBuilder builder, String name, byte type, int[] children, Map<String, String> metadata) {
+      FlatBufferBuilder builder,
+      String name,
+      byte type,
+      int[] children,
+      Map<String, String> metadata) {
     int[] properties = new int[metadata.size()];
     int at = 0;
     for (Map.Entry<String, String> entry : metadata.entrySet()) {
       properties[at++] =
           KeyValue.createKeyValue(
-              builder, builder.createString(entry.getKey()), builder.createString(entry.getValue()));
+              builder,
+              builder.createString(entry.getKey()),
+              builder.createString(entry.getValue()));
     }
     builder.startTable(0);
     int noParameters = builder.endTable();
@@ -100,7 +107,10 @@ public final class ArrowWriter {
     StringJoiner encodings = new StringJoiner(",");
     column.encodings().forEach(encoding -> encodings.add(nameOf(encoding)));
     StringJoiner checksums = new StringJoiner(",");
-    column.parts().values().forEach(part -> checksums.add(Integer.toHexString(CheckedBytes.checksum(part))));
+    column
+        .parts()
+        .values()
+        .forEach(part -> checksums.add(Integer.toHexString(CheckedBytes.checksum(part))));
     Map<String, String> metadata = new TreeMap<>(column.metadata());
     metadata.put(FieldProperties.ENCODING, encodings.toString());
     metadata.put(FieldProperties.CHECKSUMS, checksums.toString());

@@ -1,12 +1,13 @@
 package dev.coppice.storage.format.arrow;
 
 import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Int;
-import java.util.Base64;
+import org.apache.arrow.flatbuf.Type;
+
 /**
  * Presents a field of format 1, which has an Arrow row for each row, as one of today. Its codes and
  * offsets of whole bytes are just bit-packed ones of that width.
@@ -19,7 +20,8 @@ final class Format1Fields {
 
   /** The buffers are in Arrow's order, with those of the dictionary last. */
   static ArrowColumn column(Field field, Map<String, String> metadata, List<ByteBuffer> buffers) {
-    ArrowColumn.Builder column = new ArrowColumn.Builder().part(ColumnPart.VALIDITY, buffers.get(0));
+    ArrowColumn.Builder column =
+        new ArrowColumn.Builder().part(ColumnPart.VALIDITY, buffers.get(0));
     String blocks = metadata.remove(BLOCKS);
     if (blocks != null) {
       column.part(ColumnPart.ZONE_MAP, ByteBuffer.wrap(Base64.getDecoder().decode(blocks)));

@@ -1,4 +1,7 @@
-/** Segments as Arrow IPC files, written and read in place with Arrow's FlatBuffers classes alone. Its stock readers and writers need a JVM flag, which a JDBC driver cannot ask for. */
+/**
+ * Segments as Arrow IPC files, written and read in place with Arrow's FlatBuffers classes alone.
+ * Its stock readers and writers need a JVM flag, which a JDBC driver cannot ask for.
+ */
 @NullMarked
 package dev.coppice.storage.format.arrow;
 

@@ -2,7 +2,10 @@ package dev.coppice.storage.format.codes;
 
 /** Moves the lowest bits of an int to the places of a mask, as Java 19's Integer.expand does. */
 final class BitDeposit {
-  /** For each byte of a mask: its count of bits, their mask at bit 8, and at 16 where its results begin. */
+  /**
+   * For each byte of a mask: its count of bits, their mask at bit 8, and at 16 where its results
+   * begin.
+   */
   private static final int[] MASKS = new int[256];
 
   /** There are 3^8. A power of two spares the bounds check. */

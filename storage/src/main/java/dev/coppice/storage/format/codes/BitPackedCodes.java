@@ -1,12 +1,13 @@
 package dev.coppice.storage.format.codes;
 
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.coppice.storage.format.arrow.ColumnEncoding;
 import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.format.arrow.FieldProperties;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+
 /** Codes of one width, back to back. */
 public final class BitPackedCodes extends Codes {
   private final int width;
@@ -128,7 +129,8 @@ public final class BitPackedCodes extends Codes {
     return total;
   }
 
-  private static long sumPairs(ByteBuffer packed, int bit, int width, int stride, int words, long evens) {
+  private static long sumPairs(
+      ByteBuffer packed, int bit, int width, int stride, int words, long evens) {
     long sums = 0;
     for (int i = 0; i < words; i++, bit += stride) {
       long word = Unpacking.wordAt(packed, bit);

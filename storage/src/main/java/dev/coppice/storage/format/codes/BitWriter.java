@@ -1,7 +1,8 @@
 package dev.coppice.storage.format.codes;
 
-import java.nio.ByteBuffer;
 import dev.coppice.storage.core.vector.LittleEndian;
+import java.nio.ByteBuffer;
+
 /** Lays numbers out as {@link Unpacking} reads them. */
 final class BitWriter {
   private final byte[] bytes;

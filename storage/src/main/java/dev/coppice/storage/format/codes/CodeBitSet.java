@@ -2,6 +2,7 @@ package dev.coppice.storage.format.codes;
 
 import dev.coppice.storage.core.vector.LittleEndian;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Tests codes by looking each up in a set of bits. Every array that is indexed by the data has a
  * power of two as its length: masking the index changes nothing, but lets C2 drop the bounds check.

@@ -1,6 +1,7 @@
 package dev.coppice.storage.format.codes;
 
 import dev.coppice.storage.core.vector.LittleEndian;
+
 /**
  * Tests whether codes lie in a range, a long of them at a time: each code's answer ends up in the
  * top bit of its lane, and a multiplication gathers those bits.

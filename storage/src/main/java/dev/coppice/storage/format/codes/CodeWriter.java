@@ -1,7 +1,8 @@
 package dev.coppice.storage.format.codes;
 
-import java.util.function.BiFunction;
 import dev.coppice.storage.core.work.YieldPoint;
+import java.util.function.BiFunction;
+
 /** Packs codes as they come, and in the end stores them by runs or deltas if that saves enough. */
 public final class CodeWriter {
   /** An encoding is first tried on so many of {@link DeltaCodes#GROUP}s, at even distances. */
@@ -50,7 +51,9 @@ public final class CodeWriter {
     int sampled = SAMPLE_GROUPS * DeltaCodes.GROUP;
     double now = 8.0 * best.bytes() / count;
     double limit = Math.min(now - saving, now * 2 / 3);
-    if (count <= sampled || limit <= 0 || 8.0 * encoder.apply(sample(), sampled).bytes() > limit * sampled) {
+    if (count <= sampled
+        || limit <= 0
+        || 8.0 * encoder.apply(sample(), sampled).bytes() > limit * sampled) {
       return best;
     }
     YieldPoint.pass();

@@ -1,13 +1,14 @@
 package dev.coppice.storage.format.codes;
 
+import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.coppice.storage.format.arrow.ColumnEncoding;
 import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.format.arrow.FieldProperties;
-import dev.coppice.storage.core.vector.LittleEndian;
-import dev.coppice.storage.core.vector.RowNumbers;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /**
  * Stored codes, which any number of threads may read. Single codes are gathered where they lie. A
  * run of them is unpacked into {@link Lanes}, where tests and sums are the same for all encodings;

@@ -1,13 +1,14 @@
 package dev.coppice.storage.format.codes;
 
+import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.coppice.storage.format.arrow.ColumnEncoding;
 import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.format.arrow.FieldProperties;
-import dev.coppice.storage.core.vector.LittleEndian;
-import dev.coppice.storage.core.vector.LongBounds;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /**
  * Codes that rise or drift. Each group of them has a frame: a start, a step, and a width for its
  * deltas. A code is {@code start + position * step + delta}, so unlike a chain of differences, any
@@ -35,7 +36,7 @@ final class DeltaCodes extends Codes {
     for (int first = 0; first < count; first += GROUP) {
       int size = Math.min(GROUP, count - first);
       plain.read(first, size, 0, 1, group);
-      long step = (group[size - 1] - group[0]) / Math.max(1, size - 1);
+      long step = Math.floorDiv(group[size - 1] - group[0] + size / 2, Math.max(1, size - 1));
       LongBounds sloped = boundsAlong(step, group, size);
       LongBounds level = boundsAlong(0, group, size);
       step = sloped.spanBits() < level.spanBits() ? step : 0;

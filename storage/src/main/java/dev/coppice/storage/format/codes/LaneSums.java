@@ -1,6 +1,7 @@
 package dev.coppice.storage.format.codes;
 
 import dev.coppice.storage.core.vector.LittleEndian;
+
 /** Adds up the codes of a masked run in their lanes, a long of them at a time. */
 final class LaneSums {
   /** For each few bits of a mask, the lanes of a long that they keep. */

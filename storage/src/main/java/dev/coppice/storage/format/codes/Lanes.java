@@ -2,6 +2,7 @@ package dev.coppice.storage.format.codes;
 
 import dev.coppice.storage.core.vector.LittleEndian;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Room to unpack a run of codes, each into a lane of 1, 2 or 4 bytes, so that a loop can work on a
  * long of them at a time. It belongs to one thread.
@@ -21,7 +22,9 @@ public final class Lanes {
 
   /** A 1 in each lane of a long. */
   static long ones(int laneBytes) {
-    return laneBytes == 1 ? LittleEndian.EACH_BYTE : laneBytes == 2 ? 0x1_0001_0001_0001L : 0x1_0000_0001L;
+    return laneBytes == 1
+        ? LittleEndian.EACH_BYTE
+        : laneBytes == 2 ? 0x1_0001_0001_0001L : 0x1_0000_0001L;
   }
 
   byte[] room(int count, int laneBytes) {

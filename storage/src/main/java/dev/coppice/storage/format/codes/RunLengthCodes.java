@@ -1,12 +1,13 @@
 package dev.coppice.storage.format.codes;
 
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.coppice.storage.format.arrow.ColumnEncoding;
 import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.core.vector.LittleEndian;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+
 /**
  * Codes that repeat in neighbouring rows, each run's code stored once. For every 32 rows there is a
  * long: a bit for each row that starts a run, and in the upper half the count of earlier runs. So a
@@ -58,7 +59,8 @@ final class RunLengthCodes extends Codes {
 
   @Override
   public void addTo(ArrowColumn.Builder column) {
-    values.addTo(column.encoding(ColumnEncoding.RUN_LENGTH).part(ColumnPart.RUN_STARTS, startBytes));
+    values.addTo(
+        column.encoding(ColumnEncoding.RUN_LENGTH).part(ColumnPart.RUN_STARTS, startBytes));
   }
 
   @Override

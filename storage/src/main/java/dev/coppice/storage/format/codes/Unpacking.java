@@ -1,7 +1,8 @@
 package dev.coppice.storage.format.codes;
 
-import java.nio.ByteBuffer;
 import dev.coppice.storage.core.vector.LittleEndian;
+import java.nio.ByteBuffer;
+
 /**
  * Loops that read bit-packed numbers. The first lies in the lowest bits, and each follows without a
  * gap. Eight bytes must follow the last, as numbers are read in longs.
@@ -50,7 +51,7 @@ final class Unpacking {
   }
 
   static void toInts(ByteBuffer packed, int bit, int width, int count, byte[] lanes) {
-long single = mask(width);
+    long single = mask(width);
     int words = (count + 1) / 2;
     for (int i = 0; i < words; i++, bit += 2 * width) {
       LittleEndian.set(lanes, 8 * i, halve(wordAt(packed, bit), single, width, 32));

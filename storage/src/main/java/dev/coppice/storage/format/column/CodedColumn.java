@@ -1,21 +1,16 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.Codes;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.format.arrow.FieldProperties;
-import java.nio.LongBuffer;
-import dev.coppice.storage.core.vector.PackedLongs;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.PackedLongs;
 import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.List;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import dev.coppice.storage.format.codes.Codes;
+import java.nio.LongBuffer;
 
 /**
  * A column whose values are stored as whole numbers in the same order: a number is a base plus a
@@ -25,6 +20,7 @@ public abstract sealed class CodedColumn extends StoredColumn
     permits NumberColumn, DictionaryColumn {
   private final Codes codes;
   private final long base;
+
   /** Each block's least and greatest number. */
   private final long[] blocks;
 
@@ -60,9 +56,11 @@ public abstract sealed class CodedColumn extends StoredColumn
     int size = rows.size();
     if (rows.isRun() && codes.fitInts()) {
       Object copy = codes.copy(rows.runStart(), size, rows.lanes());
-      return new LongVector(type, new PackedLongs(copy, size, base, factor), size, nulls, bounds(factor));
+      return new LongVector(
+          type, new PackedLongs(copy, size, base, factor), size, nulls, bounds(factor));
     }
-    return new LongVector(type, readNumbers(rows, factor, new long[size]), size, nulls, bounds(factor));
+    return new LongVector(
+        type, readNumbers(rows, factor, new long[size]), size, nulls, bounds(factor));
   }
 
   /** Puts the rows' numbers, times a factor, in an array. */

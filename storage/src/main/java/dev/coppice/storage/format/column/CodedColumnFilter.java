@@ -1,14 +1,14 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.CodeBitSet;
-import dev.coppice.storage.format.codes.CodeRange;
-import dev.coppice.storage.format.codes.CodeTest;
-import dev.coppice.storage.format.codes.Codes;
 import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.format.codes.CodeBitSet;
+import dev.coppice.storage.format.codes.CodeRange;
+import dev.coppice.storage.format.codes.CodeTest;
+import dev.coppice.storage.format.codes.Codes;
 
 /**
  * Tests a column by its codes, with the test that suits the shape of the set, and then handles
@@ -89,7 +89,8 @@ final class CodedColumnFilter implements RowFilter {
     BitRange bits = numbers instanceof BitRange near ? near.covering(extent).orElse(null) : null;
     return bits == null
         ? new CodeSetFilter(column, numbers)
-        : new CodeFilter(column, new CodeBitSet(greatestCode, bits.words(), (int) (base - bits.least())));
+        : new CodeFilter(
+            column, new CodeBitSet(greatestCode, bits.words(), (int) (base - bits.least())));
   }
 
   /** Tests all of a run if many of its rows are left, and otherwise those rows alone. */
@@ -101,10 +102,13 @@ final class CodedColumnFilter implements RowFilter {
     @Override
     public void narrow(SelectionVector rows) {
       if (rows.suitsMask(cost)) {
-        column.codes().flag(test, rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.flags());
+        column
+            .codes()
+            .flag(test, rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.flags());
         rows.keepFlagged();
       } else {
-        rows.keepFirst(test.keep(column.readCodes(rows, rows.codeScratch()), rows.size(), rows.listed()));
+        rows.keepFirst(
+            test.keep(column.readCodes(rows, rows.codeScratch()), rows.size(), rows.listed()));
       }
     }
   }

@@ -1,18 +1,19 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.DoubleVector;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.vector.LongBounds;
-import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.set.Range;
-import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.vector.RowSorter;
-import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.FieldProperties;
+
 /** Doubles that were decimals of a few places, stored as counts of their last place. */
 final class DecimalDoubleColumn extends StoredColumn {
   private final NumberColumn counts;
@@ -21,7 +22,8 @@ final class DecimalDoubleColumn extends StoredColumn {
   DecimalDoubleColumn(ArrowColumn arrow, int rowCount) {
     super(arrow, rowCount);
     counts = new NumberColumn(arrow, rowCount);
-    divisor = (double) Decimals.powerOfTen(Integer.parseInt(arrow.property(FieldProperties.PLACES)));
+    divisor =
+        (double) Decimals.powerOfTen(Integer.parseInt(arrow.property(FieldProperties.PLACES)));
   }
 
   @Override
@@ -57,7 +59,10 @@ final class DecimalDoubleColumn extends StoredColumn {
     return new CodedColumnFilter(counts, runs.build(), set.containsNull());
   }
 
-  /** The least number of the column's extent whose double is above these ordered bits, or the one after the extent. */
+  /**
+   * The least number of the column's extent whose double is above these ordered bits, or the one
+   * after the extent.
+   */
   private long firstAbove(long orderedBits) {
     long factor = counts.factorTo(DataType.BIGINT);
     long low = counts.extent().least();

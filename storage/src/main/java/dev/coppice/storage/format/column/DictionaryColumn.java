@@ -1,6 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ColumnPart;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.core.set.LongSet;
@@ -10,6 +9,7 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import java.nio.IntBuffer;
 
 /**

@@ -1,16 +1,16 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import java.nio.DoubleBuffer;
 
 /** Doubles, as they are. */

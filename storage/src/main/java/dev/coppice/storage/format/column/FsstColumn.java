@@ -1,8 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.Codes;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.automaton.DfaMatcher;
 import dev.coppice.storage.core.automaton.RangeDfa;
 import dev.coppice.storage.core.set.RangeSet;
@@ -13,14 +10,16 @@ import dev.coppice.storage.core.vector.SymbolTable;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import dev.coppice.storage.format.codes.Codes;
 import dev.coppice.storage.format.fsst.FsstSymbol;
 import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /**
- * Text that seldom repeats as a whole but often in its parts: each byte is the
- * code of a {@link FsstSymbol}. Rows are compressed one by one, so any of them can be read alone.
+ * Text that seldom repeats as a whole but often in its parts: each byte is the code of a {@link
+ * FsstSymbol}. Rows are compressed one by one, so any of them can be read alone.
  */
 final class FsstColumn extends StoredColumn {
   private static final int MOST_RANGES = 256;

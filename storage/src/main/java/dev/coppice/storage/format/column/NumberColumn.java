@@ -1,7 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.BitPackedCodes;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -12,6 +10,8 @@ import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import dev.coppice.storage.format.codes.BitPackedCodes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +56,8 @@ final class NumberColumn extends CodedColumn {
     if (rows.isRun() && codes() instanceof BitPackedCodes packed) {
       codeSum = packed.sum(rows.runStart(), rows.size());
     } else if (codes().fitInts() && rows.suitsMask(0.15 * codes().laneBytes())) {
-      codeSum = codes().sum(rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.maskAsFlags());
+      codeSum =
+          codes().sum(rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.maskAsFlags());
     } else {
       return null;
     }

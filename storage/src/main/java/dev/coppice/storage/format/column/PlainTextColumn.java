@@ -1,7 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.Codes;
-import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
@@ -9,9 +7,9 @@ import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.codes.Codes;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 
 /** Text that seldom repeats and is not worth compressing: its UTF-8, and where each row starts. */
 final class PlainTextColumn extends StoredColumn {

@@ -1,7 +1,7 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.Lanes;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.format.codes.Lanes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;

@@ -1,11 +1,11 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * mapped. The vectors that it returns are copies, and outlive the mapping.
  */
 public abstract sealed class StoredColumn
-    permits CodedColumn, WideColumn, DoubleColumn, DecimalDoubleColumn, PlainTextColumn, FsstColumn {
+    permits CodedColumn,
+        WideColumn,
+        DoubleColumn,
+        DecimalDoubleColumn,
+        PlainTextColumn,
+        FsstColumn {
   private final int rowCount;
   private final Validity validity;
 
@@ -31,7 +36,8 @@ public abstract sealed class StoredColumn
       case DICTIONARY -> new DictionaryColumn(arrow, rowCount);
       case FSST -> new FsstColumn(arrow, rowCount);
       case UTF8 -> new PlainTextColumn(arrow, rowCount);
-      case RUN_LENGTH, DELTA, BIT_PACKED -> throw new IllegalArgumentException("codes without values");
+      case RUN_LENGTH, DELTA, BIT_PACKED ->
+          throw new IllegalArgumentException("codes without values");
     };
   }
 

@@ -1,13 +1,11 @@
 package dev.coppice.storage.format.encode;
 
+import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.format.column.RowFilter;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the least and the greatest number of each block of a column, given its rows in order. */

@@ -1,10 +1,5 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.codes.CodeWriter;
-import dev.coppice.storage.format.arrow.ColumnEncoding;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -14,11 +9,15 @@ import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import dev.coppice.storage.format.codes.CodeWriter;
 import dev.coppice.storage.format.column.ZoneMapBuilder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Encodes text as a sorted dictionary and a code for each row. */
 final class DictionaryEncoder {

@@ -1,27 +1,27 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ColumnEncoding;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.core.type.Decimals;
-import dev.coppice.storage.format.arrow.FieldProperties;
-import dev.coppice.storage.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Stores doubles as decimals if that gives each of them back, bit for bit, and else as they are. */
+/**
+ * Stores doubles as decimals if that gives each of them back, bit for bit, and else as they are.
+ */
 final class DoubleEncoder {
   /** Larger counts would save too little. */
   private static final double MOST_UNITS = 1L << 47;
@@ -54,28 +54,37 @@ final class DoubleEncoder {
     for (int row = 0; row < piece.size(); row++) {
       if (!piece.isNull(row)) {
         long units = (long) Math.rint(values[row] * divisor);
-        if (Math.abs((double) units) > MOST_UNITS || Double.compare((double) units / divisor, values[row]) != 0) {
+        if (Math.abs((double) units) > MOST_UNITS
+            || Double.compare((double) units / divisor, values[row]) != 0) {
           return null;
         }
         counts = counts == null ? new long[piece.size()] : counts;
         counts[row] = units;
       }
     }
-    return new LongVector(DataType.BIGINT, counts == null ? new long[piece.size()] : counts, piece.size(), piece.nulls());
+    return new LongVector(
+        DataType.BIGINT,
+        counts == null ? new long[piece.size()] : counts,
+        piece.size(),
+        piece.nulls());
   }
 
-  private static Encoding asDecimals(List<LongVector> counts, int places, int rowCount, int valueCount) {
+  private static Encoding asDecimals(
+      List<LongVector> counts, int places, int rowCount, int valueCount) {
     double divisor = (double) Decimals.powerOfTen(places);
     Encoding encoding =
         NumberEncoder.encode(
             counts,
             rowCount,
             valueCount,
-            new ArrowColumn.Builder().encoding(ColumnEncoding.DECIMAL_DOUBLE).property(FieldProperties.PLACES, places),
+            new ArrowColumn.Builder()
+                .encoding(ColumnEncoding.DECIMAL_DOUBLE)
+                .property(FieldProperties.PLACES, places),
             units -> SketchHashes.ofBits(RowSorter.orderedBits((double) units / divisor)));
     long[] ends = ((LongVector) encoding.extremes()).values();
     double[] extremes = {(double) ends[0] / divisor, (double) ends[1] / divisor};
-    return new Encoding(encoding.column(), new DoubleVector(extremes, 2, null), encoding.distinct());
+    return new Encoding(
+        encoding.column(), new DoubleVector(extremes, 2, null), encoding.distinct());
   }
 
   private static Encoding asTheyAre(List<Vector> pieces, int rowCount, int valueCount) {
@@ -88,7 +97,9 @@ final class DoubleEncoder {
       offset += Double.BYTES * piece.size();
     }
     return new Encoding(
-        new ArrowColumn.Builder().encoding(ColumnEncoding.FLOAT64).part(ColumnPart.VALUES, ByteBuffer.wrap(bytes)),
+        new ArrowColumn.Builder()
+            .encoding(ColumnEncoding.FLOAT64)
+            .part(ColumnPart.VALUES, ByteBuffer.wrap(bytes)),
         Vectors.concat(DataType.DOUBLE, extremes),
         sketch.build());
   }

@@ -1,7 +1,5 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.set.Range;
@@ -14,12 +12,11 @@ import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.format.column.ZoneMapBuilder;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** A column on its way into a segment, in the encoding that suits its values. */
 public record EncodedColumn(ArrowColumn arrow, ZoneMap statistics) {
@@ -39,10 +36,10 @@ public record EncodedColumn(ArrowColumn arrow, ZoneMap statistics) {
     int scale =
         column.type().kind() == TypeKind.CHAR && pieces.stream().allMatch(EncodedColumn::isUnpadded)
             ? ZoneMap.UNPADDED
-            : Math.max(0, Integer.parseInt(arrow.metadata().getOrDefault(FieldProperties.SCALE, "0")));
+            : Math.max(
+                0, Integer.parseInt(arrow.metadata().getOrDefault(FieldProperties.SCALE, "0")));
     Range range = ZoneMapBuilder.range(encoding.extremes(), column.type());
-    return new EncodedColumn(
-        arrow, new ZoneMap(range, nullCount, scale, encoding.distinct()));
+    return new EncodedColumn(arrow, new ZoneMap(range, nullCount, scale, encoding.distinct()));
   }
 
   private static Encoding encode(List<Vector> pieces, int rowCount, int valueCount) {

@@ -1,20 +1,19 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.codes.CodeWriter;
-import dev.coppice.storage.format.arrow.ColumnEncoding;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.format.arrow.FieldProperties;
-import java.util.function.LongUnaryOperator;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
+import dev.coppice.storage.format.codes.CodeWriter;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Map;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +42,9 @@ final class NumberEncoder {
   /** By code, if the codes are few: marking one is much quicker than hashing it. */
   private final boolean @Nullable [] occurs;
 
-  private NumberEncoder(LongUnaryOperator hash, int zeros, LongBounds extent, int rowCount, int valueCount) {
- this.hash = hash;
+  private NumberEncoder(
+      LongUnaryOperator hash, int zeros, LongBounds extent, int rowCount, int valueCount) {
+    this.hash = hash;
     this.zeros = zeros;
     divisor = Decimals.powerOfTen(zeros);
     base = extent.isEmpty() ? 0 : extent.least() / divisor;
@@ -57,12 +57,21 @@ final class NumberEncoder {
   static Encoding encode(List<LongVector> pieces, int rowCount, int valueCount) {
     DataType type = pieces.get(0).type();
     int scale = type.isDecimal() ? type.scale() : 0;
-    return encode(pieces, rowCount, valueCount, new ArrowColumn.Builder(), units -> SketchHashes.ofUnits(units, scale));
+    return encode(
+        pieces,
+        rowCount,
+        valueCount,
+        new ArrowColumn.Builder(),
+        units -> SketchHashes.ofUnits(units, scale));
   }
 
   /** Encodes longs that stand for something else, which has the given hash. */
   static Encoding encode(
-      List<LongVector> pieces, int rowCount, int valueCount, ArrowColumn.Builder column, LongUnaryOperator hash) {
+      List<LongVector> pieces,
+      int rowCount,
+      int valueCount,
+      ArrowColumn.Builder column,
+      LongUnaryOperator hash) {
     BlockBounds blocks = new BlockBounds(rowCount);
     int zeros = Decimals.LONG_DIGITS;
     for (LongVector piece : pieces) {
@@ -72,8 +81,7 @@ final class NumberEncoder {
     YieldPoint.pass();
     DataType type = pieces.get(0).type();
     LongBounds extent = blocks.whole();
-    NumberEncoder encoder =
-        new NumberEncoder(hash, zeros, extent, rowCount, valueCount);
+    NumberEncoder encoder = new NumberEncoder(hash, zeros, extent, rowCount, valueCount);
     if (valueCount > 0) {
       encoder.addAll(pieces, new long[Math.min(RUN_ROWS, rowCount)]);
     }
@@ -85,9 +93,7 @@ final class NumberEncoder {
     encoder.codes.finish().addTo(column);
     long[] ends = {extent.least(), extent.greatest()};
     return new Encoding(
-        column,
-        new LongVector(type, ends, extent.isEmpty() ? 0 : 2, null),
-        encoder.sketch.build());
+        column, new LongVector(type, ends, extent.isEmpty() ? 0 : 2, null), encoder.sketch.build());
   }
 
   /** How many zeros all the values end in, up to a limit. */

@@ -1,16 +1,15 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.format.fsst.FsstCompressor;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
 import dev.coppice.storage.format.fsst.FsstTrainer;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -38,11 +37,14 @@ record TextCompression(List<TextVector> pieces, int rowCount, int textBytes) {
     if (expected > budget) {
       return Optional.empty();
     }
-    Optional<TextArray> codes = encode(encoder, (int) Math.min(budget, 1.1 * expected), (int) budget);
+    Optional<TextArray> codes =
+        encode(encoder, (int) Math.min(budget, 1.1 * expected), (int) budget);
     if (codes.isPresent()) {
       String symbols =
           encoder.symbols().stream().map(FsstSymbol::toHex).collect(Collectors.joining(","));
-      column.property(FieldProperties.SYMBOLS, symbols).property(FieldProperties.TEXT_BYTES, textBytes);
+      column
+          .property(FieldProperties.SYMBOLS, symbols)
+          .property(FieldProperties.TEXT_BYTES, textBytes);
     }
     return codes;
   }

@@ -1,11 +1,5 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.codes.CodeWriter;
-import dev.coppice.storage.format.codes.Codes;
-import dev.coppice.storage.format.arrow.ColumnEncoding;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import java.util.Optional;
-import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextArray;
@@ -14,11 +8,17 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.codes.CodeWriter;
+import dev.coppice.storage.format.codes.Codes;
+import dev.coppice.storage.format.column.RowFilter;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stores text as a dictionary if it repeats, else compressed if that repays, and else plain. */

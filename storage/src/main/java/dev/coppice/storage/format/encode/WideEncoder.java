@@ -1,8 +1,5 @@
 package dev.coppice.storage.format.encode;
 
-import dev.coppice.storage.format.arrow.ColumnEncoding;
-import dev.coppice.storage.format.arrow.ColumnPart;
-import dev.coppice.storage.format.arrow.FieldProperties;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
@@ -11,10 +8,11 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
+import dev.coppice.storage.format.arrow.FieldProperties;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.Map;
 
 /** Stores decimals in 128 bits, if no scale makes them fit a long. */
 final class WideEncoder {

@@ -80,9 +80,7 @@ public final class SegmentWriter {
       fields.add(part.encoded().arrow());
     }
     return new Segment(
-        ArrowWriter.write(fields).writeTo(files, "arrow"),
-        rowCount,
-        List.copyOf(columns));
+        ArrowWriter.write(fields).writeTo(files, "arrow"), rowCount, List.copyOf(columns));
   }
 
   /** A column that holds one value in every row. */

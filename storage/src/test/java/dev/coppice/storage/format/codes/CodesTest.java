@@ -1,20 +1,22 @@
 package dev.coppice.storage.format.codes;
 
-import java.util.Arrays;
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import java.util.BitSet;
-import dev.coppice.storage.format.arrow.ColumnEncoding;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.coppice.storage.core.type.DataType;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.PackedLongs;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+
 class CodesTest {
   private enum Shape {
     RANDOM,
@@ -39,11 +41,18 @@ class CodesTest {
       Lanes lanes = new Lanes();
       for (int trial = 0; trial < 12; trial++) {
         int count = trial == 0 ? written.length : random.nextInt(trial % 2 == 0 ? 70 : 3000);
-        int first = trial % 3 == 0 ? written.length - count : random.nextInt(written.length - count);
+        int first =
+            trial % 3 == 0 ? written.length - count : random.nextInt(written.length - count);
         checkRun(codes, written, first, count, lanes);
         checkRows(codes, written, random.ints(count % 500, 0, written.length).sorted().toArray());
         if (codes.fitInts()) {
-          checkFlags(codes, written, trial % 4 == 1 ? first / 8 * 8 : first / 64 * 64, count / 64 * 64, lanes, random);
+          checkFlags(
+              codes,
+              written,
+              trial % 4 == 1 ? first / 8 * 8 : first / 64 * 64,
+              count / 64 * 64,
+              lanes,
+              random);
         }
       }
     }
@@ -59,7 +68,8 @@ class CodesTest {
     assertStored(Shape.FALLING_WITH_JUMPS, 40, 12, ColumnEncoding.DELTA);
   }
 
-  private static void assertStored(Shape shape, int bits, double mostBitsEach, ColumnEncoding... encodings) {
+  private static void assertStored(
+      Shape shape, int bits, double mostBitsEach, ColumnEncoding... encodings) {
     ArrowColumn column = store(codes(shape, bits, 100_000, new Random(1)), bits);
     assertThat(column.encodings()).containsExactly(encodings);
     assertThat(8.0 * Codes.of(column).bytes() / 100_000).isLessThan(mostBitsEach);
@@ -78,7 +88,8 @@ class CodesTest {
       codes.read(first, count, lanes, ints);
       assertThat(Arrays.stream(ints).asLongStream().toArray()).isEqualTo(expected);
       PackedLongs copy = new PackedLongs(codes.copy(first, count, lanes), count, 0, 1);
-      assertThat(new LongVector(DataType.BIGINT, copy, count, null, LongBounds.ALL).values()).isEqualTo(expected);
+      assertThat(new LongVector(DataType.BIGINT, copy, count, null, LongBounds.ALL).values())
+          .isEqualTo(expected);
     }
   }
 
@@ -93,24 +104,45 @@ class CodesTest {
     }
   }
 
-  private static void checkFlags(Codes codes, long[] written, int first, int count, Lanes lanes, Random random) {
+  private static void checkFlags(
+      Codes codes, long[] written, int first, int count, Lanes lanes, Random random) {
     int greatest = (int) Unpacking.mask(codes.bits());
     int one = (int) written[random.nextInt(written.length)];
     int other = (int) written[random.nextInt(written.length)];
     int low = Math.min(one, other);
     int high = Math.max(one, other);
-    checkTest(codes, written, first, count, lanes, new CodeRange(codes, greatest, low, high), code -> code >= low && code <= high);
+    checkTest(
+        codes,
+        written,
+        first,
+        count,
+        lanes,
+        new CodeRange(codes, greatest, low, high),
+        code -> code >= low && code <= high);
     if (codes.bits() <= 18) {
       long[] set = random.longs(Math.max(4, 1 << codes.bits() >> 5)).toArray();
       int offset = random.nextInt(100);
-      checkTest(codes, written, first, count, lanes, new CodeBitSet(greatest, set, offset),
+      checkTest(
+          codes,
+          written,
+          first,
+          count,
+          lanes,
+          new CodeBitSet(greatest, set, offset),
           code -> (set[(code + offset) / 64] >>> (code + offset) & 1) != 0);
     }
   }
 
   private static void checkTest(
-      Codes codes, long[] written, int first, int count, Lanes lanes, CodeTest test, IntPredicate passes) {
-    int[] expected = IntStream.range(0, count).filter(at -> passes.test((int) written[first + at])).toArray();
+      Codes codes,
+      long[] written,
+      int first,
+      int count,
+      Lanes lanes,
+      CodeTest test,
+      IntPredicate passes) {
+    int[] expected =
+        IntStream.range(0, count).filter(at -> passes.test((int) written[first + at])).toArray();
     byte[] flags = new byte[count / 8];
     codes.flag(test, first, count, lanes, flags);
     assertThat(BitSet.valueOf(flags).stream().toArray()).isEqualTo(expected);
@@ -138,7 +170,8 @@ class CodesTest {
             case LONG_RUNS -> random.nextInt(60) == 0 ? random.nextLong() : code;
             case RISING -> code + 1000 + random.nextInt(3);
             case RISING_RUNS -> code + (random.nextInt(4) == 0 ? 1 : 0);
-            case FALLING_WITH_JUMPS -> random.nextInt(3000) == 0 ? random.nextLong() : code - random.nextInt(9);
+            case FALLING_WITH_JUMPS ->
+                random.nextInt(3000) == 0 ? random.nextLong() : code - random.nextInt(9);
           };
       codes[row] = code & Unpacking.mask(bits);
     }

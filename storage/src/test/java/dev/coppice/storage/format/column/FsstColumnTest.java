@@ -1,7 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ColumnEncoding;
-import dev.coppice.storage.format.arrow.ColumnPart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.table.Column;
@@ -10,6 +8,8 @@ import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ColumnEncoding;
+import dev.coppice.storage.format.arrow.ColumnPart;
 import dev.coppice.storage.format.encode.EncodedColumn;
 import dev.coppice.storage.format.fsst.FsstEncoder;
 import dev.coppice.storage.format.fsst.FsstSymbol;
@@ -107,7 +107,8 @@ class FsstColumnTest {
   void leavesLittleTextAndNoisePlain() {
     Random random = new Random(1);
     assertThat(encode(numbered(1000, "number ")).encodings()).startsWith(ColumnEncoding.UTF8);
-    assertThat(encode(Stream.generate(() -> noise(random, 30)).limit(10_000).toList()).encodings()).startsWith(ColumnEncoding.UTF8);
+    assertThat(encode(Stream.generate(() -> noise(random, 30)).limit(10_000).toList()).encodings())
+        .startsWith(ColumnEncoding.UTF8);
   }
 
   @Test

@@ -137,11 +137,22 @@ class SegmentTest {
   @Test
   void doublesComeBackBitForBitWhetherOrNotTheyAreDecimals() {
     for (double odd :
-        new double[] {0.25, 1e-18, 1e14, 1e15, -0.0, 0.1 + 0.2, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE}) {
+        new double[] {
+          0.25,
+          1e-18,
+          1e14,
+          1e15,
+          -0.0,
+          0.1 + 0.2,
+          Double.NaN,
+          Double.NEGATIVE_INFINITY,
+          Double.MIN_VALUE
+        }) {
       List<Object> values = Arrays.asList(100.0, null, -2500.0, odd, 0.0);
       try (OpenSegment open = new OpenSegment(write(DataType.DOUBLE, values), files)) {
         Vector read = open.column(0).read(SelectionVector.ofRun(0, values.size()), DataType.DOUBLE);
-        assertThat(IntStream.range(0, read.size()).mapToObj(read::get)).containsExactlyElementsOf(values);
+        assertThat(IntStream.range(0, read.size()).mapToObj(read::get))
+            .containsExactlyElementsOf(values);
       }
     }
   }
@@ -157,7 +168,12 @@ class SegmentTest {
       for (int trial = 0; trial < 60; trial++) {
         double low = random.nextInt(-90, 90) / unit / 2;
         double high = trial % 9 == 0 ? Double.NaN : low + random.nextInt(1, 90) / unit / 2;
-        Range range = new Range(trial % 7 == 0 ? null : low, trial % 7 != 0 && random.nextBoolean(), high, random.nextBoolean());
+        Range range =
+            new Range(
+                trial % 7 == 0 ? null : low,
+                trial % 7 != 0 && random.nextBoolean(),
+                high,
+                random.nextBoolean());
         ValueSet set = RangeSet.of(DataType.DOUBLE, range).withNull(random.nextBoolean());
         Vector all = Vectors.of(DataType.DOUBLE, values);
         try (OpenSegment open = new OpenSegment(segment, files)) {

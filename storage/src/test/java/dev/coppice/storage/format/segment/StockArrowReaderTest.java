@@ -1,35 +1,31 @@
 package dev.coppice.storage.format.segment;
 
-import java.util.function.BiFunction;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.HashMap;
-import java.nio.IntBuffer;
-import java.util.function.IntFunction;
-import java.util.Map;
-import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.Vectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarBinaryVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
 import org.apache.arrow.vector.util.ValueVectorUtility;
@@ -77,7 +73,8 @@ class StockArrowReaderTest {
     }
 
     BigDecimal number(int row) {
-      return BigDecimal.valueOf(code(row) + Long.parseLong(property("base")), Integer.parseInt(property("scale")));
+      return BigDecimal.valueOf(
+          code(row) + Long.parseLong(property("base")), Integer.parseInt(property("scale")));
     }
 
     byte[] text(int row) {
@@ -87,46 +84,83 @@ class StockArrowReaderTest {
 
   @Test
   void opensNumbers() throws IOException {
-    IntFunction<Object> price = row -> row == 1 ? null : BigDecimal.valueOf(199 + row * 7919L % 1000, 1);
-    check(DataType.decimal(10, 2), price, "frame_of_reference,bit_packed",
-        (column, row) -> (column.part("validity").get(row / 8) >> row % 8 & 1) == 0 ? null : column.number(row));
-    BiFunction<Stored, Integer, Object> whole = (column, row) -> column.number(row).longValueExact();
-    check(DataType.BIGINT, row -> row / 5 * 7919L % 100_003, "frame_of_reference,run_length,bit_packed", whole);
+    IntFunction<Object> price =
+        row -> row == 1 ? null : BigDecimal.valueOf(199 + row * 7919L % 1000, 1);
+    check(
+        DataType.decimal(10, 2),
+        price,
+        "frame_of_reference,bit_packed",
+        (column, row) ->
+            (column.part("validity").get(row / 8) >> row % 8 & 1) == 0 ? null : column.number(row));
+    BiFunction<Stored, Integer, Object> whole =
+        (column, row) -> column.number(row).longValueExact();
+    check(
+        DataType.BIGINT,
+        row -> row / 5 * 7919L % 100_003,
+        "frame_of_reference,run_length,bit_packed",
+        whole);
     check(DataType.BIGINT, row -> row * 31L + row % 7, "frame_of_reference,delta", whole);
     check(DataType.BIGINT, row -> row / 4 * 1001L, "frame_of_reference,run_length,delta", whole);
     BigInteger huge = new BigInteger("1234567890123456789012345671");
-    check(DataType.NUMBER, row -> new BigDecimal(huge.add(BigInteger.valueOf(row)), 1), "decimal128",
+    check(
+        DataType.NUMBER,
+        row -> new BigDecimal(huge.add(BigInteger.valueOf(row)), 1),
+        "decimal128",
         (column, row) ->
             new BigDecimal(
                 BigInteger.valueOf(column.part("values").getLong(16 * row + 8))
                     .shiftLeft(64)
-                    .add(new BigInteger(Long.toUnsignedString(column.part("values").getLong(16 * row)))),
+                    .add(
+                        new BigInteger(
+                            Long.toUnsignedString(column.part("values").getLong(16 * row)))),
                 Integer.parseInt(column.property("scale"))));
   }
 
   @Test
   void opensDoubles() throws IOException {
-    check(DataType.DOUBLE, row -> row / 3.0, "float64", (column, row) -> column.part("values").getDouble(8 * row));
-    check(DataType.DOUBLE, row -> (row * 7919 % 5000 - 77) / 100.0, "decimal_double,frame_of_reference,bit_packed",
-        (column, row) -> column.number(row).doubleValue() / Math.pow(10, Integer.parseInt(column.property("places"))));
+    check(
+        DataType.DOUBLE,
+        row -> row / 3.0,
+        "float64",
+        (column, row) -> column.part("values").getDouble(8 * row));
+    check(
+        DataType.DOUBLE,
+        row -> (row * 7919 % 5000 - 77) / 100.0,
+        "decimal_double,frame_of_reference,bit_packed",
+        (column, row) ->
+            column.number(row).doubleValue()
+                / Math.pow(10, Integer.parseInt(column.property("places"))));
   }
 
   @Test
   void opensText() throws IOException {
-    check(DataType.TEXT, row -> List.of("oak", "", "日本").get(row % 3), "dictionary,bit_packed",
+    check(
+        DataType.TEXT,
+        row -> List.of("oak", "", "日本").get(row % 3),
+        "dictionary,bit_packed",
         (column, row) -> {
           IntBuffer offsets = column.part("dictionary_offsets").asIntBuffer();
           int start = offsets.get((int) column.code(row));
           int length = offsets.get((int) column.code(row) + 1) - start;
           return new String(column.parts().get("values"), start, length, StandardCharsets.UTF_8);
         });
-    check(DataType.TEXT, Integer::toString, "utf8,delta", (column, row) -> new String(column.text(row), StandardCharsets.UTF_8));
-    check(DataType.TEXT, row -> row == 7 ? "日本" : "a stool of hazel, number " + row, "fsst,delta",
+    check(
+        DataType.TEXT,
+        Integer::toString,
+        "utf8,delta",
+        (column, row) -> new String(column.text(row), StandardCharsets.UTF_8));
+    check(
+        DataType.TEXT,
+        row -> row == 7 ? "日本" : "a stool of hazel, number " + row,
+        "fsst,delta",
         (column, row) -> decode(column.text(row), column.property("symbols").split(",", -1)));
   }
 
   private static void check(
-      DataType type, IntFunction<Object> valueAt, String encoding, BiFunction<Stored, Integer, Object> decoder)
+      DataType type,
+      IntFunction<Object> valueAt,
+      String encoding,
+      BiFunction<Stored, Integer, Object> decoder)
       throws IOException {
     Stored column = store(type, IntStream.range(0, ROWS).mapToObj(valueAt).toList());
     assertThat(column.property("type")).isEqualTo(type.toString());
@@ -140,15 +174,22 @@ class StockArrowReaderTest {
     MemoryFiles files = new MemoryFiles();
     Vector vector = Vectors.of(type, values);
     Segment segment =
-        SegmentWriter.write(SegmentTest.tableOf(type, type), List.of(new Batch(List.of(vector, vector), ROWS)), files);
+        SegmentWriter.write(
+            SegmentTest.tableOf(type, type),
+            List.of(new Batch(List.of(vector, vector), ROWS)),
+            files);
     try (RootAllocator allocator = new RootAllocator();
         ArrowFileReader reader =
-            new ArrowFileReader(new ByteArrayReadableSeekableByteChannel(files.bytesOf(segment.file())), allocator)) {
+            new ArrowFileReader(
+                new ByteArrayReadableSeekableByteChannel(files.bytesOf(segment.file())),
+                allocator)) {
       assertThat(reader.loadNextBatch()).isTrue();
       ValueVectorUtility.validateFull(reader.getVectorSchemaRoot());
       FieldVector column = reader.getVectorSchemaRoot().getVector("C1");
       Map<String, byte[]> parts = new HashMap<>();
-      column.getChildrenFromFields().forEach(part -> parts.put(part.getName(), ((VarBinaryVector) part).get(0)));
+      column
+          .getChildrenFromFields()
+          .forEach(part -> parts.put(part.getName(), ((VarBinaryVector) part).get(0)));
       assertThat(reader.loadNextBatch()).isFalse();
       return new Stored(column.getField().getMetadata(), parts);
     }
