@@ -30,6 +30,11 @@ public final class ApproximateDistinct implements Accumulator {
   /** For each group, the registers of its sketch. */
   private byte[][] registers = new byte[0][];
 
+  /** For one batch. */
+  private long[] batchHashes = NO_HASHES;
+
+  private int[] batchRows = new int[0];
+
   private final class Counter {
     private static final int BYTES = 64;
 
@@ -101,12 +106,16 @@ public final class ApproximateDistinct implements Accumulator {
       Arrays.fill(registers, known, registers.length, NO_REGISTERS);
     }
     int[] ids = groups.ids();
-    long[] hashes = hashesOf(arguments.get(0));
-    for (int row = nextThatCounts(registers, ids, hashes, 0);
-        row < ids.length;
-        row = nextThatCounts(registers, ids, hashes, row + 1)) {
+    if (batchRows.length < ids.length) {
+      batchRows = new int[ids.length];
+      batchHashes = new long[ids.length];
+    }
+    hashAll(arguments.get(0), batchHashes);
+    int count = rowsThatCount(registers, ids, batchHashes, batchRows);
+    for (int at = 0; at < count; at++) {
+      int row = batchRows[at];
       Counter counter = counters.get(ids[row]);
-      counter.add(hashes[row]);
+      counter.add(batchHashes[row]);
       if (counter.sketch != null) {
         registers[ids[row]] = counter.sketch.getState();
       }
@@ -114,45 +123,46 @@ public final class ApproximateDistinct implements Accumulator {
   }
 
   /**
-   * Passes over the hashes that cannot change their sketch, which are soon nearly all. The first
-   * bits of a hash choose a register. Its upper six bits record the most zeros that have led the
-   * rest of any hash, and it ignores a hash that has over two zeros less.
+   * Lists the rows that may change their sketch, which are soon very few. The first bits of a hash
+   * choose a register. Its upper six bits record the most zeros that have led the rest of any hash,
+   * and it ignores a hash that has over two zeros less.
    */
-  private static int nextThatCounts(byte[][] registers, int[] ids, long[] hashes, int from) {
-    for (int row = from; row < ids.length; row++) {
+  private static int rowsThatCount(byte[][] registers, int[] ids, long[] hashes, int[] rows) {
+    int count = 0;
+    for (int row = 0; row < ids.length; row++) {
       int register = registers[ids[row]][(int) (hashes[row] >>> -PRECISION)] & 0xFF;
       int mostZeros = (register >>> 2) - (PRECISION - 1);
-      if (Long.numberOfLeadingZeros(hashes[row] << PRECISION) >= mostZeros - 2) {
-        return row;
-      }
+      rows[count] = row;
+      count += (mostZeros - 3 - Long.numberOfLeadingZeros(hashes[row] << PRECISION)) >>> 31;
     }
-    return ids.length;
+    return count;
   }
 
   /** A number has one hash, whether its batch is of longs or of 128 bits. */
-  private static long[] hashesOf(Vector values) {
-    long[] hashes = new long[values.size()];
+  private static void hashAll(Vector values, long[] hashes) {
+    int size = values.size();
     if (values instanceof LongVector longs) {
       long[] numbers = longs.values();
-      for (int row = 0; row < hashes.length; row++) {
+      for (int row = 0; row < size; row++) {
         hashes[row] = hash(numbers[row]);
       }
     } else if (values instanceof WideVector wide) {
       long[] lows = wide.lows();
-      Arrays.setAll(hashes, row -> hash(lows[row] + mix(wide.highs()[row] ^ (lows[row] >> 63))));
+      for (int row = 0; row < size; row++) {
+        hashes[row] = hash(lows[row] + mix(wide.highs()[row] ^ (lows[row] >> 63)));
+      }
     } else if (values instanceof DoubleVector doubles) {
       double[] numbers = doubles.values();
-      for (int row = 0; row < hashes.length; row++) {
+      for (int row = 0; row < size; row++) {
         hashes[row] = hash(RowSorter.orderedBits(numbers[row]));
       }
     } else {
       TextArray entries = ((TextVector) values).entries();
       int[] codes = ((TextVector) values).codes();
-      for (int row = 0; row < hashes.length; row++) {
+      for (int row = 0; row < size; row++) {
         hashes[row] = entries.hash(codes[row]);
       }
     }
-    return hashes;
   }
 
   /** Different longs have different hashes, so a few are counted exactly. */
@@ -187,6 +197,6 @@ public final class ApproximateDistinct implements Accumulator {
 
   @Override
   public long bytes() {
-    return arrayBytes + (long) Counter.BYTES * counters.size();
+    return arrayBytes + 12L * batchRows.length + (long) Counter.BYTES * counters.size();
   }
 }
