@@ -26,7 +26,8 @@ public record Quotient(Register whole, Register fraction, int places, Register i
       return null;
     }
     Program program = dividend.program();
-    Register isZero = divisor.isEqualTo(program.zero());
+    // A branch, as the JIT drops it and all that hangs on it while no divisor has been zero.
+    Register isZero = program.compute("%s == 0 ? 1 : 0", any -> new LongBounds(0, 1), divisor);
     Register above =
         dividend
             .times(Decimals.powerOfTen(Math.max(0, -scale)))

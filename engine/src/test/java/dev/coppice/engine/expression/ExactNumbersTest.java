@@ -7,6 +7,7 @@ import static dev.coppice.engine.expression.Sql.compare;
 import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.engine.kernel.number.LongQuotients;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
@@ -209,6 +210,37 @@ class ExactNumbersTest {
             sample.check(remainder, sample.right, BigDecimal::remainder);
           }
         });
+  }
+
+  /** Halves, and the fractions nearest to them, are where a double's error would show. */
+  @Test
+  void placesGuessedByDoublesAreExact() {
+    Random random = new Random(1);
+    for (int round = 0; round < 20_000; round++) {
+      int places = random.nextInt(Decimals.LONG_DIGITS + 1);
+      BigInteger power = BigInteger.TEN.pow(places);
+      long divisor =
+          1 + random.nextLong(1L << random.nextInt(LongQuotients.SMALL_DIVISOR_BITS + 1));
+      BigInteger by = BigInteger.valueOf(divisor);
+      long rest = random.nextLong(divisor);
+      if (by.gcd(power).equals(BigInteger.ONE)) {
+        BigInteger nearHalf = BigInteger.valueOf(divisor / 2 + random.nextInt(2));
+        rest = nearHalf.multiply(power.modInverse(by)).mod(by).longValue();
+      } else if (round % 2 == 0) {
+        long odd = 1 + 2 * random.nextLong(1L << places);
+        long common = 1 + random.nextLong(1L << (LongQuotients.SMALL_DIVISOR_BITS - 1 - places));
+        rest = odd * common;
+        divisor = common << (places + 1);
+      }
+      rest *= random.nextBoolean() ? 1 : -1;
+      divisor *= random.nextBoolean() ? 1 : -1;
+      BigDecimal exact =
+          BigDecimal.valueOf(rest)
+              .divide(BigDecimal.valueOf(divisor), places, RoundingMode.HALF_UP);
+      assertThat(LongQuotients.fraction(rest, divisor, power.longValue()))
+          .as("%s / %s to %s places", rest, divisor, places)
+          .isEqualTo(exact.unscaledValue().longValue());
+    }
   }
 
   @Test

@@ -23,8 +23,10 @@ public final class LongQuotients {
   /** With such a divisor, doubles find both the places and their rounding. */
   public static final int SMALL_DIVISOR_BITS = 39;
 
-  /** More than a guess is off by, which keeps its correction from being negative. */
-  private static final long MARGIN = 1 << 9;
+  /**
+   * More than the error of a guess's correction, and less than its distance from any other half.
+   */
+  private static final double NUDGE = 0x1p-41;
 
   private final LongVector above;
   private final LongVector below;
@@ -118,15 +120,11 @@ public final class LongQuotients {
    * has at most {@link #SMALL_DIVISOR_BITS}.
    */
   public static long fraction(long remainder, long divisor, long power) {
-    long rest = Math.abs(remainder);
-    long by = Math.abs(divisor);
-    double inverse = 1.0 / (double) by;
-    long guess = (long) ((double) rest * (double) power * inverse);
-    long twiceLeft = 2 * (rest * power - guess * by) + (2 * MARGIN + 1) * by;
-    // The half keeps the product clear of whole numbers, by more than its error.
-    long size = guess + (long) (((double) twiceLeft + 0.5) * (0.5 * inverse)) - MARGIN;
-    long sign = (remainder ^ divisor) >> 63;
-    return (size ^ sign) - sign;
+    double inverse = 1.0 / (double) divisor;
+    double size = (double) remainder * inverse;
+    long guess = (long) (size * (double) power);
+    double left = (double) (remainder * power - guess * divisor);
+    return guess + (long) Math.rint(left * inverse + Math.copySign(NUDGE, size));
   }
 
   /** Sets the row's result, if it can. */
