@@ -20,4 +20,18 @@ public final class BinarySearch {
     }
     return low;
   }
+
+  /** The same for positions from a given one on, which is quick if the answer is near it. */
+  public static int gallop(int from, int size, IntPredicate holds) {
+    int found = from;
+    int step = 1;
+    while (step <= size - found && !holds.test(found + step - 1)) {
+      found += step;
+      step *= 2;
+    }
+    for (step /= 2; step > 0; step /= 2) {
+      found += step <= size - found && !holds.test(found + step - 1) ? step : 0;
+    }
+    return found;
+  }
 }

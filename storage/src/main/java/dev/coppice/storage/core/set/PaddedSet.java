@@ -37,6 +37,14 @@ public record PaddedSet(ValueSet trimmed) implements ValueSet {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // The vector itself comes back if nothing is padded.
+  public LongSet positionsIn(TextVector dictionary) {
+    return dictionary.withoutPadding() == dictionary
+        ? trimmed.positionsIn(dictionary)
+        : ValueSet.super.positionsIn(dictionary);
+  }
+
+  @Override
   public Optional<List<Object>> members(int limit) {
     return Optional.empty();
   }

@@ -71,6 +71,31 @@ public final class SortedKeys implements KeySet {
     return slots[slotOf(values, row)] != 0;
   }
 
+  /** Merges the two sorted lists. Each gallops to catch up, as one is often much the longer. */
+  @Override
+  public LongSet positionsIn(TextVector dictionary) {
+    LongSet.Runs codes = new LongSet.Runs();
+    int code = 0;
+    int key = 0;
+    while (code < dictionary.size() && key < keys.size()) {
+      int order = dictionary.compare(code, keys, key);
+      if (order < 0) {
+        code = catchUp(dictionary, code + 1, keys, key);
+      } else if (order > 0) {
+        key = catchUp(keys, key + 1, dictionary, code);
+      } else {
+        codes.add(code, code);
+        code++;
+        key++;
+      }
+    }
+    return codes.build();
+  }
+
+  private static int catchUp(Vector behind, int from, Vector ahead, int row) {
+    return BinarySearch.gallop(from, behind.size(), at -> behind.compare(at, ahead, row) >= 0);
+  }
+
   @Override
   public LongSet atScale(int scale) {
     throw new IllegalStateException(keys.type() + " is not discrete");

@@ -1,5 +1,7 @@
 package dev.coppice.storage.core.set;
 
+import static java.util.Objects.requireNonNull;
+import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +45,20 @@ public sealed interface ValueSet permits RangeSet, KeySet, PaddedSet {
       return hasNulls ? ofNulls : Overlap.NONE;
     }
     return hasNulls ? overlap(range).and(ofNulls) : overlap(range);
+  }
+
+  /** The codes of a sorted dictionary whose text is in the set. */
+  default LongSet positionsIn(TextVector dictionary) {
+    LongSet.Runs codes = new LongSet.Runs();
+    forEachRunIn(
+        dictionary.size(),
+        code -> requireNonNull(dictionary.get(code)),
+        code -> contains(dictionary, code),
+        (first, last) -> {
+          codes.add(first, last);
+          return true;
+        });
+    return codes.build();
   }
 
   /**

@@ -1,7 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -30,17 +28,7 @@ final class DictionaryColumn extends CodedColumn {
 
   @Override
   public LongSet numbersOf(ValueSet set, DataType type) {
-    TextVector entries = TextVector.plain(type, dictionary, null);
-    LongSet.Runs codes = new LongSet.Runs();
-    set.forEachRunIn(
-        entries.size(),
-        code -> requireNonNull(entries.get(code)),
-        code -> set.contains(entries, code),
-        (first, last) -> {
-          codes.add(first, last);
-          return true;
-        });
-    return codes.build();
+    return set.positionsIn(TextVector.plain(type, dictionary, null));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.coppice.storage.format.index;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
@@ -82,17 +83,10 @@ final class KeyLookup {
         (first, last) -> add((int) first, (int) last + 1));
   }
 
-  /** The first slot from the cursor on whose key is no less. Gallops, as it is often near. */
+  /** The first slot from the cursor on whose key is no less. */
   private int seek(long key) {
     PackedSection keys = index.keys();
-    int step = 1;
-    while (cursor + step <= keys.size() && keys.get(cursor + step - 1) < key) {
-      cursor += step;
-      step *= 2;
-    }
-    for (step /= 2; step > 0; step /= 2) {
-      cursor += cursor + step <= keys.size() && keys.get(cursor + step - 1) < key ? step : 0;
-    }
+    cursor = BinarySearch.gallop(cursor, keys.size(), slot -> keys.get(slot) >= key);
     return cursor;
   }
 
