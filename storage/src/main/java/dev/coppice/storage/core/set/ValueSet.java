@@ -1,6 +1,7 @@
 package dev.coppice.storage.core.set;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;

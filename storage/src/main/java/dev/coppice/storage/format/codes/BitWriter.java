@@ -4,14 +4,14 @@ import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 
 /** Lays numbers out as {@link Unpacking} reads them. */
-final class BitWriter {
+public final class BitWriter {
   private final byte[] bytes;
   private int end;
   private long pending;
   private int pendingBits;
 
   /** Makes room for so many bits at most. */
-  BitWriter(int bits) {
+  public BitWriter(int bits) {
     bytes = new byte[lengthFor(bits)];
   }
 
@@ -24,7 +24,7 @@ final class BitWriter {
   }
 
   /** The numbers must fit the width. */
-  void add(long[] numbers, int count, int width) {
+  public void add(long[] numbers, int count, int width) {
     long word = pending;
     int used = pendingBits;
     int at = end;
@@ -45,7 +45,7 @@ final class BitWriter {
   }
 
   /** The first so many bits, of which those never added are zeros, and the spare bytes. */
-  ByteBuffer finish(int bits) {
+  public ByteBuffer finish(int bits) {
     LittleEndian.set(bytes, end, pending);
     return ByteBuffer.wrap(bytes).slice(0, lengthFor(bits));
   }

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
  * Loops that read bit-packed numbers. The first lies in the lowest bits, and each follows without a
  * gap. Eight bytes must follow the last, as numbers are read in longs.
  */
-final class Unpacking {
+public final class Unpacking {
   private Unpacking() {}
 
   /**
@@ -20,12 +20,12 @@ final class Unpacking {
     return 8 * bits >= 7 * whole ? whole : bits;
   }
 
-  static long mask(int width) {
+  public static long mask(int width) {
     return width == Long.SIZE ? -1L : (1L << width) - 1;
   }
 
   /** At least 57 bits from the given one on. */
-  static long wordAt(ByteBuffer packed, int bit) {
+  public static long wordAt(ByteBuffer packed, int bit) {
     return packed.getLong(bit >>> 3) >>> (bit & 7);
   }
 

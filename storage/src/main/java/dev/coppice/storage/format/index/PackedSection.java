@@ -1,9 +1,10 @@
 package dev.coppice.storage.format.index;
 
-import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.codes.BitWriter;
+import dev.coppice.storage.format.codes.Unpacking;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -52,7 +53,7 @@ final class PackedSection {
     this.codes = codes.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
     this.size = size;
     this.width = width;
-    this.mask = width == Long.SIZE ? -1 : (1L << width) - 1;
+    this.mask = Unpacking.mask(width);
     this.bases = bases.length == 0 ? new long[1] : bases;
     this.blockBits = bases.length == 0 ? Integer.SIZE - 1 : BLOCK_BITS;
   }
@@ -87,32 +88,23 @@ final class PackedSection {
     }
     int bits = Long.SIZE - Long.numberOfLeadingZeros(anyCode);
     int width = bits > MOST_UNALIGNED_BITS ? Long.SIZE : bits;
-    int baseCount = hasBases ? bases.length : 0;
-    int start = HEADER_BYTES + Long.BYTES * baseCount;
-    int length = start + (size * width + 7) / Byte.SIZE;
-    ByteBuffer section = ArrowColumn.allocate(length + Long.BYTES);
-    section.putInt(size).putInt(width).putInt(baseCount).asLongBuffer().put(bases, 0, baseCount);
+    BitWriter codes = new BitWriter(size * width);
     YieldPoint.passBefore(size);
     for (int from = 0; from < size; from += BLOCK) {
       int count = Math.min(BLOCK, size - from);
       numbers.read(from, count, block);
-      pack(block, count, bases[from / BLOCK], width, section.array(), start + from / 8 * width);
+      long base = bases[from / BLOCK];
+      for (int at = 0; at < count; at++) {
+        block[at] -= base;
+      }
+      codes.add(block, count, width);
     }
-    return section.position(0).limit(length);
-  }
-
-  private static void pack(long[] numbers, int count, long base, int width, byte[] to, int offset) {
-    long pending = 0;
-    int pendingBits = 0;
-    for (int at = 0; at < count; at++) {
-      pending |= (numbers[at] - base) << pendingBits;
-      LittleEndian.set(to, offset, pending);
-      int wholeBytes = (pendingBits + width) >>> 3;
-      offset += wholeBytes;
-      // In two steps, as a shift by 64 would keep all the bits.
-      pending = pending >>> (4 * wholeBytes) >>> (4 * wholeBytes);
-      pendingBits = (pendingBits + width) & 7;
-    }
+    ByteBuffer packed = codes.finish(size * width).limit((size * width + 7) / Byte.SIZE);
+    int baseCount = hasBases ? bases.length : 0;
+    int start = HEADER_BYTES + Long.BYTES * baseCount;
+    ByteBuffer section = ArrowColumn.allocate(start + packed.limit());
+    section.putInt(size).putInt(width).putInt(baseCount).asLongBuffer().put(bases, 0, baseCount);
+    return section.position(start).put(packed).flip();
   }
 
   int size() {
@@ -134,8 +126,7 @@ final class PackedSection {
 
   /** The code at a position in the low bits, and those after it above: 57 bits or more. */
   long codesFrom(int position) {
-    int bit = position * width;
-    return codes.getLong(bit >>> 3) >>> (bit & 7);
+    return Unpacking.wordAt(codes, position * width);
   }
 
   /**

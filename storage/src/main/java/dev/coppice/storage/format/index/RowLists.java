@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.index;
 
+import dev.coppice.storage.format.codes.Unpacking;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -150,7 +151,7 @@ final class RowLists {
   /** For entries that are plain row numbers, of which one load gives two. */
   private int addSingleRows(int first, int end, RowBits target) {
     int width = entries.width();
-    int mask = (int) ((1L << width) - 1);
+    int mask = (int) Unpacking.mask(width);
     target.add((int) entries.code(end - 1));
     for (int place = first; place < end - 1; place += 2) {
       long both = entries.codesFrom(place);

@@ -56,7 +56,8 @@ class SegmentIndexTest {
             .toArray();
     ByteBuffer bytes =
         PackedSection.write(PackedSection.Source.of(numbers), numbers.length, hasBases);
-    PackedSection section = PackedSection.read(bytes.limit(bytes.limit() + Long.BYTES));
+    PackedSection section =
+        PackedSection.read(ArrowColumn.allocate(bytes.limit() + Long.BYTES).put(bytes).clear());
     assertThat(IntStream.range(0, section.size()).mapToLong(section::get).toArray())
         .isEqualTo(numbers);
   }
