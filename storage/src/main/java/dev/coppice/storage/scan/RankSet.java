@@ -11,12 +11,10 @@ import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.segment.OpenSegment;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Optional;
 
 /** A set of keys, as the set of the ranks that they have in a {@link JoinZoneMap}. */
 final class RankSet {
@@ -80,55 +78,61 @@ final class RankSet {
     }
 
     void addMatches(ColumnPredicate keys, OpenSegment open) {
-      RowFilter filter = byOffset(keys, open).orElseGet(() -> keys.test(open));
-      StoredColumn ranks = open.column(rankColumn);
-      StoredColumn peers = open.column(rankColumn + 1);
-      for (int from = 0; from < ranks.rowCount(); from += SelectionVector.CHUNK_ROWS) {
-        YieldPoint.pass();
+      int rowCount = open.segment().rowCount();
+      rows.setListed(new int[] {0, rowCount - 1}, 0, Math.min(2, rowCount));
+      if (rankColumn == 1
+          && keys.type().isDiscrete()
+          && open.column(0).read(rows, keys.type()) instanceof LongVector ends
+          && ends.values()[ends.size() - 1] - ends.values()[0] == rowCount - 1) {
+        addByOffset(keys.values().atScale(ends.type().scale()), ends.values()[0], open);
+        return;
+      }
+      RowFilter filter = keys.test(open);
+      for (int from = 0; from < rowCount; from += SelectionVector.CHUNK_ROWS) {
         if (filter.overlapOfBlockAt(from) != Overlap.NONE) {
-          rows.setRun(from, Math.min(SelectionVector.CHUNK_ROWS, ranks.rowCount() - from));
+          rows.setRun(from, Math.min(SelectionVector.CHUNK_ROWS, rowCount - from));
           filter.narrow(rows);
-          if (rows.size() > 0) {
-            add(read(ranks), read(peers));
-          }
+          addRows(open);
         }
       }
     }
 
-    /** If the keys are consecutive, the members of the set give their rows, and none is tested. */
-    private Optional<RowFilter> byOffset(ColumnPredicate keys, OpenSegment open) {
-      int last = open.segment().rowCount() - 1;
-      rows.setListed(new int[] {0, last}, 0, Math.min(2, last + 1));
-      if (rankColumn > 1
-          || last == 0
-          || !keys.type().isDiscrete()
-          || !(open.column(0).read(rows, keys.type()) instanceof LongVector ends)
-          || ends.values()[1] - ends.values()[0] != last) {
-        return Optional.empty();
-      }
-      long first = ends.values()[0];
-      LongSet members = keys.values().atScale(ends.type().scale());
+    /**
+     * Where the keys are consecutive, the members of the set give their rows, and none is tested.
+     */
+    private void addByOffset(LongSet members, long first, OpenSegment open) {
       IntBuffer found = IntBuffer.allocate(SelectionVector.CHUNK_ROWS);
-      LongSet.RunVisitor collect =
+      Runnable flush =
+          () -> {
+            rows.setListed(found.array(), 0, found.position());
+            addRows(open);
+            found.clear();
+          };
+      members.forEachRun(
+          first,
+          first + open.segment().rowCount() - 1,
           (low, high) -> {
             for (int row = (int) (low - first); row <= high - first; row++) {
-              found.put(row);
+              if (!found.put(row).hasRemaining()) {
+                flush.run();
+              }
             }
             return true;
-          };
-      return Optional.of(
-          run -> {
-            found.clear();
-            members.forEachRun(first + run.row(0), first + run.row(run.size() - 1), collect);
-            run.setListed(found.array(), 0, found.position());
           });
+      flush.run();
     }
 
-    private long[] read(StoredColumn column) {
-      return ((LongVector) column.read(rows, DataType.BIGINT)).values();
+    private long[] read(OpenSegment open, int column) {
+      return ((LongVector) open.column(column).read(rows, DataType.BIGINT)).values();
     }
 
-    private void add(long[] ranks, long[] peers) {
+    private void addRows(OpenSegment open) {
+      YieldPoint.pass();
+      if (rows.size() == 0) {
+        return;
+      }
+      long[] ranks = read(open, rankColumn);
+      long[] peers = read(open, rankColumn + 1);
       total += rows.size();
       for (int at = 0; at < rows.size(); at++) {
         int rank = (int) ranks[at];

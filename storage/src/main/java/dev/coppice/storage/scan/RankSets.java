@@ -11,6 +11,7 @@ import dev.coppice.storage.format.column.SelectionVector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** A set of foreign keys, as the ranks by which the {@link JoinZoneMap}s of segments know them. */
 public final class RankSets {
@@ -71,23 +72,24 @@ public final class RankSets {
     if (sets.isEmpty() || maps.isEmpty()) {
       return Overlap.SOME;
     }
-    Overlap overlap = overlap(maps, 0);
+    IntFunction<Overlap> ofBlock = blocksOf(maps);
+    Overlap overlap = ofBlock.apply(0);
     for (int block = 1; overlap != Overlap.SOME && block < maps.get(0).zones().size(); block++) {
-      overlap = overlap.and(overlap(maps, block));
+      overlap = overlap.and(ofBlock.apply(block));
     }
     return overlap;
   }
 
   /** Each zone map is right by itself, so the first that knows decides. */
-  private Overlap overlap(List<JoinZoneMap> maps, int block) {
-    for (JoinZoneMap map : maps) {
-      RankSet ranks = sets.get(new Source(map));
-      Overlap overlap = ranks == null ? Overlap.SOME : ranks.overlap(map.zones().get(block));
-      if (overlap != Overlap.SOME) {
-        return overlap;
+  private IntFunction<Overlap> blocksOf(List<JoinZoneMap> maps) {
+    RankSet[] own = maps.stream().map(map -> sets.get(new Source(map))).toArray(RankSet[]::new);
+    return block -> {
+      Overlap overlap = Overlap.SOME;
+      for (int at = 0; overlap == Overlap.SOME && at < own.length; at++) {
+        overlap = own[at] == null ? overlap : own[at].overlap(maps.get(at).zones().get(block));
       }
-    }
-    return Overlap.SOME;
+      return overlap;
+    };
   }
 
   /** The same test of the rows, which asks the zone maps about a block first. */
@@ -95,10 +97,11 @@ public final class RankSets {
     if (sets.isEmpty() || maps.isEmpty()) {
       return rows;
     }
+    IntFunction<Overlap> ofBlock = blocksOf(maps);
     return new RowFilter() {
       @Override
       public Overlap overlapOfBlockAt(int row) {
-        Overlap overlap = overlap(maps, row / BLOCK_ROWS);
+        Overlap overlap = ofBlock.apply(row / BLOCK_ROWS);
         return overlap == Overlap.SOME ? rows.overlapOfBlockAt(row) : overlap;
       }
 
