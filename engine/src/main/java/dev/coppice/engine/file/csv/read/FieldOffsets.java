@@ -84,11 +84,6 @@ public final class FieldOffsets {
     }
   }
 
-  public boolean hasQuote(int field) {
-    return quote != CsvDialect.NO_QUOTE
-        && Chunk.find(bytes(), quote, start(field), end(field)) < end(field);
-  }
-
   /** Whether it is these bytes, without quotes. */
   boolean is(int field, byte[] word) {
     return !isQuoted(field)

@@ -80,7 +80,7 @@ public final class PlainValueParser {
       return null;
     }
     long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
-    LongVector whole = scale == 0 ? readDigits(cells, type) : null;
+    LongVector whole = scale == 0 && !cells.hasNullText() ? readDigits(cells, type) : null;
     if (whole != null && whole.bounds().greatest() <= greatest) {
       return whole;
     }
@@ -93,29 +93,37 @@ public final class PlainValueParser {
         });
   }
 
-  /** For the commonest of columns: up to 16 digits in every row, and nothing else. */
+  /** For the commonest of columns: up to 16 digits or nothing. Its loop makes no call. */
   private static @Nullable LongVector readDigits(ColumnFields cells, DataType type) {
-    if (cells.hasNullText()) {
-      return null;
-    }
     FieldOffsets fields = cells.fields();
     byte[] bytes = fields.bytes();
     long[] values = new long[cells.size()];
+    boolean[] nulls = new boolean[values.length];
+    boolean hasNull = false;
     long all = 0;
     for (int row = 0; row < values.length; row++) {
       int from = fields.start(cells.fieldOf(row));
       int length = fields.end(cells.fieldOf(row)) - from;
-      long value =
-          length > 0 && length <= Long.BYTES
-              ? digits(bytes, from, length)
-              : length > 0 && length <= 2 * Long.BYTES ? append(0, bytes, from, from + length) : -1;
+      long value = 0;
+      if (length == 0) {
+        nulls[row] = true;
+        hasNull = true;
+      } else if (length <= Long.BYTES) {
+        value = digits(bytes, from, length);
+      } else {
+        int lead = length - Long.BYTES;
+        long high = lead <= Long.BYTES ? digits(bytes, from, lead) : -1;
+        long low = digits(bytes, from + lead, Long.BYTES);
+        value = (high | low) < 0 ? -1 : high * 100_000_000 + low;
+      }
       if (value < 0) {
         return null;
       }
       values[row] = value;
       all |= value;
     }
-    return new LongVector(type, values, values.length, null, new LongBounds(0, all));
+    return new LongVector(
+        type, values, values.length, hasNull ? nulls : null, new LongBounds(0, all));
   }
 
   private static @Nullable Vector readDoubles(ColumnFields cells, boolean takesPoint) {
@@ -202,9 +210,9 @@ public final class PlainValueParser {
     if (((digits | (digits + SIXES)) & HIGH_NIBBLES) != 0) {
       return -1;
     }
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    long pairs = (digits * (1 + (10 << 8)) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * (1 + (100 << 16)) >>> 16) & 0x0000FFFF0000FFFFL;
+    return fours * (1 + (10_000L << 32)) >>> 32;
   }
 
   /** Whether the ten bytes at an offset are a day as YYYY-MM-DD. */
