@@ -119,7 +119,7 @@ final class SortedTuples {
 
     /**
      * Searches for all keys at once, a step at a time and without branches, among just the limits
-     * that lie within their range.
+     * that lie near each.
      */
     private int[] ranksOfLongs(LongVector keys, long[] limits) {
       LongBounds extent = LongBounds.of(keys, 0, keys.size());
@@ -128,7 +128,8 @@ final class SortedTuples {
       long[] values = keys.values();
       int[] ranks = new int[keys.size()];
       Arrays.fill(ranks, lowest);
-      for (int left = highest - lowest + 1; left > 1; left -= left / 2) {
+      int near = highest <= lowest ? 0 : approach(values, extent, limits, lowest, highest, ranks);
+      for (int left = near + 1; left > 1; left -= left / 2) {
         int step = left / 2;
         for (int row = 0; row < ranks.length; row++) {
           ranks[row] +=
@@ -139,6 +140,32 @@ final class SortedTuples {
         ranks[row] = keys.isNull(row) ? rankOfNull() : ranks[row];
       }
       return ranks;
+    }
+
+    /**
+     * Cuts the keys' range into equal slices, and gives each row the least rank of its slice.
+     *
+     * @return by how much a rank may still be too low
+     */
+    private static int approach(
+        long[] values, LongBounds extent, long[] limits, int lowest, int highest, int[] ranks) {
+      int slices = Integer.highestOneBit(2 + ranks.length / 2);
+      int shift = Math.max(0, extent.spanBits() - Integer.numberOfTrailingZeros(slices));
+      long least = extent.least();
+      int[] firsts = new int[slices];
+      int most = 0;
+      for (int at = lowest; at < highest; at++) {
+        most = Math.max(most, ++firsts[(int) ((limits[at] - least) >>> shift)]);
+      }
+      for (int slice = 0, passed = lowest; slice < slices; slice++) {
+        int count = firsts[slice];
+        firsts[slice] = Math.min(passed, highest - most);
+        passed += count;
+      }
+      for (int row = 0; row < ranks.length; row++) {
+        ranks[row] = firsts[(int) ((values[row] - least) >>> shift) & (slices - 1)];
+      }
+      return most;
     }
 
     /** Rows often come in key order, so the last row's rank is tried first. */
