@@ -130,7 +130,7 @@ final class NumberEncoder {
         toCodes(piece, from, count, run);
         codes.add(run, count);
         if (occurs == null) {
-          hash(run, count);
+          hash(run, dropRepeats(run, count));
         } else {
           mark(run, count, occurs);
         }
@@ -168,6 +168,19 @@ final class NumberEncoder {
     for (int i = 0; i < count; i++) {
       occurs[(int) run[i]] = true;
     }
+  }
+
+  /** Leaves out each code that equals the one before it, and returns how many remain. */
+  private static int dropRepeats(long[] run, int count) {
+    int kept = 1;
+    long last = run[0];
+    for (int i = 1; i < count; i++) {
+      long change = run[i] ^ last;
+      last = run[i];
+      run[kept] = last;
+      kept += (int) ((change | -change) >>> 63);
+    }
+    return kept;
   }
 
   private void hash(long[] run, int count) {
