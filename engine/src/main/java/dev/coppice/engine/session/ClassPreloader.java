@@ -3,10 +3,8 @@ package dev.coppice.engine.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coppice.storage.core.work.Threads;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,11 +46,11 @@ final class ClassPreloader {
       if (list == null) {
         return;
       }
-      BufferedReader names = new BufferedReader(new InputStreamReader(list, UTF_8));
-      for (String name = names.readLine();
-          name != null && loading != null;
-          name = names.readLine()) {
-        link(Class.forName(name, /* initialize= */ false, ClassPreloader.class.getClassLoader()));
+      String[] names = new String(list.readAllBytes(), UTF_8).split("\n", -1);
+      for (int at = 0; at < names.length && loading != null; at++) {
+        link(
+            Class.forName(
+                names[at], /* initialize= */ false, ClassPreloader.class.getClassLoader()));
       }
     } catch (IOException | ClassNotFoundException | RuntimeException | Error ignored) {
       // A statement that needs the class will meet the same fault, and can report it.
