@@ -51,9 +51,3 @@ assignment
 changedColumns : '(' changedColumn (',' changedColumn)* ')' ;
 
 changedColumn : (qualifier=name '.')? last=name ;
-
-// The keywords here that are names too.
-changeWord
-    : 'DELETE' | 'ERRORS' | 'INSERT' | 'LOG' | 'MATCHED' | 'MERGE' | 'RETURN' | 'RETURNING'
-    | 'SOURCE' | 'TARGET'
-    ;

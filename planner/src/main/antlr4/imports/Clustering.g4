@@ -23,8 +23,3 @@ clusteringOption
     : (on='YES' | 'NO') 'ON' (what='LOAD' | 'DATA' what='MOVEMENT')
     | (on='WITH' | 'WITHOUT') 'MATERIALIZED' what='ZONEMAP' ('(' objectName ')')?
     ;
-
-// The keywords here that are names too, beyond those of the other lists.
-clusteringWord
-    : 'ALLOW' | 'CLUSTERING' | 'DISALLOW' | 'INTERLEAVED' | 'LINEAR' | 'LOAD' | 'YES' | 'ZONEMAP'
-    ;

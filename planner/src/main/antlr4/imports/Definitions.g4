@@ -160,12 +160,3 @@ physical
     | 'LOGGING' | 'NOLOGGING' | 'NOPARALLEL' | 'NOCOMPRESS' | 'CACHE' | 'NOCACHE'
     | 'MONITORING' | 'NOMONITORING'
     ;
-
-// The keywords here that are names too, beyond those of `statementWord`.
-definitionWord
-    : 'ACTION' | 'ALWAYS' | 'AUTHORIZATION' | 'BEQUEATH' | 'COLLATE' | 'COLLATION' | 'CYCLE' | 'DATA'
-    | 'DEFERRABLE' | 'EDITIONABLE' | 'ENFORCED' | 'FORCE' | 'IDENTITY' | 'INCREMENT' | 'INITIALLY'
-    | 'KEEP' | 'MINVALUE' | 'NOCYCLE' | 'NOFORCE' | 'NOKEEP' | 'NOMAXVALUE' | 'NOMINVALUE'
-    | 'NONEDITIONABLE' | 'NOORDER' | 'NOPARTITION' | 'NORELY' | 'NOSCALE' | 'NOVALIDATE' | 'OPTION'
-    | 'READ' | 'RELY' | 'RESTRICT' | 'REUSE' | 'TYPE'
-    ;

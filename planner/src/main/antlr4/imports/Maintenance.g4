@@ -27,6 +27,3 @@ newPartition : ('PARTITION' | 'SUBPARTITION') name? physical* ;
 boundedPartition : ('PARTITION' | 'SUBPARTITION') name? partitionBound physical* ;
 
 moveKey : name ('ASC' | descending='DESC')? ('NULLS' (first='FIRST' | last='LAST'))? ;
-
-// The keywords here that are names too, beyond those of the other lists.
-maintenanceWord : 'AT' | 'REBUILD' ;

@@ -58,10 +58,3 @@ logClause
     ;
 
 logged : 'PRIMARY' 'KEY' | 'ROWID' | 'SEQUENCE' | 'COMMIT' 'SCN' | names ;
-
-// The keywords here that are names too, beyond those of the other lists.
-materializedWord
-    : 'BUILD' | 'COMPILE' | 'COMPLETE' | 'COMPUTATION' | 'CONCURRENT' | 'CONCURRENTLY' | 'CONSIDER'
-    | 'DEMAND' | 'DIMENSION' | 'FAST' | 'MASTER' | 'NEVER' | 'NEW' | 'PREBUILT' | 'PRESERVE' | 'QUERY'
-    | 'REFRESH' | 'REWRITE' | 'ROWID' | 'SCN' | 'STATEMENT' | 'TRUSTED'
-    ;

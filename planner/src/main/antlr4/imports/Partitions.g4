@@ -39,6 +39,3 @@ partitionName : ('PARTITION' | sub='SUBPARTITION') ('(' name ')' | partitionFor)
 partitionRef : ('PARTITION' | sub='SUBPARTITION') (name | partitionFor) ;
 
 partitionFor : 'FOR' '(' expression (',' expression)* ')' ;
-
-// The keywords here that are names too, beyond those of `statementWord`.
-partitionWord : 'AUTOMATIC' | 'SUBPARTITIONS' | 'TEMPLATE' ;

@@ -216,18 +216,3 @@ unit
       | 'DAYS' | 'HOUR' | 'HOURS' | 'MINUTE' | 'MINUTES' | 'SECOND' | 'SECONDS')
       ('(' INTEGER (',' INTEGER)? ')')?
     ;
-
-// The keywords here that are names too.
-queryWord
-    : 'ANY' | 'APPLY' | 'ASC' | 'BOTH' | 'BY' | 'CAST' | 'CONNECT' | 'CUBE' | 'CURRENT' | 'CYCLE'
-    | 'DATE' | 'DAY' | 'DAYS' | 'DENSE_RANK' | 'DESC' | 'END' | 'ESCAPE' | 'EXCLUDE' | 'EXTRACT'
-    | 'FETCH' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'GROUPING' | 'GROUPS' | 'HOUR' | 'HOURS'
-    | 'IGNORE' | 'ILIKE' | 'INCLUDE' | 'INTERVAL' | 'KEEP' | 'LAST' | 'LEADING' | 'MINUTE'
-    | 'MINUTES' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NULLS' | 'OFFSET' | 'ONLY' | 'OTHERS' | 'OVER'
-    | 'OVERLAY' | 'PERCENT' | 'PIVOT' | 'PLACING' | 'POSITION' | 'PRECEDING' | 'PRIOR' | 'QUALIFY'
-    | 'QUARTER' | 'QUARTERS' | 'RECURSIVE' | 'RESPECT' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAMPLE'
-    | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SETS' | 'SOME' | 'START' | 'SUBSTRING' | 'TABLESAMPLE'
-    | 'TIES' | 'TIMESTAMP' | 'TO' | 'TOP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED'
-    | 'UNKNOWN' | 'UNPIVOT' | 'UPDATE' | 'VALUE' | 'WEEK' | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'YEAR'
-    | 'YEARS' | 'SIMILAR' | 'SEMI' | 'ANTI' | 'ASOF' | 'POSITIONAL' | 'EXCEPTION'
-    ;

@@ -20,6 +20,13 @@ final class LoopCache {
   /** Rows times steps. */
   private static final long WORK_BEFORE_COMPILING = 8_000_000;
 
+  /**
+   * The first loop also loads the compiler, so it waits for this much work of all loops together.
+   */
+  private static final long WORK_BEFORE_FIRST = 16 * WORK_BEFORE_COMPILING;
+
+  private static final AtomicLong WORK_OF_ALL = new AtomicLong();
+
   private static final int MOST_LOOPS = 512;
 
   private static final ConcurrentMap<List<Object>, Entry> ENTRIES =
@@ -46,9 +53,7 @@ final class LoopCache {
 
     /** The loop if it is ready. If not, the kernels are about to do so much work in its place. */
     @Nullable CompiledLoop poll(long workMissed) {
-      if (loop == null
-          && work.addAndGet(workMissed) >= WORK_BEFORE_COMPILING
-          && IS_COMPILING.compareAndSet(false, true)) {
+      if (loop == null && isWorthCompiling(workMissed) && IS_COMPILING.compareAndSet(false, true)) {
         // A loop that fails to compile is not tried again.
         work.set(Long.MIN_VALUE);
         Thread compiler = Threads.daemon("coppice-compiler", this::compileAndMakeWay);
@@ -61,6 +66,11 @@ final class LoopCache {
         }
       }
       return loop;
+    }
+
+    private boolean isWorthCompiling(long workMissed) {
+      long ofAll = WORK_OF_ALL.addAndGet(workMissed);
+      return work.addAndGet(workMissed) >= WORK_BEFORE_COMPILING && ofAll >= WORK_BEFORE_FIRST;
     }
 
     CompiledLoop await() {

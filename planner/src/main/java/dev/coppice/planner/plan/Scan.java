@@ -2,9 +2,9 @@ package dev.coppice.planner.plan;
 
 import static dev.coppice.planner.list.ShortLists.allMatch;
 import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.filterList;
 import static dev.coppice.planner.list.ShortLists.mapList;
 
-import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.scan.AccessPath;
@@ -112,7 +112,8 @@ public record Scan(
 
   public ScanOptions options() {
     List<Integer> texts =
-        List.copyOf(Maps.filterKeys(positions(), column -> column.type().isText()).values());
+        mapList(
+            filterList(positions().keySet(), column -> column.type().isText()), this::positionOf);
     return new ScanOptions(access.prunes(), access.forcesBitmaps(), countsByIndex(), texts);
   }
 

@@ -1,10 +1,10 @@
-// Every statement that Coppice accepts. A keyword is a name too, unless `unreserved` leaves it out.
+// Every statement that Coppice accepts. A keyword is a name too, unless `name` leaves it out.
 // Well-known syntax that is not built ends in `refused`, which names it in the error.
 grammar Coppice;
 
 options { caseInsensitive = true; }
 
-import Changes, Clustering, Definitions, Maintenance, Materialized, Partitions, Queries;
+import Changes, Clustering, Definitions, Maintenance, Materialized, Names, Partitions, Queries;
 
 singleStatement : statement SEMICOLON? EOF ;
 
@@ -97,31 +97,6 @@ optionValue : STRING | '-'? (INTEGER | DECIMAL) | name | 'TRUE' | 'FALSE' | 'ON'
 objectName : (qualifier=name '.')? last=name ;
 
 names : '(' name (',' name)* ')' ;
-
-name : WORD | QUOTED_NAME | unreserved ;
-
-unreserved : statementWord | changeWord | clusteringWord | definitionWord | maintenanceWord
-    | materializedWord | partitionWord | queryWord ;
-
-statementWord
-    : 'ADD' | 'ADVANCED' | 'ALTER' | 'ANALYZE' | 'BASIC' | 'BEGIN' | 'BITMAP' | 'BYTE' | 'CACHE'
-    | 'CALL' | 'CASCADE' | 'CHAR' | 'CHARACTER' | 'COALESCE' | 'COLUMN' | 'COMMENT' | 'COMMIT'
-    | 'COMPRESS' | 'COMPUTE' | 'CONSTRAINTS' | 'COPY' | 'CREATION' | 'DECLARE' | 'DEFERRED'
-    | 'DEGREE' | 'DISABLE' | 'DOUBLE' | 'DROP' | 'ENABLE' | 'EXCHANGE' | 'EXCLUDING' | 'EXEC'
-    | 'EXECUTE' | 'EXPLAIN' | 'FOREIGN' | 'FORMAT' | 'FUNCTION' | 'GENERATED' | 'GLOBAL' | 'GRANT' | 'HASH'
-    | 'HEAP' | 'HIGH' | 'IF' | 'IMMEDIATE' | 'INCLUDING' | 'INDEX' | 'INDEXES' | 'INITRANS'
-    | 'INMEMORY' | 'INVALIDATE' | 'KEY' | 'LESS' | 'LIST' | 'LOCAL' | 'LOCK' | 'LOGGING' | 'LOW'
-    | 'MATERIALIZED' | 'MAXTRANS' | 'MAXVALUE' | 'MODIFY' | 'MONITORING' | 'MOVE' | 'MOVEMENT'
-    | 'NO' | 'NOCACHE' | 'NOCOMPRESS' | 'NOLOGGING' | 'NOMONITORING' | 'NOPARALLEL' | 'ONLINE' | 'PASSES'
-    | 'OPERATIONS' | 'ORGANIZATION' | 'PARALLEL' | 'PARTITION' | 'PARTITIONS' | 'PCTFREE'
-    | 'PCTUSED' | 'PLAN' | 'PRECISION' | 'PRIMARY' | 'PROCEDURE' | 'PURGE' | 'RANGE' | 'REFERENCE'
-    | 'REFERENCES' | 'RENAME' | 'REPLACE' | 'REVOKE' | 'ROLLBACK' | 'SAVEPOINT' | 'SCHEMA'
-    | 'SEGMENT' | 'SEQUENCE' | 'SESSION' | 'SET' | 'SPLIT' | 'STATEMENT_ID' | 'STATISTICS'
-    | 'STORAGE' | 'STORE' | 'SUBPARTITION' | 'SYNONYM' | 'SYSTEM' | 'TABLESPACE' | 'TEMP'
-    | 'TEMPORARY' | 'THAN' | 'TIME' | 'TRANSACTION' | 'TRIGGER' | 'TRUNCATE' | 'VALIDATE'
-    | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'BACKUP' | 'DATABASE'
-    | 'ISOLATION' | 'RELEASE' | 'RESTORE' | 'DAMAGED' | 'FILES'
-    ;
 
 SEMICOLON : ';' ;
 STRING
