@@ -71,7 +71,9 @@ public final class TableWriter implements AutoCloseable {
   /** Where all rows go, once those in memory have been found to be in no order. */
   private @Nullable Buckets buckets;
 
+  /** Whether no rows will follow those that wait in memory. */
   private boolean finishing;
+
   private long routedBytes;
   private long waitingBytes;
 
@@ -110,7 +112,7 @@ public final class TableWriter implements AutoCloseable {
   /**
    * Makes rows wait for their segment.
    *
-   * @param stride the positions of their partitions are equal modulo this
+   * @param stride 1, or for the rows of a bucket, a step that their partitions lie apart by
    */
   private void place(Batch batch, int stride) {
     if (batch.size() == 0) {
