@@ -30,11 +30,6 @@ public final class ApproximateDistinct implements Accumulator {
   /** For each group, the registers of its sketch. */
   private byte[][] registers = new byte[0][];
 
-  /** For one batch. */
-  private long[] batchHashes = NO_HASHES;
-
-  private int[] batchRows = new int[0];
-
   private final class Counter {
     private static final int BYTES = 64;
 
@@ -106,16 +101,13 @@ public final class ApproximateDistinct implements Accumulator {
       Arrays.fill(registers, known, registers.length, NO_REGISTERS);
     }
     int[] ids = groups.ids();
-    if (batchRows.length < ids.length) {
-      batchRows = new int[ids.length];
-      batchHashes = new long[ids.length];
-    }
-    hashAll(arguments.get(0), batchHashes);
-    int count = rowsThatCount(registers, ids, batchHashes, batchRows);
+    long[] hashes = hashesOf(arguments.get(0));
+    int[] rows = new int[ids.length];
+    int count = rowsThatCount(registers, ids, hashes, rows);
     for (int at = 0; at < count; at++) {
-      int row = batchRows[at];
+      int row = rows[at];
       Counter counter = counters.get(ids[row]);
-      counter.add(batchHashes[row]);
+      counter.add(hashes[row]);
       if (counter.sketch != null) {
         registers[ids[row]] = counter.sketch.getState();
       }
@@ -139,30 +131,29 @@ public final class ApproximateDistinct implements Accumulator {
   }
 
   /** A number has one hash, whether its batch is of longs or of 128 bits. */
-  private static void hashAll(Vector values, long[] hashes) {
-    int size = values.size();
+  private static long[] hashesOf(Vector values) {
+    long[] hashes = new long[values.size()];
     if (values instanceof LongVector longs) {
       long[] numbers = longs.values();
-      for (int row = 0; row < size; row++) {
+      for (int row = 0; row < hashes.length; row++) {
         hashes[row] = hash(numbers[row]);
       }
     } else if (values instanceof WideVector wide) {
       long[] lows = wide.lows();
-      for (int row = 0; row < size; row++) {
-        hashes[row] = hash(lows[row] + mix(wide.highs()[row] ^ (lows[row] >> 63)));
-      }
+      Arrays.setAll(hashes, row -> hash(lows[row] + mix(wide.highs()[row] ^ (lows[row] >> 63))));
     } else if (values instanceof DoubleVector doubles) {
       double[] numbers = doubles.values();
-      for (int row = 0; row < size; row++) {
+      for (int row = 0; row < hashes.length; row++) {
         hashes[row] = hash(RowSorter.orderedBits(numbers[row]));
       }
     } else {
       TextArray entries = ((TextVector) values).entries();
       int[] codes = ((TextVector) values).codes();
-      for (int row = 0; row < size; row++) {
+      for (int row = 0; row < hashes.length; row++) {
         hashes[row] = entries.hash(codes[row]);
       }
     }
+    return hashes;
   }
 
   /** Different longs have different hashes, so a few are counted exactly. */
@@ -197,6 +188,6 @@ public final class ApproximateDistinct implements Accumulator {
 
   @Override
   public long bytes() {
-    return arrayBytes + 12L * batchRows.length + (long) Counter.BYTES * counters.size();
+    return arrayBytes + (long) Counter.BYTES * counters.size();
   }
 }
