@@ -222,6 +222,7 @@
                   <configuration>
                     <executable>${java.home}/bin/java</executable>
                     <arguments>
+                      <argument>-XX:TieredStopAtLevel=1</argument>
                       <argument>${project.basedir}/../release/src/build/Notices.java</argument>
                       <argument>${notices.directory}/libraries</argument>
                       <argument>${notices.directory}/licences.jar</argument>

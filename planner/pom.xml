@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.coppice.planner</module.name>
+    <!-- All later modules wait for these tests. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.coppice.storage</module.name>
+    <!-- All later modules wait for these tests. -->
+    <forkCount>2</forkCount>
     <!-- The other modules wait for this one, so its tests may take two cores. -->
     <forkCount>2</forkCount>
   </properties>

@@ -132,6 +132,8 @@
           <forkCount>2</forkCount>
           <systemPropertyVariables>
             <coppice.version>${project.version}</coppice.version>
+            <!-- Only for the tests that ask for it. -->
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -10,6 +10,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,6 +38,7 @@ class DocsExamplesIT {
 
   @ParameterizedTest
   @MethodSource("pages")
+  @Execution(ExecutionMode.CONCURRENT)
   void examplesDoWhatThePageSays(Path page, @TempDir Path scratch)
       throws IOException, InterruptedException {
     List<Example> examples = Example.group(Block.readAll(page));

@@ -12,6 +12,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
@@ -35,11 +40,15 @@ class SqlScriptTest {
 
   private final List<ScriptRunner> runners = new ArrayList<>();
 
+  /** Runs two scripts at a time. The test of a statement only waits for its outcome. */
+  private final ExecutorService pool = Executors.newFixedThreadPool(2);
+
   @TestFactory
   List<DynamicTest> scripts() throws IOException, SQLException {
     Selection selection = Selection.parse(System.getProperty("sql", ""));
     boolean rewrites = !System.getProperty("sql.rewrite", "false").equals("false");
     List<DynamicTest> tests = new ArrayList<>();
+    List<Runnable> scripts = new ArrayList<>();
     for (Path script : selection.scriptsIn(SCRIPTS)) {
       if (BatchSizes.TINY && isLarge(script)) {
         continue;
@@ -51,13 +60,26 @@ class SqlScriptTest {
       for (Step step : selection.skipped(steps)) {
         runner.observe(step);
       }
+      List<Runnable> checks = new ArrayList<>();
       for (Step step : selection.checked(steps)) {
         String place = SCRIPTS.relativize(script) + ":" + step.line();
-        tests.add(dynamicTest(place, () -> run(runner, step, place)));
+        FutureTask<?> check = new FutureTask<>(() -> run(runner, step, place), null);
+        checks.add(check);
+        tests.add(dynamicTest(place, () -> await(check)));
       }
+      scripts.add(() -> checks.forEach(Runnable::run));
     }
     assertThat(tests).as("statements that match %s", selection).isNotEmpty();
+    scripts.forEach(pool::execute);
     return tests;
+  }
+
+  private static void await(Future<?> check) throws Throwable {
+    try {
+      check.get();
+    } catch (ExecutionException failure) {
+      throw failure.getCause();
+    }
   }
 
   /** Otherwise the run with tiny sizes could pass without having tried anything new. */
@@ -93,6 +115,7 @@ class SqlScriptTest {
 
   @AfterEach
   void closeDatabases() throws SQLException {
+    pool.shutdown();
     for (ScriptRunner runner : runners) {
       runner.close();
     }
