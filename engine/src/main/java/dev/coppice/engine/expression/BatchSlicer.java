@@ -3,6 +3,7 @@ package dev.coppice.engine.expression;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -59,6 +60,9 @@ public final class BatchSlicer {
     }
     while (true) {
       int count = (int) Math.min(Math.max(1, sliceRows), batch.size() - from);
+      if (count < batch.size() && batch.columns().stream().anyMatch(SumVector.class::isInstance)) {
+        count = batch.size(); // A sum has no rows to cut.
+      }
       try {
         Batch values =
             new Batch(TextBudget.evaluateAll(evaluators, batch.slice(from, count)), count);
@@ -67,7 +71,7 @@ public final class BatchSlicer {
         }
         return values;
       } catch (CoppiceException failure) {
-        if (count <= 1 || !failure.isPast(ProductLimit.BATCH_TEXT_BYTES)) {
+        if (count <= 1 || sliceRows < count || !failure.isPast(ProductLimit.BATCH_TEXT_BYTES)) {
           throw failure;
         }
         sliceRows = count / SHRINKAGE;
