@@ -2,6 +2,7 @@ package dev.coppice.engine.accumulator;
 
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.Rounding;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -37,8 +38,8 @@ final class DaysSum implements AlgebraicAccumulator {
     long[] counts = new long[days.size()];
     for (int row = 0; row < counts.length; row++) {
       long units = longs.values()[row];
-      long rest = units % 100_000_000 * 864 + Long.signum(units) * 50_000_000L;
-      counts[row] = units / 100_000_000 * 864 + rest / 100_000_000;
+      long rest = units % 100_000_000 * 864;
+      counts[row] = units / 100_000_000 * 864 + Rounding.NEAREST.divide(rest, 100_000_000);
     }
     return new LongVector(MICROS, counts, counts.length, null);
   }

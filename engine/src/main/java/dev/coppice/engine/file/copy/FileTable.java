@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.LoadTarget;
-import dev.coppice.engine.file.ValueTest;
+import dev.coppice.engine.kernel.ValueTest;
 import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;

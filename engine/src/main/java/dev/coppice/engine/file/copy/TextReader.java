@@ -2,8 +2,8 @@ package dev.coppice.engine.file.copy;
 
 import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.ValueTest;
 import dev.coppice.engine.file.typed.RunScan;
+import dev.coppice.engine.kernel.ValueTest;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;

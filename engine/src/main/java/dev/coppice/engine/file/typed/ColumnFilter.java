@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.typed;
 
 import dev.coppice.engine.file.FileBatch;
-import dev.coppice.engine.file.ValueTest;
+import dev.coppice.engine.kernel.ValueTest;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.vector.Vector;

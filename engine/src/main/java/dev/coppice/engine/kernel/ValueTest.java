@@ -1,15 +1,13 @@
-package dev.coppice.engine.file;
+package dev.coppice.engine.kernel;
 
 import com.google.common.base.Suppliers;
 import dev.coppice.storage.core.set.LongSet;
-import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.SortedKeys;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
-import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
@@ -33,9 +31,6 @@ public final class ValueTest {
   private final ValueSet set;
   private @Nullable LongSet numbers;
 
-  /** The ends of those numbers, if they have no gap. */
-  private @Nullable LongBounds span;
-
   private final Supplier<Optional<TextArray>> fewTexts = Suppliers.memoize(this::listTexts);
   private @Nullable TextArray dictionary;
 
@@ -52,14 +47,12 @@ public final class ValueTest {
 
   /** The rows whose value is in the set, ascending. */
   public int[] passing(Vector values) {
-    int[] rows = new int[values.size()];
+    int[] rows = RowNumbers.range(0, values.size());
     int count;
     if (values instanceof LongVector longs && !values.type().isFloating()) {
       count = amongNumbers(longs.values(), values.type(), rows);
     } else if (values instanceof DoubleVector doubles) {
-      long[] keys = new long[rows.length];
-      Arrays.setAll(keys, row -> RowSorter.orderedBits(doubles.values()[row]));
-      count = amongNumbers(keys, values.type(), rows);
+      count = amongNumbers(RowSorter.orderedBits(doubles), values.type(), rows);
     } else if (values instanceof TextVector text && repeatsEntries(text)) {
       count = byEntry(text, rows);
     } else if (values instanceof TextVector text && fewTexts.get().isPresent()) {
@@ -94,29 +87,8 @@ public final class ValueTest {
   private int amongNumbers(long[] values, DataType type, int[] rows) {
     if (numbers == null) {
       numbers = type.isDiscrete() ? set.atScale(type.scale()) : keysOfDoubles();
-      LongBounds ends = numbers.extentWithin(Long.MIN_VALUE, Long.MAX_VALUE);
-      span =
-          !ends.isEmpty() && numbers.overlap(ends.least(), ends.greatest()) == Overlap.ALL
-              ? ends
-              : null;
     }
-    if (span != null) {
-      return within(span, values, rows);
-    }
-    Arrays.setAll(rows, row -> row);
     return numbers.keep(values, rows.length, rows);
-  }
-
-  private static int within(LongBounds span, long[] values, int[] rows) {
-    // Adding the least long to both sides makes a signed comparison act as an unsigned one.
-    long origin = span.least() + Long.MIN_VALUE;
-    long limit = span.greatest() - origin;
-    int count = 0;
-    for (int row = 0; row < rows.length; row++) {
-      rows[count] = row;
-      count += values[row] - origin <= limit ? 1 : 0;
-    }
-    return count;
   }
 
   private LongSet keysOfDoubles() {
