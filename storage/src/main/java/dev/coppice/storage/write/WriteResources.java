@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public interface WriteResources extends Executor {
   /** Rows that are sorted into buckets, on disk if need be. All are added before any is read. */
   interface Buckets extends AutoCloseable {
-    int COUNT = 256;
+    /** A bucket's number is one byte. */
+    int COUNT = 1 << Byte.SIZE;
 
     void add(Batch rows);
 

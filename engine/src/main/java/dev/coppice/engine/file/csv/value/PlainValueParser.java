@@ -210,9 +210,9 @@ public final class PlainValueParser {
     if (((digits | (digits + SIXES)) & HIGH_NIBBLES) != 0) {
       return -1;
     }
-    long pairs = (digits * (1 + (10 << 8)) >>> 8) & 0x00FF00FF00FF00FFL;
-    long fours = (pairs * (1 + (100 << 16)) >>> 16) & 0x0000FFFF0000FFFFL;
-    return fours * (1 + (10_000L << 32)) >>> 32;
+    long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
+    return (fours * (1 + (10_000L << 32))) >>> 32;
   }
 
   /** Whether the ten bytes at an offset are a day as YYYY-MM-DD. */
