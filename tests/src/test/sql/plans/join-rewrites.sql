@@ -58,3 +58,19 @@ JOIN sellers s7 ON s7.land = s6.land JOIN sellers s8 ON s8.land = s7.land JOIN s
 JOIN sellers s10 ON s10.land = s9.land JOIN sellers s11 ON s11.land = s10.land JOIN sellers s12 ON s12.land = s11.land
 JOIN sellers s13 ON s13.land = s12.land;
 --| 19 | 190
+
+-- A left join comes after the inner joins that do not read its columns, so that it can build the few rows they leave.
+CREATE TABLE sold AS SELECT n AS id, MOD(n, 50) AS item FROM generate_series(1, 1000) AS g(n);
+CREATE TABLE returned AS SELECT 3 * n AS id, n AS refund FROM generate_series(1, 300) AS g(n);
+CREATE TABLE wanted AS SELECT n AS item, 'item ' || n AS name FROM generate_series(0, 49) AS g(n);
+SELECT COUNT(*), SUM(refund) FROM sold s LEFT JOIN returned r ON r.id = s.id JOIN wanted w ON w.item = s.item WHERE name = 'item 7';
+--| 20 | 864
+--> plan HASH JOIN OUTER
+SELECT COUNT(*), SUM(refund) FROM sold s LEFT JOIN returned r ON r.id = s.id JOIN wanted w ON w.item = COALESCE(r.refund, s.item) WHERE name = 'item 7';
+--| 15 | 7
+--> plan HASH JOIN RIGHT OUTER
+
+-- A branch of a union that a condition rules out is dropped.
+SELECT COUNT(*) FROM (SELECT 's' AS kind, id FROM sold UNION ALL SELECT 'r', id FROM returned) WHERE kind = 'r';
+--| 300
+--> never TABLE ACCESS FULL|SOLD

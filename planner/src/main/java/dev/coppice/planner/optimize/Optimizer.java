@@ -7,6 +7,7 @@ import dev.coppice.planner.optimize.aggregate.AggregateBeforeUnpivot;
 import dev.coppice.planner.optimize.aggregate.DeduplicateAggregates;
 import dev.coppice.planner.optimize.aggregate.DivideSums;
 import dev.coppice.planner.optimize.cte.HoistCtes;
+import dev.coppice.planner.optimize.cte.InlineCtes;
 import dev.coppice.planner.optimize.cte.PrecomputeScalarSubqueries;
 import dev.coppice.planner.optimize.cte.PushFiltersIntoCtes;
 import dev.coppice.planner.optimize.join.LimitExistsSubqueries;
@@ -66,6 +67,7 @@ public record Optimizer(Snapshot snapshot, PlanOptions options, FunctionLibrary 
         new Pass(DeriveImpliedPredicates.class, DeriveImpliedPredicates::apply),
         new Pass(SimplifyOuterJoins.class, new SimplifyOuterJoins(folder)::apply),
         new Pass(PushFilters.class, pusher::apply),
+        new Pass(InlineCtes.class, new InlineCtes(snapshot, variables, pusher)::apply),
         new Pass(InferTransitivePredicates.class, new InferTransitivePredicates(pusher)::apply),
         new Pass(PushFiltersIntoCtes.class, new PushFiltersIntoCtes(pusher, folder)::apply),
         new Pass(LimitExistsSubqueries.class, LimitExistsSubqueries::apply),

@@ -10,9 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique within a statement
  * @param columns the definition's columns, which readers refer to by position
+ * @param mayBeInlined whether each reader may compute it for itself instead
  */
-public record With(int id, String name, Plan definition, List<Variable> columns, Plan body)
+public record With(
+    int id, String name, Plan definition, List<Variable> columns, Plan body, boolean mayBeInlined)
     implements Plan.WithoutExpressions {
+  public With(int id, String name, Plan definition, List<Variable> columns, Plan body) {
+    this(id, name, definition, columns, body, false);
+  }
+
   @Override
   public List<Variable> outputs() {
     return body.outputs();
@@ -25,7 +31,7 @@ public record With(int id, String name, Plan definition, List<Variable> columns,
 
   @Override
   public Plan withInputs(List<Plan> inputs) {
-    return new With(id, name, inputs.get(0), columns, inputs.get(1));
+    return new With(id, name, inputs.get(0), columns, inputs.get(1), mayBeInlined);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.coppice.engine.operator.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
@@ -14,39 +16,106 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/** Runs ROLLUP, CUBE and GROUPING SETS, one set after another. */
+/**
+ * Runs ROLLUP, CUBE and GROUPING SETS, from the finest set to the coarsest. A set is rolled up from
+ * the smallest table that has all groups of a finer one. If none has, it comes from the groups of
+ * all the keys, and from any rows not yet grouped.
+ */
 final class GroupingSetAggregation {
-  private GroupingSetAggregation() {}
+  /** All the groups of some keys, in one table. */
+  private record Whole(List<Variable> keys, LocalAggregation groups) {}
 
-  /** Rolls each set up from the groups of all the keys, and from any rows not yet grouped. */
-  static Pipeline rollUp(
-      GroupingSets sets, BatchLayout rows, List<LocalAggregation> finest, PipelineRunner runner) {
-    List<GroupTable> tables = finest.stream().map(LocalAggregation::table).toList();
-    List<RowBuckets> partitionedRows =
-        finest.stream().map(LocalAggregation::partitionedRows).toList();
-    partitionedRows.forEach(RowBuckets::finish);
-    boolean isComplete = finest.stream().noneMatch(LocalAggregation::hasPartitionedRows);
-    int buckets = isComplete ? 0 : PartitionedBatch.BUCKETS;
-    Pipeline rest =
-        new Pipeline(rows, new Stage(buckets, () -> at -> RowBuckets.read(partitionedRows, at)));
-    List<GroupTable> finer = isComplete ? List.of(HashAggregation.merged(tables)) : tables;
-    return ofEachSet(
-        sets,
-        rows,
-        set -> {
-          AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
-          List<LocalAggregation> locals = HashAggregation.group(grouping, rest, runner);
-          int[] keysThere = set.stream().mapToInt(sets.keys()::indexOf).toArray();
-          return HashAggregation.results(grouping, locals, finer, keysThere, runner);
-        });
+  private final GroupingSets sets;
+  private final BatchLayout rows;
+  private final PipelineRunner runner;
+  private final List<LocalAggregation> finest;
+  private final boolean isComplete;
+  private final List<Whole> wholes = new ArrayList<>();
+
+  /** Whether some set will merge the finest groups only when its rows are read. */
+  private boolean needsFinest;
+
+  private GroupingSetAggregation(
+      GroupingSets sets, BatchLayout rows, List<LocalAggregation> locals, PipelineRunner runner) {
+    this.sets = sets;
+    this.rows = rows;
+    this.runner = runner;
+    locals.forEach(each -> each.partitionedRows().finish());
+    isComplete = locals.stream().noneMatch(LocalAggregation::hasPartitionedRows);
+    finest = isComplete ? List.of(whole(sets.keys(), locals)) : locals;
   }
 
-  /** The groups of all sets, given the keys and results of each. */
+  static Pipeline rollUp(
+      GroupingSets sets, BatchLayout rows, List<LocalAggregation> finest, PipelineRunner runner) {
+    GroupingSetAggregation all = new GroupingSetAggregation(sets, rows, finest, runner);
+    int ofAllKeys = sets.sets().indexOf(sets.keys());
+    // Giving its results uses a table up, so that waits until no set needs it.
+    Map<Integer, Supplier<Pipeline>> results = new HashMap<>();
+    IntStream.range(0, sets.sets().size())
+        .filter(at -> at != ofAllKeys)
+        .boxed()
+        .sorted(Comparator.comparingInt(at -> -sets.sets().get(at).size()))
+        .forEach(at -> results.put(at, all.group(sets.sets().get(at))));
+    if (ofAllKeys >= 0) {
+      results.put(
+          ofAllKeys,
+          all.isComplete && all.needsFinest
+              ? all.group(sets.keys())
+              : all.resultsOf(sets.keys(), all.finest));
+    }
+    return ofEachSet(sets, rows, at -> requireNonNull(results.get(at)).get());
+  }
+
+  private Supplier<Pipeline> group(List<Variable> set) {
+    YieldPoint.pass();
+    AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
+    Whole source =
+        wholes.stream()
+            .filter(each -> each.keys.containsAll(set) && !each.groups.table().isOverRoom())
+            .min(Comparator.comparingInt(each -> each.groups.table().size()))
+            .orElse(null);
+    List<RowBuckets> partitioned = finest.stream().map(LocalAggregation::partitionedRows).toList();
+    int buckets = source != null || isComplete ? 0 : PartitionedBatch.BUCKETS;
+    Pipeline rest =
+        new Pipeline(rows, new Stage(buckets, () -> at -> RowBuckets.read(partitioned, at)));
+    List<LocalAggregation> locals = HashAggregation.group(grouping, rest, runner);
+    List<GroupTable> finer =
+        (source == null ? finest : List.of(source.groups))
+            .stream().map(LocalAggregation::table).toList();
+    int[] keysThere =
+        set.stream().mapToInt((source == null ? sets.keys() : source.keys)::indexOf).toArray();
+    if (source == null && HashAggregation.needsBuckets(grouping, locals, finer, runner)) {
+      needsFinest = true;
+      Pipeline results = HashAggregation.byBuckets(grouping, locals, finer, keysThere, runner);
+      return () -> results;
+    }
+    LocalAggregation all = whole(set, locals);
+    finer.forEach(each -> all.table().absorb(each, keysThere));
+    return resultsOf(set, List.of(all));
+  }
+
+  private LocalAggregation whole(List<Variable> keys, List<LocalAggregation> locals) {
+    HashAggregation.merged(locals.stream().map(LocalAggregation::table).toList());
+    wholes.add(new Whole(keys, locals.get(0)));
+    return locals.get(0);
+  }
+
+  private Supplier<Pipeline> resultsOf(List<Variable> set, List<LocalAggregation> locals) {
+    return () ->
+        HashAggregation.results(new AggregationSpec(set, sets.calls(), rows), locals, runner);
+  }
+
+  /** The groups of all sets, given the keys and results of each by its number. */
   static Pipeline ofEachSet(
-      GroupingSets sets, BatchLayout rows, Function<List<Variable>, Pipeline> groupsOfSet) {
+      GroupingSets sets, BatchLayout rows, IntFunction<Pipeline> groupsOfSet) {
     BatchLayout keys = rows.select(sets.keys());
     BatchLayout layout = BatchLayout.EMPTY;
     List<Stage> stages = new ArrayList<>();
@@ -54,7 +123,7 @@ final class GroupingSetAggregation {
       YieldPoint.pass();
       List<Variable> set = sets.sets().get(at);
       long number = at;
-      Pipeline groups = groupsOfSet.apply(set);
+      Pipeline groups = groupsOfSet.apply(at);
       List<DataType> types = new ArrayList<>(keys.types());
       types.add(DataType.INTEGER);
       groups.layout().types().stream().skip(set.size()).forEach(types::add);

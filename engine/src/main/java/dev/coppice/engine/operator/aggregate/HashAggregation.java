@@ -54,26 +54,17 @@ public final class HashAggregation {
 
   static Pipeline results(
       AggregationSpec grouping, List<LocalAggregation> locals, PipelineRunner runner) {
-    return results(grouping, locals, List.of(), new int[0], runner);
+    return needsBuckets(grouping, locals, List.of(), runner)
+        ? byBuckets(grouping, locals, List.of(), new int[0], runner)
+        : new Pipeline(
+            layoutOf(grouping, locals),
+            BucketMerge.stageOf(merged(locals.stream().map(LocalAggregation::table).toList())));
   }
 
-  /**
-   * The keys and results of all groups.
-   *
-   * @param finer tables of more keys, whose groups count too
-   * @param keysThere where the grouping's keys are among theirs
-   */
-  static Pipeline results(
-      AggregationSpec grouping,
-      List<LocalAggregation> locals,
-      List<GroupTable> finer,
-      int[] keysThere,
-      PipelineRunner runner) {
+  private static BatchLayout layoutOf(AggregationSpec grouping, List<LocalAggregation> locals) {
     List<Variable> outputs = grouping.calls().stream().map(AggregateCall::output).toList();
     BatchLayout results = new BatchLayout(outputs, locals.get(0).table().resultTypes());
-    return new Pipeline(
-        grouping.input().select(grouping.keys()).plus(results),
-        finish(grouping, locals, finer, keysThere, runner));
+    return grouping.input().select(grouping.keys()).plus(results);
   }
 
   static List<LocalAggregation> group(
@@ -83,44 +74,60 @@ public final class HashAggregation {
 
   private static List<LocalAggregation> group(
       AggregationSpec grouping, Projection input, PipelineRunner runner) {
+    boolean isShort = input.input().stages().stream().mapToInt(Stage::morselCount).sum() == 1;
     List<FusedAggregation> sinks =
         runner.drain(
             input.input(),
             () ->
                 new FusedAggregation(
-                    grouping, input, new LocalAggregation(grouping, 0, runner.memory())));
+                    grouping,
+                    input,
+                    new LocalAggregation(grouping, 0, runner.memory()).alone(isShort)));
     return sinks.stream().map(FusedAggregation::finish).toList();
   }
 
-  private static Stage finish(
+  /**
+   * The keys and results of all groups, which are merged bucket by bucket as they are read.
+   *
+   * @param finer tables of more keys, whose groups count too
+   * @param keysThere where the grouping's keys are among theirs
+   */
+  static Pipeline byBuckets(
       AggregationSpec grouping,
       List<LocalAggregation> locals,
       List<GroupTable> finer,
       int[] keysThere,
       PipelineRunner runner) {
+    List<BucketMerge.Groups> groups =
+        new ArrayList<>(
+            runner.inParallel(
+                locals, each -> new BucketMerge.Groups(each.table(), each.table().keys(), 0)));
+    for (GroupTable each : finer) {
+      groups.add(new BucketMerge.Groups(each, each.keys().select(keysThere), 0));
+    }
+    List<RowBuckets> rows = locals.stream().map(LocalAggregation::partitionedRows).toList();
+    return new Pipeline(
+        layoutOf(grouping, locals),
+        new BucketMerge(grouping, groups, rows, 0, runner.memory()).stage());
+  }
+
+  /** Whether the groups are too many to be merged into one table. */
+  static boolean needsBuckets(
+      AggregationSpec grouping,
+      List<LocalAggregation> locals,
+      List<GroupTable> finer,
+      PipelineRunner runner) {
     List<GroupTable> tables = locals.stream().map(LocalAggregation::table).toList();
     long finerBytes = finer.stream().mapToLong(GroupTable::bytes).sum();
     long otherBytes = tables.stream().skip(1).mapToLong(GroupTable::bytes).sum();
-    boolean byBuckets =
-        locals.stream().anyMatch(LocalAggregation::hasPartitionedRows)
+    return !grouping.keys().isEmpty()
+        && (locals.stream().anyMatch(LocalAggregation::hasPartitionedRows)
             || finerBytes + otherBytes > runner.memory().room()
             || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
-                > 1;
-    if (byBuckets && !grouping.keys().isEmpty()) {
-      List<BucketMerge.Groups> groups =
-          new ArrayList<>(
-              runner.inParallel(tables, each -> new BucketMerge.Groups(each, each.keys(), 0)));
-      for (GroupTable each : finer) {
-        groups.add(new BucketMerge.Groups(each, each.keys().select(keysThere), 0));
-      }
-      List<RowBuckets> rows = locals.stream().map(LocalAggregation::partitionedRows).toList();
-      return new BucketMerge(grouping, groups, rows, 0, runner.memory()).stage();
-    }
-    GroupTable all = merged(tables);
-    finer.forEach(each -> all.absorb(each, keysThere));
-    return BucketMerge.stageOf(all);
+                > 1);
   }
 
+  /** Merges tables into the first. */
   static GroupTable merged(List<GroupTable> tables) {
     GroupTable all = tables.get(0);
     for (GroupTable other : tables.subList(1, tables.size())) {

@@ -58,6 +58,12 @@ final class LocalAggregation implements Sink {
     this.nextCheckGroups = depth == 0 ? FIRST_CHECK_GROUPS : FIRST_CHECK_GROUPS_OF_BUCKET;
   }
 
+  /** For the only thread of a short input, which would be over before partitioning paid. */
+  LocalAggregation alone(boolean isAlone) {
+    nextCheckGroups = isAlone ? FIRST_CHECK_GROUPS_OF_BUCKET : nextCheckGroups;
+    return this;
+  }
+
   @Override
   public void accept(Batch batch, int morsel) {
     if (rowsToPartition > 0) {

@@ -211,7 +211,7 @@ final class TwoLevelAggregation {
         Pipeline finest =
             MaterializedRows.of(rows.results(), runner, memory, GroupTable.PURPOSE).pipeline();
         return GroupingSetAggregation.ofEachSet(
-            sets, finest.layout(), set -> resultsOfSet(set, finest, runner));
+            sets, finest.layout(), at -> resultsOfSet(sets.sets().get(at), finest, runner));
       }
     }
 

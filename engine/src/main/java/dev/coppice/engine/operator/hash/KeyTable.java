@@ -92,6 +92,12 @@ public final class KeyTable {
 
   /** Each row's id, adding the keys that are new. */
   public int[] insert(Batch keys) {
+    return types.size() == 1 && index instanceof DirectIndex
+        ? insertEach(keys)
+        : KeyRuns.idsOf(keys, this::insertEach);
+  }
+
+  private int[] insertEach(Batch keys) {
     if (text != null) {
       int[] ids = text.insert(keys.column(0));
       reservation.resize(bytesOfTexts());

@@ -76,7 +76,9 @@ public final class QueryBinder {
         plan = inline(plan, each);
       } else {
         BoundRelation rows = each.rows().read(variables);
-        plan = new With(each.id(), each.name(), rows.plan(), rows.fields(), plan);
+        plan =
+            new With(
+                each.id(), each.name(), rows.plan(), rows.fields(), plan, each.fewestReaders() > 1);
       }
     }
     return new BoundRelation(plan, body.fields(), body.names());

@@ -55,8 +55,10 @@ public record PushPartialAggregates(
   /** Grouping as cheap as this leaves too little to save for joins to be moved. */
   private static final double CHEAP_GROUPING = 10;
 
+  private static final double FAR_FEWER = 4;
+
   /** Less work than this is not worth another step. */
-  private static final double WORTH_PLANNING = 1_000_000;
+  private static final double WORTH_PLANNING = 250_000;
 
   /** An input of the joins, and the joins on the way from it to the aggregate. */
   private record JoinInput(Plan side, List<Join> path, boolean isPadded) {}
@@ -241,9 +243,13 @@ public record PushPartialAggregates(
       boolean onLeft = join.left().equals(old);
       Plan left = onLeft ? plan : join.left();
       Plan right = onLeft ? join.right() : plan;
-      plan =
-          chooseBuildSide.apply(
-              Plans.join(join.kind(), left, right, Plans.conditionOf(join), join.mark()));
+      Join next = Plans.join(join.kind(), left, right, Plans.conditionOf(join), join.mark());
+      // On the probe side, its scan can still be restricted by whatever filters the build side.
+      boolean stays =
+          onLeft
+              && join.kind() == JoinKind.INNER
+              && FAR_FEWER * estimator.of(left).rows() > estimator.of(right).rows();
+      plan = stays ? ExtractJoinKeys.apply(next) : chooseBuildSide.apply(next);
       old = join;
     }
     return choice.split().finalGroups(plan);

@@ -32,12 +32,7 @@ public record PushFiltersIntoCtes(PushFilters pusher, FoldConstants folder) {
     }
     // The definitions in the body come first, as they may be among this one's readers.
     Plan body = apply(with.body());
-    List<Expression> wanted = new ArrayList<>();
-    for (Filter filter : body.nodesOf(Filter.class)) {
-      if (filter.input() instanceof SharedScan reader && reader.id() == with.id()) {
-        wanted.add(restated(filter.condition(), reader, with));
-      }
-    }
+    List<Expression> wanted = conditionsOn(with, body);
     Plan definition = with.definition();
     if (wanted.size() == CteUsage.scansOf(with.id(), body).size()
         && !CteUsage.isReadAsValue(with.id(), body)) {
@@ -49,6 +44,17 @@ public record PushFiltersIntoCtes(PushFilters pusher, FoldConstants folder) {
               .apply(pusher.push(definition, Logical.conjuncts(any)));
     }
     return with.withInputs(List.of(definition, body));
+  }
+
+  /** What the readers that have a filter want, in terms of the definition's columns. */
+  static List<Expression> conditionsOn(With with, Plan body) {
+    List<Expression> wanted = new ArrayList<>();
+    for (Filter filter : body.nodesOf(Filter.class)) {
+      if (filter.input() instanceof SharedScan reader && reader.id() == with.id()) {
+        wanted.add(restated(filter.condition(), reader, with));
+      }
+    }
+    return wanted;
   }
 
   /** What is worth testing in the definition, where later subqueries have no value yet. */

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize.join;
 
+import static dev.coppice.planner.list.ShortLists.allMatch;
+
 import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.estimate.Selectivity;
@@ -26,6 +28,7 @@ import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +42,9 @@ import java.util.stream.IntStream;
  * their keys.
  */
 public final class ReorderJoins {
+  /** A left join comes before the inner joins only if they multiply its rows by so much. */
+  private static final double FAN_OUT = 2;
+
   private final Estimator estimator;
   private final ProbeSidePreference.Rules preferences;
   private final ReduceBuildSides reducer;
@@ -149,15 +155,20 @@ public final class ReorderJoins {
   }
 
   /**
-   * Inner joins, which may run in any order, and the semi joins among them, which only filter. What
-   * can fail is lenient there, and is rechecked after them all.
+   * Inner joins, which may run in any order; the semi joins among them, which only filter; and the
+   * left joins whose columns none of those read. What can fail is lenient there, and is rechecked
+   * after them all.
    */
   private final class Region {
     private final List<Plan> relations = new ArrayList<>();
     private final List<Expression> conjuncts = new ArrayList<>();
     private final List<Join> semiJoins = new ArrayList<>();
 
+    private final List<Join> outerJoins = new ArrayList<>();
     private final List<Expression> rechecks = new ArrayList<>();
+
+    /** The columns that the inner and semi joins read. */
+    private final Set<Variable> joinedOn = new HashSet<>();
 
     Region(Plan top) {
       collect(top);
@@ -165,10 +176,15 @@ public final class ReorderJoins {
 
     private void collect(Plan plan) {
       if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
+        joinedOn.addAll(join.residual().variables());
         collect(join.left());
         collect(join.right());
         Logical.conjuncts(join.residual()).forEach(this::add);
+      } else if (plan instanceof Join join && canComeLast(join)) {
+        collect(join.left());
+        outerJoins.add(join);
       } else if (plan instanceof Join join && isMovableFilter(join)) {
+        joinedOn.addAll(join.residual().variables());
         collect(join.left());
         semiJoins.add(join.withResidual(FailureAnalysis.lenient(join.residual())));
         failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(Not.isNull(x))));
@@ -178,6 +194,13 @@ public final class ReorderJoins {
       } else {
         relations.add(apply(plan));
       }
+    }
+
+    /** A condition that can fail must not come before the rechecks that guard it. */
+    private boolean canComeLast(Join join) {
+      return join.kind() == JoinKind.LEFT
+          && Collections.disjoint(joinedOn, join.right().outputs())
+          && !FailureAnalysis.canFail(join.residual());
     }
 
     private void add(Expression conjunct) {
@@ -202,6 +225,19 @@ public final class ReorderJoins {
                 at -> relations.set(at, filter.apply(relations.get(at))),
                 () -> afterwards.add(filter));
       }
+      for (Join outer : outerJoins) {
+        Plan optional = apply(outer.right());
+        UnaryOperator<Plan> extend =
+            input ->
+                withBuildSideChosen(
+                    Plans.join(JoinKind.LEFT, input, optional, outer.residual(), null));
+        relationsFor(outer.residual(), optional)
+            .filter(at -> FAN_OUT * estimator.of(relations.get(at)).rows() < joinedRows())
+            .findFirst()
+            .ifPresentOrElse(
+                at -> relations.set(at, extend.apply(relations.get(at))),
+                () -> afterwards.add(extend));
+      }
       JoinGraph graph = new JoinGraph(relations, conjuncts, preferences);
       Plan plan = reducer.apply(graph.toPlan(new JoinEnumerator(graph).cheapest()));
       for (UnaryOperator<Plan> filter : afterwards) {
@@ -225,19 +261,31 @@ public final class ReorderJoins {
 
     /**
      * A subquery filters its one relation early, unless it is larger than that, or than what the
-     * joins leave: then the joins go first.
+     * joins leave, or has the longest scan for them to restrict: then the joins go first.
      */
     private OptionalInt relationToFilter(Expression condition, Plan subquery) {
-      Set<Variable> outer = new HashSet<>(condition.variables());
-      subquery.outputs().forEach(outer::remove);
-      double rows = estimator.of(subquery).rows();
-      return IntStream.range(0, relations.size())
-          .filter(at -> relations.get(at).outputs().containsAll(outer))
+      JoinSide side = JoinSide.of(subquery, estimator);
+      boolean scansMost =
+          side.scanned() > ProbeSidePreference.CHEAP_BUILD
+              && allMatch(
+                  relations, each -> JoinSide.of(each, estimator).scanned() < side.scanned());
+      return relationsFor(condition, subquery)
           .filter(
-              at ->
-                  rows <= ProbeSidePreference.CHEAP_BUILD
-                      || (rows <= estimator.of(relations.get(at)).rows() && rows <= joinedRows()))
+              at -> {
+                double rows = estimator.of(relations.get(at)).rows();
+                return !(scansMost && joinedRows() < rows)
+                    && (side.rows() <= ProbeSidePreference.CHEAP_BUILD
+                        || (side.rows() <= rows && side.rows() <= joinedRows()));
+              })
           .findFirst();
+    }
+
+    /** The relations that have all that a condition reads beside another input's columns. */
+    private IntStream relationsFor(Expression condition, Plan other) {
+      Set<Variable> outer = new HashSet<>(condition.variables());
+      other.outputs().forEach(outer::remove);
+      return IntStream.range(0, relations.size())
+          .filter(at -> relations.get(at).outputs().containsAll(outer));
     }
 
     private double joinedRows() {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize.predicate;
 
+import static dev.coppice.planner.list.ShortLists.anyMatch;
+import static dev.coppice.planner.list.ShortLists.mapList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -130,13 +132,41 @@ public record PushFilters(FoldConstants folder) {
     }
 
     @Override
-    public Plan visitUnion(Union union) {
+    public Plan visitUnion(Union whole) {
+      List<Integer> kept =
+          IntStream.range(0, whole.inputs().size())
+              .filter(at -> !rulesOut(whole.assignmentsFrom(at), whole.inputs().get(at)))
+              .boxed()
+              .toList();
+      Union union =
+          kept.isEmpty()
+              ? whole
+              : new Union(
+                  mapList(kept, whole.inputs()::get),
+                  mapList(kept, whole.columns()::get),
+                  whole.outputs());
       return through(
           union,
           each ->
               IntStream.range(0, union.inputs().size())
                   .allMatch(input -> canRestate(each, union.assignmentsFrom(input))),
           union::assignmentsFrom);
+    }
+
+    /** Whether a conjunct is false of a constant by which a branch of a union marks its rows. */
+    private boolean rulesOut(Map<Variable, Expression> columns, Plan branch) {
+      return branch instanceof Project project
+          && anyMatch(
+              conjuncts,
+              each ->
+                  canRestate(each, columns)
+                      && isFalse(Expressions.substitute(each, columns), project));
+    }
+
+    private boolean isFalse(Expression conjunct, Project project) {
+      Map<Variable, Expression> columns = project.assignments();
+      return canRestate(conjunct, columns)
+          && restated(List.of(conjunct), columns).contains(Literal.FALSE);
     }
 
     @Override

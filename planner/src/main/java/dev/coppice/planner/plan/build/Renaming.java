@@ -188,7 +188,12 @@ public final class Renaming implements PlanVisitor<Plan> {
   @Override
   public Plan visitWith(With with) {
     return new With(
-        idOf(with.id()), with.name(), with.definition(), of(with.columns()), with.body());
+        idOf(with.id()),
+        with.name(),
+        with.definition(),
+        of(with.columns()),
+        with.body(),
+        with.mayBeInlined());
   }
 
   @Override
