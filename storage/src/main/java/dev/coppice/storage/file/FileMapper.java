@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes mappings that can be undone at once. Left to the garbage collector, a mapping may hold a
@@ -20,11 +21,24 @@ import java.nio.channels.FileChannel.MapMode;
 final class FileMapper {
   private static final boolean HAS_ARENAS = Runtime.version().feature() >= 22;
 
+  private interface Way {
+    Disk.Mapped map(FileChannel channel, int length)
+        throws IOException, ReflectiveOperationException;
+  }
+
+  /** Looked up once, as that costs more than a mapping does. */
+  private static volatile @Nullable Way found;
+
   private FileMapper() {}
 
   static Disk.Mapped map(FileChannel channel, int length) throws IOException {
     try {
-      return HAS_ARENAS ? mapInArena(channel, length) : mapWithCleaner(channel, length);
+      Way way = found;
+      if (way == null) {
+        way = HAS_ARENAS ? inArena() : withCleaner();
+        found = way;
+      }
+      return way.map(channel, length);
     } catch (ReflectiveOperationException e) {
       if (e instanceof InvocationTargetException && e.getCause() instanceof IOException cause) {
         throw cause;
@@ -33,27 +47,30 @@ final class FileMapper {
     }
   }
 
-  private static Disk.Mapped mapInArena(FileChannel channel, int length)
-      throws ReflectiveOperationException {
+  private static Way inArena() throws ReflectiveOperationException {
     Class<?> arenaType = Class.forName("java.lang.foreign.Arena");
-    Object arena = arenaType.getMethod("ofShared").invoke(null);
+    Method open = arenaType.getMethod("ofShared");
+    Method close = arenaType.getMethod("close");
     Method map =
         FileChannel.class.getMethod("map", MapMode.class, long.class, long.class, arenaType);
-    Method close = arenaType.getMethod("close");
-    Object segment = map.invoke(channel, MapMode.READ_ONLY, 0L, (long) length, arena);
-    ByteBuffer bytes = (ByteBuffer) map.getReturnType().getMethod("asByteBuffer").invoke(segment);
-    return new Disk.Mapped(bytes, () -> invoke(close, arena));
+    Method asBuffer = map.getReturnType().getMethod("asByteBuffer");
+    return (channel, length) -> {
+      Object arena = open.invoke(null);
+      Object segment = map.invoke(channel, MapMode.READ_ONLY, 0L, (long) length, arena);
+      return new Disk.Mapped((ByteBuffer) asBuffer.invoke(segment), () -> invoke(close, arena));
+    };
   }
 
-  private static Disk.Mapped mapWithCleaner(FileChannel channel, int length)
-      throws IOException, ReflectiveOperationException {
+  private static Way withCleaner() throws ReflectiveOperationException {
     Class<?> unsafeType = Class.forName("sun.misc.Unsafe");
     Field instance = unsafeType.getDeclaredField("theUnsafe");
     instance.setAccessible(true);
     Object unsafe = instance.get(null);
     Method clean = unsafeType.getMethod("invokeCleaner", ByteBuffer.class);
-    ByteBuffer bytes = channel.map(MapMode.READ_ONLY, 0, length);
-    return new Disk.Mapped(bytes, () -> invoke(clean, unsafe, bytes));
+    return (channel, length) -> {
+      ByteBuffer bytes = channel.map(MapMode.READ_ONLY, 0, length);
+      return new Disk.Mapped(bytes, () -> invoke(clean, unsafe, bytes));
+    };
   }
 
   private static void invoke(Method method, Object target, Object... arguments) {
