@@ -86,7 +86,6 @@ final class Desugar {
       ClassNode type = parse(files.get(name));
       classes.put(type.name, type);
     }
-    Set<ClassNode> changed = new HashSet<>();
     Map<List<Object>, LambdaClass> lambdas = new LinkedHashMap<>();
     for (ClassNode type : classes.values()) {
       ClassNode host = type.nestHostClass == null ? type : classes.get(type.nestHostClass);
@@ -101,11 +100,9 @@ final class Desugar {
                     LambdaClass.keyOf(host, site),
                     absent -> new LambdaClass(host, host.name + "$$Lambdas" + lambdas.size()));
             method.instructions.set(site, shared.add(site));
-            changed.addAll(List.of(type, host));
           } else if (site.bsm.getOwner().equals("java/lang/runtime/ObjectMethods")
               && !site.name.equals("toString")) {
             writeRecordMethod(Type.getObjectType(type.name), method, site);
-            changed.add(type);
           }
         }
       }
@@ -113,14 +110,17 @@ final class Desugar {
     lambdas
         .values()
         .forEach(each -> files.put(each.self.getInternalName() + ".class", each.bytes()));
-    for (ClassNode type : changed) {
+    for (ClassNode type : classes.values()) {
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
       type.accept(writer);
       files.put(type.name + ".class", writer.toByteArray());
     }
   }
 
-  /** Drops the annotations of local variables, as some of Calcite's point outside their methods. */
+  /**
+   * Drops what describes local variables, whose names the JVM would intern as it loads a class.
+   * Some of Calcite's annotations on them point outside their methods.
+   */
   private static ClassNode parse(byte[] bytes) {
     ClassNode type = new ClassNode();
     new ClassReader(bytes) {
@@ -130,6 +130,7 @@ final class Desugar {
       }
     }.accept(type, 0);
     for (MethodNode method : type.methods) {
+      method.localVariables = null;
       method.visibleLocalVariableAnnotations = null;
       method.invisibleLocalVariableAnnotations = null;
     }
@@ -139,7 +140,6 @@ final class Desugar {
   /** The same results as the JDK's, so that hash tables keep their order. */
   private static void writeRecordMethod(Type owner, MethodNode method, InvokeDynamicInsnNode site) {
     method.instructions.clear();
-    method.localVariables = null;
     GeneratorAdapter code = new GeneratorAdapter(method, method.access, method.name, method.desc);
     boolean isEquals = site.name.equals("equals");
     Label different = new Label();

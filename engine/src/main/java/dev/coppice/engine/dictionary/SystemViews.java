@@ -23,7 +23,18 @@ final class SystemViews implements SystemTables {
 
   private final Map<String, Entry<?>> views = new HashMap<>();
 
-  SystemViews() {
+  private boolean isDefined;
+
+  /** They are defined on first use, which most processes never make. */
+  private synchronized Map<String, Entry<?>> views() {
+    if (!isDefined) {
+      defineAll();
+      isDefined = true;
+    }
+    return views;
+  }
+
+  private void defineAll() {
     CatalogViews.defineIn(this);
     DefinitionViews.defineIn(this);
     ConstraintViews.defineIn(this);
@@ -45,17 +56,17 @@ final class SystemViews implements SystemTables {
   }
 
   Batch read(String name, DictionaryState state) {
-    return requireNonNull(views.get(name)).read(state);
+    return requireNonNull(views().get(name)).read(state);
   }
 
   @Override
   public Optional<List<Column>> view(String name) {
-    return Optional.ofNullable(views.get(name)).map(entry -> entry.view().columns());
+    return Optional.ofNullable(views().get(name)).map(entry -> entry.view().columns());
   }
 
   @Override
   public Set<String> viewNames() {
-    return views.keySet();
+    return views().keySet();
   }
 
   @Override
