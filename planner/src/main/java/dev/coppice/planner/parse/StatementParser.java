@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.parse.grammar.OneTokenPredictor;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
@@ -61,7 +62,9 @@ public final class StatementParser {
     parser.setTrimParseTree(true);
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
-    parser.getInterpreter().setPredictionMode(mode);
+    if (mode == PredictionMode.SLL) {
+      parser.setInterpreter(new OneTokenPredictor(parser));
+    }
     return parser;
   }
 }

@@ -94,7 +94,8 @@ optionValue : STRING | '-'? (INTEGER | DECIMAL) | name | 'TRUE' | 'FALSE' | 'ON'
 
 // Names
 
-objectName : (qualifier=name '.')? last=name ;
+// With the optional part last, one token tells whether it is there.
+objectName returns [NameContext qualifier] : last=name ('.' {$qualifier = $last.ctx;} last=name)? ;
 
 names : '(' name (',' name)* ')' ;
 
