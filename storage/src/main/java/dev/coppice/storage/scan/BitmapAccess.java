@@ -31,6 +31,9 @@ public final class BitmapAccess {
   /** What clearing, intersecting and counting the bits of a branch costs, for each row. */
   private static final double INTERSECTION_COST = 0.015;
 
+  /** A test wins a close call, as it opens no more files and warms its column for the join. */
+  private static final double SHARE_OF_TEST = 0.85;
+
   /** A predicate, and what testing a row against it costs. */
   record Branch(ScanPredicate predicate, double testCost) {}
 
@@ -66,7 +69,8 @@ public final class BitmapAccess {
     branches.sort(Comparator.comparingDouble(branch -> branch.predicate().guessCost(open)));
     BitmapAccess access = new BitmapAccess(segment, scratch);
     for (Branch branch : branches) {
-      double budget = Math.min(rowsToTest * branch.testCost(), access.costOfTestingRows());
+      double budget =
+          Math.min(SHARE_OF_TEST * rowsToTest * branch.testCost(), access.costOfTestingRows());
       branch
           .predicate()
           .find(open, budget)

@@ -32,8 +32,8 @@ public final class Postings {
   /** Starting on a bitmap and its containers costs as much as this many of its bytes. */
   private static final int BITMAP_OVERHEAD = 3000;
 
-  /** A guess can be too high by this much, as it takes each row for an entry. */
-  private static final double GUESS_MARGIN = 1.5;
+  /** A set is given up on only if it would be too costly even with this many rows an entry. */
+  private static final double HOPED_ROWS_PER_ENTRY = 4;
 
   /** Looking up this many keys costs little beside testing a segment's column. */
   private static final int FEW_KEYS = 1024;
@@ -64,7 +64,7 @@ public final class Postings {
   public static boolean mayPay(StoredColumn column, ValueSet set, DataType type, double budget) {
     return !(column instanceof CodedColumn coded
         && coded.numbersOf(set, type) instanceof BitRange numbers
-        && guessCost(coded, numbers, 0) > GUESS_MARGIN * budget
+        && guessCost(coded, numbers, ENTRY_COST / HOPED_ROWS_PER_ENTRY) > budget
         && numbers.count(coded.extent().least(), coded.extent().greatest()) > FEW_KEYS);
   }
 
@@ -74,11 +74,11 @@ public final class Postings {
    */
   public static double guessCost(StoredColumn column, ValueSet set, DataType type) {
     return column instanceof CodedColumn coded
-        ? guessCost(coded, coded.numbersOf(set, type), FURTHER_COST)
+        ? guessCost(coded, coded.numbersOf(set, type), ENTRY_COST + FURTHER_COST)
         : 0;
   }
 
-  private static double guessCost(CodedColumn column, LongSet numbers, double furtherCost) {
+  private static double guessCost(CodedColumn column, LongSet numbers, double rowCost) {
     LongBounds extent = column.extent();
     if (extent.isEmpty()) {
       return 0;
@@ -87,11 +87,11 @@ public final class Postings {
     double members = numbers.count(extent.least(), extent.greatest());
     double runs = numbers instanceof BitRange ? members * (1 - members / span) : 1;
     double rows = column.rowCount() * members / span;
-    return costOfLists(runs, span, rows) + furtherCost * rows;
+    return costOfRuns(runs, span) + rowCost * rows;
   }
 
-  private static double costOfLists(double runs, double slots, double entries) {
-    return RUN_COST * runs + MISS_COST * Math.min(runs, slots / SLOTS_APART) + ENTRY_COST * entries;
+  private static double costOfRuns(double runs, double slots) {
+    return RUN_COST * runs + MISS_COST * Math.min(runs, slots / SLOTS_APART);
   }
 
   /** Counts the rows without reading them. */
@@ -105,7 +105,7 @@ public final class Postings {
 
   /** What {@link #addTo} costs, in the unit of {@link RowFilter#cost}. */
   public double cost() {
-    double cost = costOfLists(runCount, index.nullSlot(), listedEntries());
+    double cost = costOfRuns(runCount, index.nullSlot()) + ENTRY_COST * listedEntries();
     for (int key : frequentKeys) {
       cost += BYTE_COST * (index.frequent().bytes(key) + BITMAP_OVERHEAD);
     }
