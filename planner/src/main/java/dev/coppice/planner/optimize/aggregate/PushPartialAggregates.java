@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize.aggregate;
 
+import static dev.coppice.planner.list.ShortLists.noneMatch;
+
 import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Expression;
@@ -58,7 +60,9 @@ public record PushPartialAggregates(
   private static final double FAR_FEWER = 4;
 
   /** Less work than this is not worth another step. */
-  private static final double WORTH_PLANNING = 250_000;
+  private static final double WORTH_PLANNING = 1_000_000;
+
+  private static final double MANY_MATCHES = 10;
 
   /** An input of the joins, and the joins on the way from it to the aggregate. */
   private record JoinInput(Plan side, List<Join> path, boolean isPadded) {}
@@ -180,8 +184,10 @@ public record PushPartialAggregates(
     Set<Variable> joinedOn = new HashSet<>();
     input.path().forEach(join -> joinedOn.addAll(Plans.conditionOf(join).variables()));
     joinedOn.retainAll(input.side().outputs());
-    if (!isForced()
-        && (workAbove < WORTH_PLANNING || gain(side, joinedOn, workAbove, whole) <= 0)) {
+    boolean isSlight =
+        workAbove < WORTH_PLANNING
+            && noneMatch(input.path(), join -> multiplies(join, input.side()));
+    if (!isForced() && (isSlight || gain(side, joinedOn, workAbove, whole) <= 0)) {
       return Optional.empty();
     }
     SplitAggregate split =
@@ -197,6 +203,14 @@ public record PushPartialAggregates(
       return Optional.empty();
     }
     return Optional.of(new Choice(input, split, keys, gain(side, keys, workAbove, whole)));
+  }
+
+  /** Where each row finds many others, a small error in an estimate makes much more work. */
+  private boolean multiplies(Join join, Plan side) {
+    Estimate others = estimator.of(join.right());
+    return join.left().equals(side)
+        && join.keys().size() == 1
+        && others.rows() > MANY_MATCHES * others.distinct(join.keys().get(0).right());
   }
 
   private static double gain(
