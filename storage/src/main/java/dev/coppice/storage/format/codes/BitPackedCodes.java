@@ -83,6 +83,11 @@ public final class BitPackedCodes extends Codes {
   }
 
   @Override
+  public double gatherCost() {
+    return 1;
+  }
+
+  @Override
   ByteBuffer view(int first, int count, Lanes lanes) {
     return isAligned
         ? packed.slice(first * laneBytes(), count * laneBytes()).order(ByteOrder.LITTLE_ENDIAN)

@@ -31,7 +31,7 @@ public final class CodeBitSet extends CodeTest {
 
   @Override
   double cost(int laneBytes) {
-    return laneBytes < 4 ? 0.4 : greatestCode < CACHED_BITS ? 0.7 : 2.5;
+    return laneBytes < 4 ? 0.5 : greatestCode < CACHED_BITS ? 1 : 2.5;
   }
 
   @Override

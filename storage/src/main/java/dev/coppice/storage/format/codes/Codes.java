@@ -68,7 +68,9 @@ public abstract sealed class Codes permits BitPackedCodes, RunLengthCodes, Delta
   /** The codes of a run, in lanes. Those that follow hold anything. */
   abstract byte[] unpack(int first, int count, Lanes lanes);
 
-  /** What unpacking a code costs: roughly, in nanoseconds. */
+  /** What gathering a code costs, cache misses aside: roughly, in nanoseconds. */
+  public abstract double gatherCost();
+
   abstract double unpackCost();
 
   /** As {@link #unpack}, but perhaps a view of the file. */

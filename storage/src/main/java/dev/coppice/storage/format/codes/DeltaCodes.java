@@ -126,6 +126,11 @@ final class DeltaCodes extends Codes {
     return 0.6;
   }
 
+  @Override
+  public double gatherCost() {
+    return 2.5;
+  }
+
   private Frame frameAt(int row, int mostRows) {
     int frame = row / GROUP * FRAME_BYTES;
     int position = row % GROUP;

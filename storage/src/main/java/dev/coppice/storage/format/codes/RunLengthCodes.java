@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.codes;
 
+import dev.coppice.storage.core.set.Bits;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ColumnEncoding;
@@ -92,7 +93,7 @@ final class RunLengthCodes extends Codes {
 
   private int runOf(int row) {
     long group = starts.get(row >>> 5);
-    return (int) (group >>> 32) + Integer.bitCount((int) group << ~row) - 1;
+    return (int) (group >>> 32) + Bits.count((int) group << ~row) - 1;
   }
 
   /** Writes 32 bytes for each run, however short, as the next overwrites what is too much. */
@@ -166,7 +167,7 @@ final class RunLengthCodes extends Codes {
     // The first row counts as a start, whether or not its run began earlier.
     int run = (int) (group >>> 32) + ((int) group & 1) - 1 - firstRun;
     int passes = (int) (LittleEndian.get(ofRuns, run >>> 3) >>> (run & 7));
-    int bits = BitDeposit.of(passes ^ passes << 1, (int) group | 1);
+    int bits = Bits.deposit(passes ^ passes << 1, (int) group | 1);
     bits ^= bits << 1;
     bits ^= bits << 2;
     bits ^= bits << 4;
@@ -175,7 +176,12 @@ final class RunLengthCodes extends Codes {
   }
 
   @Override
+  public double gatherCost() {
+    return 1.5 + values.gatherCost();
+  }
+
+  @Override
   public double flagCost(CodeTest test) {
-    return 0.15 + runsPerRow * values.flagCost(test);
+    return 0.2 + runsPerRow * values.flagCost(test);
   }
 }

@@ -54,8 +54,8 @@ public abstract sealed class CodedColumn extends StoredColumn
   final LongVector numbers(SelectionVector rows, long factor, DataType type) {
     boolean[] nulls = validity().nullsAt(rows);
     int size = rows.size();
-    if (rows.isRun() && codes.fitInts()) {
-      Object copy = codes.copy(rows.runStart(), size, rows.lanes());
+    if (codes.fitInts()) {
+      Object copy = rows.isRun() ? codes.copy(rows.runStart(), size, rows.lanes()) : readCodes(rows, new int[size]);
       return new LongVector(
           type, new PackedLongs(copy, size, base, factor), size, nulls, bounds(factor));
     }

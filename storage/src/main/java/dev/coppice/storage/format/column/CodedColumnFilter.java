@@ -101,7 +101,7 @@ final class CodedColumnFilter implements RowFilter {
 
     @Override
     public void narrow(SelectionVector rows) {
-      if (rows.suitsMask(cost)) {
+      if (rows.suitsMask(cost, column.codes())) {
         column
             .codes()
             .flag(test, rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.flags());

@@ -55,7 +55,7 @@ final class NumberColumn extends CodedColumn {
     long codeSum;
     if (rows.isRun() && codes() instanceof BitPackedCodes packed) {
       codeSum = packed.sum(rows.runStart(), rows.size());
-    } else if (codes().fitInts() && rows.suitsMask(0.15 * codes().laneBytes())) {
+    } else if (codes().fitInts() && rows.suitsMask(0.3 * codes().laneBytes(), codes())) {
       codeSum =
           codes().sum(rows.runStart(), 8 * rows.flagBytes(), rows.lanes(), rows.maskAsFlags());
     } else {

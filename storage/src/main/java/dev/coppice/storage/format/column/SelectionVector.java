@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.format.codes.Codes;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.format.codes.Lanes;
 import java.util.Arrays;
@@ -17,8 +18,8 @@ public final class SelectionVector {
   /** The most rows that a scan tests at once: a whole number of the mask's words. */
   public static final int CHUNK_ROWS = 2048;
 
-  /** What listing a row and then testing it costs; see {@link RowFilter#cost}. */
-  private static final double COST_WHEN_LISTED = 2;
+  /** What listing a row and then testing its code costs; see {@link RowFilter#cost}. */
+  private static final double COST_WHEN_LISTED = 2.5;
 
   /** Rows that are on average no further apart share their cache lines. */
   private static final int NEAR = 16;
@@ -195,7 +196,7 @@ public final class SelectionVector {
    * @param scratch at least as large as this
    */
   public void keepPassingAny(List<RowFilter> filters, SelectionVector scratch) {
-    boolean byMask = suitsMask(0);
+    boolean byMask = hasMask();
     int first = byMask ? runStart : row(0);
     long[] passed = new long[byMask ? runLength / 64 : (row(size - 1) - first) / 64 + 1];
     for (RowFilter filter : filters) {
@@ -232,7 +233,7 @@ public final class SelectionVector {
 
   /** Keeps the rows whose bit is clear. */
   public void keepUnmarked(long[] marks) {
-    if (!suitsMask(0) || runStart % 64 != 0) {
+    if (!hasMask() || runStart % 64 != 0) {
       int[] all = listed();
       keepPositions(at -> (marks[all[at] >>> 6] >>> all[at] & 1) == 0);
       return;
@@ -243,12 +244,14 @@ public final class SelectionVector {
     setMask();
   }
 
-  /** Whether the rows are so many of a run, of whole words, that it pays to test all of the run. */
-  boolean suitsMask(double costPerRow) {
-    return form != Form.LIST
-        && runStart % 8 == 0
-        && runLength % 64 == 0
-        && size * COST_WHEN_LISTED > runLength * costPerRow;
+  /** Whether the rows are those of a run, of whole words, with or without a mask. */
+  boolean hasMask() {
+    return form != Form.LIST && runStart % 8 == 0 && runLength % 64 == 0;
+  }
+
+  /** Whether it costs less to work on all of the run than to list the rows and gather their codes. */
+  boolean suitsMask(double costPerRow, Codes codes) {
+    return hasMask() && size * (COST_WHEN_LISTED + codes.gatherCost()) > runLength * costPerRow;
   }
 
   int runStart() {
@@ -260,7 +263,7 @@ public final class SelectionVector {
     return flags;
   }
 
-  /** The flags, set for the rows that are here. The rows must {@link #suitsMask}. */
+  /** The flags, set for the rows that are here. The rows must {@link #hasMask have a mask}. */
   byte[] maskAsFlags() {
     for (int word = 0; word < runLength / 64; word++) {
       LittleEndian.set(flags, 8 * word, maskAt(word));

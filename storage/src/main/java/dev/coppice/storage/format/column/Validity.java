@@ -22,7 +22,7 @@ record Validity(ByteBuffer bits) {
   }
 
   void dropNulls(SelectionVector rows) {
-    if (hasNulls() && rows.suitsMask(0)) {
+    if (hasNulls() && rows.hasMask()) {
       bits.get(rows.runStart() / 8, rows.flags(), 0, rows.flagBytes());
       rows.keepFlagged();
     } else if (hasNulls()) {
@@ -33,7 +33,7 @@ record Validity(ByteBuffer bits) {
 
   /** Keeps just the NULLs, of which the column has some. */
   void keepNulls(SelectionVector rows) {
-    if (rows.suitsMask(0)) {
+    if (rows.hasMask()) {
       byte[] flags = rows.flags();
       bits.get(rows.runStart() / 8, flags, 0, rows.flagBytes());
       for (int at = 0; at < rows.flagBytes(); at++) {
@@ -46,7 +46,7 @@ record Validity(ByteBuffer bits) {
     }
   }
 
-  /** How many of the rows, which must be a run or suit a mask, are not NULL. */
+  /** How many of the rows, which must be a run or have a mask, are not NULL. */
   int countValues(SelectionVector rows) {
     if (!hasNulls()) {
       return rows.size();

@@ -1,5 +1,6 @@
 package dev.coppice.engine.operator.join.table;
 
+import dev.coppice.storage.core.set.Bits;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.work.YieldPoint;
 
@@ -59,7 +60,7 @@ final class RankSlots implements KeySlots {
       long cell = cells[(int) (offset >>> 5)];
       // The key's own bit ends up on top, with those of the lesser keys below it.
       int upToKey = (int) cell << (31 - (int) offset);
-      slots[row] = ((int) (cell >>> 32) + Integer.bitCount(upToKey) - 1) | ~(upToKey >> 31);
+      slots[row] = ((int) (cell >>> 32) + Bits.count(upToKey) - 1) | ~(upToKey >> 31);
     }
   }
 }
