@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class HashJoin {
   static final String KEYS = "the keys of a join";
 
-  private record Searches(PairSearch matches, @Nullable UnknownPairs unknowns) {}
+  private record Searches(PairSearch matches, @Nullable UnknownPairs unknowns, @Nullable PerfectHashJoin perfect) {}
 
   private final Join join;
   private final List<Variable> outputs;
@@ -126,18 +126,24 @@ public final class HashJoin {
 
   /** Whether each probe row that passes the scans matches exactly once, and gains no column. */
   public boolean isFinishedByScan() {
-    JoinKey key = join.keys().size() == 1 ? join.keys().get(0) : null;
+    JoinKey key = onlyKey();
     if (key == null
         || key.runtimeFilter() == null
         || !key.runtimeFilter().isComplete()
         || !(runtimeFilters.get(key.runtimeFilter().id()) instanceof RuntimeFilterKeys filter)
-        || !PairSearch.beyond(join.keys(), residual).isEmpty()
         || outputs.stream().anyMatch(build.layout()::contains)
         || filter.exactSet(key.left().type()).isEmpty()) {
       return false;
     }
     return join.kind() == JoinKind.LEFT_SEMI
         || (join.kind() == JoinKind.INNER && filter.areKnownUnique(key.left().type()));
+  }
+
+  /** The key that is all of the join's condition, if there is one. */
+  private @Nullable JoinKey onlyKey() {
+    return join.keys().size() == 1 && PairSearch.beyond(join.keys(), residual).isEmpty()
+        ? join.keys().get(0)
+        : null;
   }
 
   public Pipeline probe(Pipeline probe) {
@@ -163,8 +169,7 @@ public final class HashJoin {
                     search.matches.forOneThread(),
                     search.unknowns == null ? null : search.unknowns.forOneThread(),
                     matches,
-                    others,
-                    output));
+                    others, output, matches == null ? search.perfect : null));
     if (matches == null) {
       return joined;
     }
@@ -177,10 +182,12 @@ public final class HashJoin {
   }
 
   private Searches searchesFor(BatchLayout probe) {
+ JoinKey key = onlyKey();
+ List<Variable> fetched = outputs.stream().filter(build.layout()::contains).toList();
     return new Searches(
         new PairSearch(join.keys(), residual, join.kind(), build, probe, resources),
         join.kind() == JoinKind.MARK_IN
-            ? new UnknownPairs(join.keys(), residual, build, probe, resources)
-            : null);
+            ? new UnknownPairs(join.keys(), residual, build, probe, resources) : null,
+ key == null ? null : PerfectHashJoin.of(key, probe, build, fetched, resources.memory()));
   }
 }

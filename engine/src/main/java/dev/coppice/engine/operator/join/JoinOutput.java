@@ -52,7 +52,12 @@ final class JoinOutput {
 
   /** Every probe row with one build row. */
   Batch eachWithOne(Batch probe, int[] buildRows) {
-    return assemble(probe.select(probeColumns), buildColumns.take(buildRows, probe.size()));
+    return eachWith(probe, buildColumns.take(buildRows, probe.size()));
+  }
+
+  /** Every probe row with the build columns that have been fetched for it. */
+  Batch eachWith(Batch probe, List<Vector> fetched) {
+    return assemble(probe.select(probeColumns), fetched);
   }
 
   /** Every probe row with one build row, or with NULLs where that is -1. */

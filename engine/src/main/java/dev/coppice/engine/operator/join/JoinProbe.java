@@ -23,6 +23,11 @@ final class JoinProbe implements Function<Batch, BatchStream> {
   private final @Nullable BuildMatches buildMatches;
   private final OtherBuildRows others;
   private final JoinOutput output;
+  private final @Nullable PerfectHashJoin perfect;
+
+  /** Whether each row of the last batch found one build row, so that the next are likely to. */
+  private boolean allFound;
+
   private int[] probeRows = {};
   private int[] buildRows = {};
 
@@ -38,8 +43,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
       Pairs.@Nullable Finder unknowns,
       @Nullable BuildMatches buildMatches,
       OtherBuildRows others,
-      JoinOutput output) {
-    this.kind = kind;
+      JoinOutput output, @Nullable PerfectHashJoin perfect) { this.perfect = perfect; this.kind = kind;
     this.matches = matches;
     this.unknowns = unknowns;
     this.buildMatches = buildMatches;
@@ -49,13 +53,20 @@ final class JoinProbe implements Function<Batch, BatchStream> {
 
   @Override
   public BatchStream apply(Batch batch) {
+    List<Vector> fetched = perfect != null && allFound ? perfect.fetch(batch) : null;
+    if (fetched != null) {
+      return BatchStream.of(output.eachWith(batch, fetched));
+    }
     List<Pairs> found = matches.find(batch);
     if (kind.returnsPairs()
         && found.size() == 1
         && found.get(0).filter() == null
         && found.get(0).candidates() instanceof Candidates.Single single
         && !others.shareProbeRows()) {
-      boolean allFound = allFound(single.rows);
+      allFound = allFound(single.rows);
+      if (allFound && perfect != null) {
+        perfect.noteMatched(batch.size());
+      }
       if (allFound || kind.padsRight()) {
         markBuildRows(single.rows, batch.size());
         return BatchStream.of(

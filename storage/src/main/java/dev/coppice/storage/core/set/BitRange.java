@@ -1,5 +1,6 @@
 package dev.coppice.storage.core.set;
 
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
@@ -22,6 +23,7 @@ public final class BitRange implements LongSet {
 
   private volatile @Nullable BitRange widest;
   private volatile int @Nullable [] edges;
+  private volatile byte @Nullable [] bytes;
 
   private BitRange(long least, int span, long[] words) {
     this.least = least;
@@ -98,6 +100,29 @@ public final class BitRange implements LongSet {
 
   public long[] words() {
     return words;
+  }
+
+  /** A byte of 0 or 1 for each bit, which is quicker to test. It is made once. */
+  public byte[] asBytes() {
+    byte[] made = bytes;
+    if (made == null) {
+      made = asBytes(0, Long.SIZE * words.length);
+      bytes = made;
+    }
+    return made;
+  }
+
+  /** The same for some bits, of a set that is {@link #covering}. The count is of eights. */
+  public byte[] asBytes(int first, int count) {
+    byte[] made = new byte[count];
+    int last = words.length - 1;
+    for (int at = 0; at < count; at += Byte.SIZE) {
+      int bit = first + at;
+      long eight = words[(bit >>> 6) & last] >>> bit | words[((bit >>> 6) + 1) & last] << 1 << ~bit;
+      long spread = ((eight & 0x7F) * 0x0002_0408_1020_4081L) | (eight & 0x80) << 49;
+      LittleEndian.set(made, at, spread & LittleEndian.EACH_BYTE);
+    }
+    return made;
   }
 
   @Override

@@ -62,8 +62,8 @@ public final class PackedLongs {
     return unpack(positions == null ? rows : RowNumbers.take(positions, rows, count), count);
   }
 
-  /** Each row's code. */
-  int[] codesAsInts() {
+  /** Each row's code, only to be read. */
+  public int[] codesAsInts() {
     if (positions != null && codes instanceof byte[] bytes) {
       return widen(bytes, positions, size);
     }

@@ -62,4 +62,18 @@ public final class RowNumbers {
     }
     return either;
   }
+
+/** The NULL marks of some rows; null if none of them is NULL. */
+  public static boolean @Nullable [] takeNulls(boolean @Nullable [] nulls, int[] rows, int count) {
+    if (nulls == null) {
+      return null;
+    }
+    boolean[] taken = new boolean[count];
+    boolean any = false;
+    for (int i = 0; i < count; i++) {
+      taken[i] = nulls[rows[i]];
+      any |= taken[i];
+    }
+    return any ? taken : null;
+  }
 }

@@ -96,15 +96,6 @@ public abstract sealed class Vector
   }
 
   final boolean @Nullable [] takeNulls(int[] rows, int count) {
-    if (nulls == null) {
-      return null;
-    }
-    boolean[] taken = new boolean[count];
-    boolean any = false;
-    for (int i = 0; i < count; i++) {
-      taken[i] = nulls[rows[i]];
-      any |= taken[i];
-    }
-    return any ? taken : null;
+    return RowNumbers.takeNulls(nulls, rows, count);
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.storage.format.codes;
 
+import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.vector.LittleEndian;
 import org.jspecify.annotations.Nullable;
 
@@ -11,54 +12,58 @@ public final class CodeBitSet extends CodeTest {
   /** Look-ups among more bits than this miss the cache. */
   private static final int CACHED_BITS = 1 << 23;
 
+  /** So many bytes still stay in the cache. */
+  private static final int CACHED_BYTES = 1 << 20;
+
   private final int greatestCode;
-  private final long[] bits;
+  private final BitRange set;
   private final int offset;
 
-  /** A byte for each narrow code is quicker to test than a bit. */
+  /** A byte for each narrow code. */
   private byte @Nullable [] table;
 
   /**
    * Prepares a test.
    *
-   * @param offset the place of code 0 among the bits, which have a place for every code
+   * @param set has a place for every code
+   * @param offset the place of code 0
    */
-  public CodeBitSet(int greatestCode, long[] bits, int offset) {
+  public CodeBitSet(int greatestCode, BitRange set, int offset) {
     this.greatestCode = greatestCode;
-    this.bits = bits;
+    this.set = set;
     this.offset = offset;
   }
 
   @Override
   double cost(int laneBytes) {
-    return laneBytes < 4 ? 0.5 : greatestCode < CACHED_BITS ? 1 : 2.5;
+    return laneBytes < 4 ? 0.45 : suitsBytes() ? 0.6 : greatestCode < CACHED_BITS ? 1.1 : 2.5;
+  }
+
+  private boolean suitsBytes() {
+    return set.words().length <= CACHED_BYTES / Long.SIZE;
   }
 
   @Override
   void flag(byte[] lanes, int laneBytes, int count, byte[] flags) {
-    switch (laneBytes) {
-      case 1 -> flagBytes(lanes, table(), count, flags);
-      case 2 -> flagShorts(lanes, table(), count, flags);
-      default -> flagInts(lanes, bits, offset, count, flags);
+    if (laneBytes == 1) {
+      flagBytes(lanes, table(), count, flags);
+    } else if (laneBytes == 2) {
+      flagShorts(lanes, table(), count, flags);
+    } else if (suitsBytes()) {
+      flagInts(lanes, set.asBytes(), offset, count, flags);
+    } else {
+      flagInts(lanes, set.words(), offset, count, flags);
     }
   }
 
   @Override
   public int keep(int[] codes, int count, int[] rows) {
-    return keep(codes, count, bits, offset, rows);
+    return keep(codes, count, set.words(), offset, rows);
   }
 
-  /** Eight bytes at a time, from eight bits. */
   private byte[] table() {
     if (table == null) {
-      table = new byte[Math.max(8, Integer.highestOneBit(2 * greatestCode + 1))];
-      for (int code = 0; code <= greatestCode; code += 8) {
-        int bit = code + offset;
-        int last = bits.length - 1;
-        long eight = bits[(bit >>> 6) & last] >>> bit | bits[((bit >>> 6) + 1) & last] << 1 << ~bit;
-        long spread = ((eight & 0x7F) * 0x0002_0408_1020_4081L) | (eight & 0x80) << 49;
-        LittleEndian.set(table, code, spread & LittleEndian.EACH_BYTE);
-      }
+      table = set.asBytes(offset, Math.max(8, Integer.highestOneBit(2 * greatestCode + 1)));
     }
     return table;
   }
@@ -85,6 +90,23 @@ public final class CodeBitSet extends CodeTest {
         | table[(int) (word >>> laneBits) & mask] << 1
         | table[(int) (word >>> (2 * laneBits)) & mask] << 2
         | table[(int) (word >>> (3 * laneBits)) & mask] << 3;
+  }
+
+  private static void flagInts(byte[] lanes, byte[] table, int offset, int count, byte[] flags) {
+    long offsets = offset * 0x1_0000_0001L;
+    for (int i = 0; i < count; i++) {
+      flags[i] =
+          (byte)
+              (twoFlags(LittleEndian.get(lanes, 32 * i) + offsets, table)
+                  | twoFlags(LittleEndian.get(lanes, 32 * i + 8) + offsets, table) << 2
+                  | twoFlags(LittleEndian.get(lanes, 32 * i + 16) + offsets, table) << 4
+                  | twoFlags(LittleEndian.get(lanes, 32 * i + 24) + offsets, table) << 6);
+    }
+  }
+
+  private static int twoFlags(long word, byte[] table) {
+    int mask = table.length - 1;
+    return table[(int) word & mask] | table[(int) (word >>> 32) & mask] << 1;
   }
 
   private static void flagInts(byte[] lanes, long[] bits, int offset, int count, byte[] flags) {

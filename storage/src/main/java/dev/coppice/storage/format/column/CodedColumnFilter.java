@@ -90,7 +90,7 @@ final class CodedColumnFilter implements RowFilter {
     return bits == null
         ? new CodeSetFilter(column, numbers)
         : new CodeFilter(
-            column, new CodeBitSet(greatestCode, bits.words(), (int) (base - bits.least())));
+            column, new CodeBitSet(greatestCode, bits, (int) (base - bits.least())));
   }
 
   /** Tests all of a run if many of its rows are left, and otherwise those rows alone. */

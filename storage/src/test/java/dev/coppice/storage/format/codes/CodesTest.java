@@ -1,5 +1,7 @@
 package dev.coppice.storage.format.codes;
 
+import dev.coppice.storage.core.set.BitRange;
+import dev.coppice.storage.core.set.LongSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.core.type.DataType;
@@ -119,17 +121,12 @@ class CodesTest {
         lanes,
         new CodeRange(codes, greatest, low, high),
         code -> code >= low && code <= high);
-    if (codes.bits() <= 18) {
-      long[] set = random.longs(Math.max(4, 1 << codes.bits() >> 5)).toArray();
-      int offset = random.nextInt(100);
-      checkTest(
-          codes,
-          written,
-          first,
-          count,
-          lanes,
-          new CodeBitSet(greatest, set, offset),
-          code -> (set[(code + offset) / 64] >>> (code + offset) & 1) != 0);
+    if (codes.bits() <= 22) {
+      long[] members = random.ints(1 + random.nextInt(5000), 0, written.length).mapToLong(row -> written[row]).toArray();
+      if (LongSet.of(members, members.length) instanceof BitRange near) {
+        BitRange set = near.covering(new LongBounds(0, greatest)).orElseThrow();
+        checkTest(codes, written, first, count, lanes, new CodeBitSet(greatest, set, (int) -set.least()), near::contains);
+      }
     }
   }
 
