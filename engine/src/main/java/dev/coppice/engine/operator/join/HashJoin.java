@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class HashJoin {
   static final String KEYS = "the keys of a join";
 
-  private record Searches(PairSearch matches, @Nullable UnknownPairs unknowns, @Nullable PerfectHashJoin perfect) {}
+  private record Searches(
+      PairSearch matches, @Nullable UnknownPairs unknowns, @Nullable PerfectHashJoin perfect) {}
 
   private final Join join;
   private final List<Variable> outputs;
@@ -169,7 +170,9 @@ public final class HashJoin {
                     search.matches.forOneThread(),
                     search.unknowns == null ? null : search.unknowns.forOneThread(),
                     matches,
-                    others, output, matches == null ? search.perfect : null));
+                    others,
+                    output,
+                    matches == null ? search.perfect : null));
     if (matches == null) {
       return joined;
     }
@@ -182,12 +185,13 @@ public final class HashJoin {
   }
 
   private Searches searchesFor(BatchLayout probe) {
- JoinKey key = onlyKey();
- List<Variable> fetched = outputs.stream().filter(build.layout()::contains).toList();
+    JoinKey key = onlyKey();
+    List<Variable> fetched = outputs.stream().filter(build.layout()::contains).toList();
     return new Searches(
         new PairSearch(join.keys(), residual, join.kind(), build, probe, resources),
         join.kind() == JoinKind.MARK_IN
-            ? new UnknownPairs(join.keys(), residual, build, probe, resources) : null,
- key == null ? null : PerfectHashJoin.of(key, probe, build, fetched, resources.memory()));
+            ? new UnknownPairs(join.keys(), residual, build, probe, resources)
+            : null,
+        key == null ? null : PerfectHashJoin.of(key, probe, build, fetched, resources.memory()));
   }
 }

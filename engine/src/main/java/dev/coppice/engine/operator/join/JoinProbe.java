@@ -43,7 +43,10 @@ final class JoinProbe implements Function<Batch, BatchStream> {
       Pairs.@Nullable Finder unknowns,
       @Nullable BuildMatches buildMatches,
       OtherBuildRows others,
-      JoinOutput output, @Nullable PerfectHashJoin perfect) { this.perfect = perfect; this.kind = kind;
+      JoinOutput output,
+      @Nullable PerfectHashJoin perfect) {
+    this.perfect = perfect;
+    this.kind = kind;
     this.matches = matches;
     this.unknowns = unknowns;
     this.buildMatches = buildMatches;

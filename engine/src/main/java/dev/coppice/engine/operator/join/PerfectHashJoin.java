@@ -1,19 +1,20 @@
 package dev.coppice.engine.operator.join;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.storage.core.vector.BatchSizes;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.planner.plan.join.JoinKey;
-import java.util.List;
-import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.engine.runtime.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.engine.operator.join.table.PerfectHashTable;
-import java.util.function.Supplier;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.join.JoinKey;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.BatchSizes;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The quick way through a star's join, in which each probe row finds one build row by a single key.
  * It starts once enough rows have done so to repay its {@link PerfectHashTable}. Any thread may use
@@ -35,24 +36,29 @@ final class PerfectHashJoin {
     rowsToWait = new AtomicLong(Math.max(LEAST_ROWS, 2L * buildRows));
   }
 
-  /**
-   * Null unless the key is a column on both sides, in one unit.
-   */
+  /** Null unless the key is a column on both sides, in one unit. */
   static @Nullable PerfectHashJoin of(
-      JoinKey key, BatchLayout probe, BuildSide build, List<Variable> fetched, MemoryAccount memory) {
+      JoinKey key,
+      BatchLayout probe,
+      BuildSide build,
+      List<Variable> fetched,
+      MemoryAccount memory) {
     if (!(key.left() instanceof Variable left) || !(key.right() instanceof Variable right)) {
       return null;
     }
     DataType one = probe.typeOf(left);
     DataType other = build.layout().typeOf(right);
     boolean isOneUnit =
-        one.scale() == other.scale() && (one.kind() == other.kind() || (one.isExactNumber() && other.isExactNumber()));
+        one.scale() == other.scale()
+            && (one.kind() == other.kind() || (one.isExactNumber() && other.isExactNumber()));
     if (!isOneUnit) {
       return null;
     }
     Batch rows = build.rows().select(build.layout().positionsOf(fetched));
     return new PerfectHashJoin(
-        probe.positionOf(left), rows.size(), () -> PerfectHashTable.of(build.valuesOf(right), rows, memory));
+        probe.positionOf(left),
+        rows.size(),
+        () -> PerfectHashTable.of(build.valuesOf(right), rows, memory));
   }
 
   /** Notes that so many rows have each found just one row, which shows that the keys are unique. */

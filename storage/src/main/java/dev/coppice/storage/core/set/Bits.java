@@ -2,7 +2,10 @@ package dev.coppice.storage.core.set;
 
 /** Operations on the bits of an int that Java 17 lacks, or does slowly. */
 public final class Bits {
-  /** There, each count waits for the last one's vector register, and takes three times as long as three look-ups. */
+  /**
+   * There, each count waits for the last one's vector register, and takes three times as long as
+   * three look-ups.
+   */
   private static final boolean COUNTS_SLOWLY =
       "aarch64".equals(System.getProperty("os.arch")) && Runtime.version().feature() < 21;
 
@@ -11,7 +14,9 @@ public final class Bits {
   /** For each byte of a mask: its count, at bit 8 as many ones, and at 16 its place in DEPOSITS. */
   private static final int[] MASKS = new int[256];
 
-  /** The subsets of each byte, ascending. They are 3^8, but a power of two spares the bounds check. */
+  /**
+   * The subsets of each byte, ascending. They are 3^8, but a power of two spares the bounds check.
+   */
   private static final byte[] DEPOSITS = new byte[8192];
 
   static {

@@ -63,7 +63,7 @@ public final class RowNumbers {
     return either;
   }
 
-/** The NULL marks of some rows; null if none of them is NULL. */
+  /** The NULL marks of some rows; null if none of them is NULL. */
   public static boolean @Nullable [] takeNulls(boolean @Nullable [] nulls, int[] rows, int count) {
     if (nulls == null) {
       return null;

@@ -55,7 +55,10 @@ public abstract sealed class CodedColumn extends StoredColumn
     boolean[] nulls = validity().nullsAt(rows);
     int size = rows.size();
     if (codes.fitInts()) {
-      Object copy = rows.isRun() ? codes.copy(rows.runStart(), size, rows.lanes()) : readCodes(rows, new int[size]);
+      Object copy =
+          rows.isRun()
+              ? codes.copy(rows.runStart(), size, rows.lanes())
+              : readCodes(rows, new int[size]);
       return new LongVector(
           type, new PackedLongs(copy, size, base, factor), size, nulls, bounds(factor));
     }

@@ -89,8 +89,7 @@ final class CodedColumnFilter implements RowFilter {
     BitRange bits = numbers instanceof BitRange near ? near.covering(extent).orElse(null) : null;
     return bits == null
         ? new CodeSetFilter(column, numbers)
-        : new CodeFilter(
-            column, new CodeBitSet(greatestCode, bits, (int) (base - bits.least())));
+        : new CodeFilter(column, new CodeBitSet(greatestCode, bits, (int) (base - bits.least())));
   }
 
   /** Tests all of a run if many of its rows are left, and otherwise those rows alone. */

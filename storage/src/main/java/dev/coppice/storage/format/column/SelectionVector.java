@@ -1,7 +1,7 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.codes.Codes;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.format.codes.Codes;
 import dev.coppice.storage.format.codes.Lanes;
 import java.util.Arrays;
 import java.util.List;
@@ -249,7 +249,9 @@ public final class SelectionVector {
     return form != Form.LIST && runStart % 8 == 0 && runLength % 64 == 0;
   }
 
-  /** Whether it costs less to work on all of the run than to list the rows and gather their codes. */
+  /**
+   * Whether it costs less to work on all of the run than to list the rows and gather their codes.
+   */
   boolean suitsMask(double costPerRow, Codes codes) {
     return hasMask() && size * (COST_WHEN_LISTED + codes.gatherCost()) > runLength * costPerRow;
   }

@@ -1,9 +1,9 @@
 package dev.coppice.storage.format.codes;
 
-import dev.coppice.storage.core.set.BitRange;
-import dev.coppice.storage.core.set.LongSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.storage.core.set.BitRange;
+import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
@@ -122,10 +122,21 @@ class CodesTest {
         new CodeRange(codes, greatest, low, high),
         code -> code >= low && code <= high);
     if (codes.bits() <= 22) {
-      long[] members = random.ints(1 + random.nextInt(5000), 0, written.length).mapToLong(row -> written[row]).toArray();
+      long[] members =
+          random
+              .ints(1 + random.nextInt(5000), 0, written.length)
+              .mapToLong(row -> written[row])
+              .toArray();
       if (LongSet.of(members, members.length) instanceof BitRange near) {
         BitRange set = near.covering(new LongBounds(0, greatest)).orElseThrow();
-        checkTest(codes, written, first, count, lanes, new CodeBitSet(greatest, set, (int) -set.least()), near::contains);
+        checkTest(
+            codes,
+            written,
+            first,
+            count,
+            lanes,
+            new CodeBitSet(greatest, set, (int) -set.least()),
+            near::contains);
       }
     }
   }

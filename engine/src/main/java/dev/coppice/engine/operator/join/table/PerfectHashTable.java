@@ -1,19 +1,21 @@
 package dev.coppice.engine.operator.join.table;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.List;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.engine.runtime.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.core.vector.PackedLongs;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The columns of a dimension in the order of its keys, which are unique and lie close together. A
  * fact's key then leads straight to the codes of its attributes, with no row number in between, and
@@ -47,7 +49,8 @@ public final class PerfectHashTable {
         || !rows.columns().stream().allMatch(PerfectHashTable::hasCodes)) {
       return null;
     }
-    long bytes = rows.bytes() + 2 * (extent.greatest() - extent.least()) * (1 + 5L * rows.columns().size());
+    long bytes =
+        rows.bytes() + 2 * (extent.greatest() - extent.least()) * (1 + 5L * rows.columns().size());
     if (bytes > Math.max(1 << 12, memory.room())) {
       return null;
     }
@@ -61,7 +64,7 @@ public final class PerfectHashTable {
   }
 
   private PerfectHashTable(LongVector keys, LongBounds extent, Batch rows) {
-belowLeast = extent.least() - 1;
+    belowLeast = extent.least() - 1;
     span = (int) (extent.greatest() - belowLeast);
     length = Integer.highestOneBit(2 * span + 1);
     hasGaps = keys.size() < span;
@@ -76,13 +79,12 @@ belowLeast = extent.least() - 1;
     }
   }
 
-  /**
-   * The columns for each of the keys, or null if it lacks any.
-   */
+  /** The columns for each of the keys, or null if it lacks any. */
   public @Nullable List<Vector> fetch(LongVector keys) {
     int[] slots = slotsOf(keys);
     LongBounds bounds = keys.bounds();
-    boolean areWithin = !hasGaps && bounds.least() > belowLeast && bounds.greatest() <= belowLeast + span;
+    boolean areWithin =
+        !hasGaps && bounds.least() > belowLeast && bounds.greatest() <= belowLeast + span;
     if (keys.hasNull() || !(areWithin || allPresent(isPresent, slots))) {
       return null;
     }
@@ -140,7 +142,10 @@ belowLeast = extent.least() - 1;
     private final boolean @Nullable [] nulls;
 
     Column(Vector given, int[] slots) {
-      rows = given instanceof TextVector text ? text.withOwnEntries() : ((LongVector) given).measured();
+      rows =
+          given instanceof TextVector text
+              ? text.withOwnEntries()
+              : ((LongVector) given).measured();
       int[] codes;
       long count;
       if (rows instanceof LongVector longs) {
@@ -170,10 +175,16 @@ belowLeast = extent.least() - 1;
 
     Vector at(int[] slots) {
       int count = slots.length;
-      int[] codes = bytes != null ? take(bytes, slots) : RowNumbers.take(requireNonNull(ints), slots, count);
+      int[] codes =
+          bytes != null ? take(bytes, slots) : RowNumbers.take(requireNonNull(ints), slots, count);
       boolean[] taken = RowNumbers.takeNulls(nulls, slots, count);
       return rows instanceof LongVector longs
-          ? new LongVector(rows.type(), new PackedLongs(codes, count, longs.bounds().least(), 1), count, taken, longs.bounds())
+          ? new LongVector(
+              rows.type(),
+              new PackedLongs(codes, count, longs.bounds().least(), 1),
+              count,
+              taken,
+              longs.bounds())
           : ((TextVector) rows).withCodes(codes, count, taken);
     }
   }
