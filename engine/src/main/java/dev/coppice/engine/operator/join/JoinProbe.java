@@ -7,6 +7,7 @@ import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins probe batches with the build side, for one thread. */
 final class JoinProbe implements Function<Batch, BatchStream> {
+  private static final int FEW_PAIRS = BatchSizes.orTiny(7, 1);
+
   private final JoinKind kind;
   private final Pairs.Finder matches;
   private final Pairs.@Nullable Finder unknowns;
@@ -140,8 +143,12 @@ final class JoinProbe implements Function<Batch, BatchStream> {
       Candidates candidates = pairs.candidates();
       Candidates.Skipper skipper = null;
       if (candidates instanceof Candidates.Runs runs) {
+        // Testing a few pairs again costs less than looking up which have matched.
+        boolean testsAll = pairs.filter() != null && PairCursor.areAtMost(FEW_PAIRS, runs);
         skipper =
-            kind.returnsLeft() ? runs.skipper : requireNonNull(buildMatches).skippingMatched(runs);
+            kind.returnsLeft() || testsAll
+                ? runs.skipper
+                : requireNonNull(buildMatches).skippingMatched(runs);
       }
       filter = pairs.filter();
       if (filter != null || kind.returnsPairs()) {

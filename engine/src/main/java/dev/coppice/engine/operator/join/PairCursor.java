@@ -62,7 +62,7 @@ final class PairCursor {
       needsSweep = false;
       quota = Math.min(4 * quota, probeRows.length);
     }
-    if (row == 0 && skipper == null && settled == null && areShort(runs.starts, runs.ends)) {
+    if (row == 0 && skipper == null && settled == null && areAtMost(1, runs)) {
       row = rowCount;
       return firstOfEach(runs, probeRows, buildRows);
     }
@@ -88,13 +88,15 @@ final class PairCursor {
     return count;
   }
 
-  /** Whether no run has a second row, as when ranges do not overlap. */
-  private static boolean areShort(int[] starts, int[] ends) {
+  /** Whether no run is longer than a length that is one less than a power of two. */
+  static boolean areAtMost(int length, Candidates.Runs runs) {
+    int[] starts = runs.starts;
+    int[] ends = runs.ends;
     int lengths = 0;
     for (int at = 0; at < starts.length; at++) {
       lengths |= ends[at] - starts[at];
     }
-    return lengths <= 1;
+    return lengths <= length;
   }
 
   private static int firstOfEach(Candidates.Runs runs, int[] probeRows, int[] buildRows) {
