@@ -69,7 +69,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
         && found.get(0).filter() == null
         && found.get(0).candidates() instanceof Candidates.Single single
         && !others.shareProbeRows()) {
-      allFound = allFound(single.rows);
+      allFound = RowNumbers.noneNegative(single.rows);
       if (allFound && perfect != null) {
         perfect.noteMatched(batch.size());
       }
@@ -82,14 +82,6 @@ final class JoinProbe implements Function<Batch, BatchStream> {
       }
     }
     return new Matching(batch, found);
-  }
-
-  private static boolean allFound(int[] rows) {
-    int signs = 0;
-    for (int row : rows) {
-      signs |= row;
-    }
-    return signs >= 0;
   }
 
   private void markBuildRows(int[] rows, int count) {

@@ -23,7 +23,6 @@ public final class BitRange implements LongSet {
 
   private volatile @Nullable BitRange widest;
   private volatile int @Nullable [] edges;
-  private volatile byte @Nullable [] bytes;
 
   private BitRange(long least, int span, long[] words) {
     this.least = least;
@@ -102,17 +101,7 @@ public final class BitRange implements LongSet {
     return words;
   }
 
-  /** A byte of 0 or 1 for each bit, which is quicker to test. It is made once. */
-  public byte[] asBytes() {
-    byte[] made = bytes;
-    if (made == null) {
-      made = asBytes(0, Long.SIZE * words.length);
-      bytes = made;
-    }
-    return made;
-  }
-
-  /** The same for some bits, of a set that is {@link #covering}. The count is of eights. */
+  /** A byte of 0 or 1 for some bits of a set that is {@link #covering}. The count is of eights. */
   public byte[] asBytes(int first, int count) {
     byte[] made = new byte[count];
     int last = words.length - 1;

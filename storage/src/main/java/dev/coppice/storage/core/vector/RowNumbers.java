@@ -76,4 +76,13 @@ public final class RowNumbers {
     }
     return any ? taken : null;
   }
+
+  /** Whether no number is the -1 that stands for a missing row. */
+  public static boolean noneNegative(int[] rows) {
+    int signs = 0;
+    for (int row : rows) {
+      signs |= row;
+    }
+    return signs >= 0;
+  }
 }

@@ -12,14 +12,11 @@ public final class CodeBitSet extends CodeTest {
   /** Look-ups among more bits than this miss the cache. */
   private static final int CACHED_BITS = 1 << 23;
 
-  /** So many bytes still stay in the cache. */
-  private static final int CACHED_BYTES = 1 << 20;
-
   private final int greatestCode;
   private final BitRange set;
   private final int offset;
 
-  /** A byte for each narrow code. */
+  /** For narrow codes. Bytes are quicker to test than bits, while they fit the nearest cache. */
   private byte @Nullable [] table;
 
   /**
@@ -36,23 +33,15 @@ public final class CodeBitSet extends CodeTest {
 
   @Override
   double cost(int laneBytes) {
-    return laneBytes < 4 ? 0.45 : suitsBytes() ? 0.6 : greatestCode < CACHED_BITS ? 1.1 : 2.5;
-  }
-
-  private boolean suitsBytes() {
-    return set.words().length <= CACHED_BYTES / Long.SIZE;
+    return laneBytes < 4 ? 0.45 : greatestCode < CACHED_BITS ? 1.1 : 2.5;
   }
 
   @Override
   void flag(byte[] lanes, int laneBytes, int count, byte[] flags) {
-    if (laneBytes == 1) {
-      flagBytes(lanes, table(), count, flags);
-    } else if (laneBytes == 2) {
-      flagShorts(lanes, table(), count, flags);
-    } else if (suitsBytes()) {
-      flagInts(lanes, set.asBytes(), offset, count, flags);
-    } else {
-      flagInts(lanes, set.words(), offset, count, flags);
+    switch (laneBytes) {
+      case 1 -> flagBytes(lanes, table(), count, flags);
+      case 2 -> flagShorts(lanes, table(), count, flags);
+      default -> flagInts(lanes, set.words(), offset, count, flags);
     }
   }
 
@@ -90,23 +79,6 @@ public final class CodeBitSet extends CodeTest {
         | table[(int) (word >>> laneBits) & mask] << 1
         | table[(int) (word >>> (2 * laneBits)) & mask] << 2
         | table[(int) (word >>> (3 * laneBits)) & mask] << 3;
-  }
-
-  private static void flagInts(byte[] lanes, byte[] table, int offset, int count, byte[] flags) {
-    long offsets = offset * 0x1_0000_0001L;
-    for (int i = 0; i < count; i++) {
-      flags[i] =
-          (byte)
-              (twoFlags(LittleEndian.get(lanes, 32 * i) + offsets, table)
-                  | twoFlags(LittleEndian.get(lanes, 32 * i + 8) + offsets, table) << 2
-                  | twoFlags(LittleEndian.get(lanes, 32 * i + 16) + offsets, table) << 4
-                  | twoFlags(LittleEndian.get(lanes, 32 * i + 24) + offsets, table) << 6);
-    }
-  }
-
-  private static int twoFlags(long word, byte[] table) {
-    int mask = table.length - 1;
-    return table[(int) word & mask] | table[(int) (word >>> 32) & mask] << 1;
   }
 
   private static void flagInts(byte[] lanes, long[] bits, int offset, int count, byte[] flags) {

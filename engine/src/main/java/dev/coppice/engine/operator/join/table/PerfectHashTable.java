@@ -33,24 +33,22 @@ public final class PerfectHashTable {
   /** A power of two, so that masking an index spares the bounds check. */
   private final int length;
 
-  private final byte[] isPresent;
-  private final boolean hasGaps;
   private final List<Column> columns = new ArrayList<>();
 
   /** A table of rows with unique keys, unless they do not suit one or there is no room for it. */
   public static @Nullable PerfectHashTable of(Vector keys, Batch rows, MemoryAccount memory) {
-    if (!(keys instanceof LongVector longs) || keys.hasNull()) {
+    if (!(keys instanceof LongVector longs) || keys.hasNull() || rows.columns().isEmpty()) {
       return null;
     }
     LongBounds extent = LongBounds.of(longs, 0, keys.size());
-    if (!extent.spansAtMost(MOST_BYTES / (1 + rows.columns().size()))
+    if (!extent.spansAtMost(MOST_BYTES / rows.columns().size())
         || extent.least() < Long.MIN_VALUE / 2
         || extent.greatest() > Long.MAX_VALUE / 2
         || !rows.columns().stream().allMatch(PerfectHashTable::hasCodes)) {
       return null;
     }
     long bytes =
-        rows.bytes() + 2 * (extent.greatest() - extent.least()) * (1 + 5L * rows.columns().size());
+        rows.bytes() + 2 * (extent.greatest() - extent.least()) * 5L * rows.columns().size();
     if (bytes > Math.max(1 << 12, memory.room())) {
       return null;
     }
@@ -60,19 +58,15 @@ public final class PerfectHashTable {
 
   private static boolean hasCodes(Vector column) {
     return column instanceof TextVector
-        || (column instanceof LongVector longs && longs.measured().bounds().spansAtMost(1L << 31));
+        || (column instanceof LongVector longs
+            && longs.measured().bounds().spansAtMost(Integer.MAX_VALUE));
   }
 
   private PerfectHashTable(LongVector keys, LongBounds extent, Batch rows) {
     belowLeast = extent.least() - 1;
     span = (int) (extent.greatest() - belowLeast);
     length = Integer.highestOneBit(2 * span + 1);
-    hasGaps = keys.size() < span;
     int[] slots = slotsOf(keys);
-    isPresent = new byte[length];
-    for (int slot : slots) {
-      isPresent[slot] = 1;
-    }
     for (Vector column : rows.columns()) {
       YieldPoint.passBefore(slots.length);
       columns.add(new Column(column, slots));
@@ -81,16 +75,17 @@ public final class PerfectHashTable {
 
   /** The columns for each of the keys, or null if it lacks any. */
   public @Nullable List<Vector> fetch(LongVector keys) {
-    int[] slots = slotsOf(keys);
-    LongBounds bounds = keys.bounds();
-    boolean areWithin =
-        !hasGaps && bounds.least() > belowLeast && bounds.greatest() <= belowLeast + span;
-    if (keys.hasNull() || !(areWithin || allPresent(isPresent, slots))) {
+    if (keys.hasNull()) {
       return null;
     }
+    int[] slots = slotsOf(keys);
     List<Vector> fetched = new ArrayList<>(columns.size());
     for (Column column : columns) {
-      fetched.add(column.at(slots));
+      int[] codes = column.codesAt(slots);
+      if (fetched.isEmpty() && !RowNumbers.noneNegative(codes)) {
+        return null;
+      }
+      fetched.add(column.vectorOf(codes, slots));
     }
     return fetched;
   }
@@ -124,15 +119,7 @@ public final class PerfectHashTable {
     }
   }
 
-  private static boolean allPresent(byte[] isPresent, int[] slots) {
-    int all = 1;
-    for (int slot : slots) {
-      all &= isPresent[slot & (isPresent.length - 1)];
-    }
-    return all != 0;
-  }
-
-  /** One column's codes by slot: bytes if they fit, and else ints. */
+  /** One column's codes plus one, so that 0 marks an empty slot: bytes if they fit, else ints. */
   private final class Column {
     /** The rows, for the entries of text and the bounds of numbers. */
     private final Vector rows;
@@ -158,14 +145,14 @@ public final class PerfectHashTable {
         codes = ((TextVector) rows).codes();
         count = ((TextVector) rows).entryCount();
       }
-      bytes = count <= 1 << Byte.SIZE ? new byte[length] : null;
+      bytes = count < 1 << Byte.SIZE ? new byte[length] : null;
       ints = bytes == null ? new int[length] : null;
       nulls = rows.hasNull() ? new boolean[length] : null;
       for (int row = 0; row < slots.length; row++) {
         if (bytes != null) {
-          bytes[slots[row]] = (byte) codes[row];
+          bytes[slots[row]] = (byte) (codes[row] + 1);
         } else {
-          requireNonNull(ints)[slots[row]] = codes[row];
+          requireNonNull(ints)[slots[row]] = codes[row] + 1;
         }
         if (nulls != null) {
           nulls[slots[row]] = rows.isNull(row);
@@ -173,10 +160,12 @@ public final class PerfectHashTable {
       }
     }
 
-    Vector at(int[] slots) {
+    int[] codesAt(int[] slots) {
+      return bytes != null ? take(bytes, slots) : take(requireNonNull(ints), slots);
+    }
+
+    Vector vectorOf(int[] codes, int[] slots) {
       int count = slots.length;
-      int[] codes =
-          bytes != null ? take(bytes, slots) : RowNumbers.take(requireNonNull(ints), slots, count);
       boolean[] taken = RowNumbers.takeNulls(nulls, slots, count);
       return rows instanceof LongVector longs
           ? new LongVector(
@@ -192,7 +181,15 @@ public final class PerfectHashTable {
   private static int[] take(byte[] bytes, int[] slots) {
     int[] codes = new int[slots.length];
     for (int row = 0; row < codes.length; row++) {
-      codes[row] = bytes[slots[row] & (bytes.length - 1)] & 0xFF;
+      codes[row] = (bytes[slots[row] & (bytes.length - 1)] & 0xFF) - 1;
+    }
+    return codes;
+  }
+
+  private static int[] take(int[] ints, int[] slots) {
+    int[] codes = new int[slots.length];
+    for (int row = 0; row < codes.length; row++) {
+      codes[row] = ints[slots[row] & (ints.length - 1)] - 1;
     }
     return codes;
   }
