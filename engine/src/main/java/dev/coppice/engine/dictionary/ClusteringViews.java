@@ -16,7 +16,7 @@ final class ClusteringViews {
 
   record AttributeOf(Table table, Group group, int groupId, String column, int position) {}
 
-  record DimensionOf(String table, String name, List<KeyPair> keys) {}
+  record DimensionOf(String facts, String table, List<KeyPair> keys) {}
 
   record KeyOf(DimensionOf dimension, KeyPair key) {}
 
@@ -45,19 +45,19 @@ final class ClusteringViews {
         .count("GROUPID", AttributeOf::groupId);
     views
         .define("USER_CLUSTERING_DIMENSIONS", ClusteringViews::dimensions)
-        .name("TABLE_NAME", DimensionOf::table)
-        .text("DIMENSION_OWNER", row -> QualifiedNames.schemaOf(row.name()))
-        .name("DIMENSION_NAME", DimensionOf::name);
+        .name("TABLE_NAME", DimensionOf::facts)
+        .text("DIMENSION_OWNER", row -> QualifiedNames.schemaOf(row.table()))
+        .name("DIMENSION_NAME", DimensionOf::table);
     views
         .define(
             "USER_CLUSTERING_JOINS",
             state ->
                 dimensions(state).flatMap(of -> of.keys().stream().map(key -> new KeyOf(of, key))))
-        .name("TABLE_NAME", row -> row.dimension().table())
-        .name("TAB1_NAME", row -> row.dimension().table())
+        .name("TABLE_NAME", row -> row.dimension().facts())
+        .name("TAB1_NAME", row -> row.dimension().facts())
         .text("TAB1_COLUMN", row -> row.key().fact())
-        .text("TAB2_OWNER", row -> QualifiedNames.schemaOf(row.dimension().name()))
-        .name("TAB2_NAME", row -> row.dimension().name())
+        .text("TAB2_OWNER", row -> QualifiedNames.schemaOf(row.dimension().table()))
+        .name("TAB2_NAME", row -> row.dimension().table())
         .text("TAB2_COLUMN", row -> row.key().dimension());
   }
 

@@ -45,14 +45,14 @@ final class PartitionGroups {
   private final PartitionWise part;
 
   /** For each scan, the group of each leaf, or -1 if it is not read. */
-  private final Map<Scan, int[]> groupOfLeaf = new IdentityHashMap<>();
+  private final IdentityHashMap<Scan, int[]> groupOfLeaf = new IdentityHashMap<>();
 
   private final long[] rowsOfGroup;
 
   /** The function gives the leaves that are left of a scan after pruning. */
   PartitionGroups(Plan top, PartitionWise part, Snapshot snapshot, Function<Scan, BitSet> pruned) {
     this.part = part;
-    Map<Scan, long[]> codes = new IdentityHashMap<>();
+    IdentityHashMap<Scan, long[]> codes = new IdentityHashMap<>();
     part.scans()
         .forEach(scan -> codes.put(scan, new long[scan.tableIn(snapshot).partitions().size()]));
     part.keys().forEach(key -> align(key, snapshot, codes));

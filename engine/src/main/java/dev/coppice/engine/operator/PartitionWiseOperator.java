@@ -45,7 +45,7 @@ final class PartitionWiseOperator {
   /** Those of the joins above, which will be gone from the builder by the time that steps run. */
   private final Map<Integer, RuntimeFilterValues> runtimeFilters;
 
-  private final Map<Scan, Map<Integer, DataType>> types = new IdentityHashMap<>();
+  private final IdentityHashMap<Scan, Map<Integer, DataType>> types = new IdentityHashMap<>();
 
   PartitionWiseOperator(Plan top, PartitionWise part, ColumnDemand demand, PipelineBuilder outer) {
     this.top = top;
@@ -96,7 +96,7 @@ final class PartitionWiseOperator {
 
   private Pipeline open(
       Function<Scan, BitSet> leaves, PipelineRunner runner, ScanFeedback feedback) {
-    Map<Scan, TableScan.Part> parts = new IdentityHashMap<>();
+    IdentityHashMap<Scan, TableScan.Part> parts = new IdentityHashMap<>();
     types.forEach((scan, own) -> parts.put(scan, new TableScan.Part(leaves.apply(scan), own)));
     return new PipelineBuilder(
             outer.sources().keepingTo(parts, feedback),

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionAlignment {
   private record Place(Partitioner partitioner, int position) {}
 
-  private final Map<Partitioner, int[]> groups = new IdentityHashMap<>();
+  private final IdentityHashMap<Partitioner, int[]> groups = new IdentityHashMap<>();
 
   /** The partitioners have one method, and keys whose values compare and hash alike. */
   public PartitionAlignment(List<Partitioner> partitioners) {

@@ -131,7 +131,7 @@ class FunctionsAgreeTest extends AgreesWithDuckDb {
 
   @Override
   boolean areAlike(Object ours, Object theirs) {
-    return ours instanceof Double actual && theirs instanceof Double expected
+    return (ours instanceof Double actual && theirs instanceof Double expected)
         ? Math.abs(actual - expected) <= 1e-9 + 1e-12 * Math.abs(expected)
         : super.areAlike(ours, theirs);
   }

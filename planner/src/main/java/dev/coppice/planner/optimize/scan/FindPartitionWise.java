@@ -60,7 +60,7 @@ public final class FindPartitionWise {
    * @param columns for each of its columns, the outputs that have that value in every row
    */
   private record Key(
-      PartitionMethod method, Map<Scan, Integer> levels, List<Set<Variable>> columns) {
+      PartitionMethod method, IdentityHashMap<Scan, Integer> levels, List<Set<Variable>> columns) {
     Key keeping(UnaryOperator<Set<Variable>> outputs) {
       return new Key(method, levels, mapList(columns, outputs));
     }
@@ -75,7 +75,7 @@ public final class FindPartitionWise {
   }
 
   private final Snapshot snapshot;
-  private final Map<Plan, Divisible> found = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Divisible> found = new IdentityHashMap<>();
 
   private FindPartitionWise(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -85,7 +85,7 @@ public final class FindPartitionWise {
   public static Map<Plan, PartitionWise> in(Plan root, Snapshot snapshot, Estimator estimator) {
     FindPartitionWise finder = new FindPartitionWise(snapshot);
     finder.follow(root);
-    Map<Plan, PartitionWise> parts = new IdentityHashMap<>();
+    IdentityHashMap<Plan, PartitionWise> parts = new IdentityHashMap<>();
     for (Map.Entry<Plan, Divisible> each : finder.found.entrySet()) {
       Divisible part = each.getValue();
       double hashed =
@@ -177,9 +177,9 @@ public final class FindPartitionWise {
                     each -> scan.positionOf(each) == position && decidesPartition(each.type()))));
       }
       if (noneMatch(columns, Set::isEmpty)) {
-        keys.add(
-            new Key(
-                schemes.get(level).method(), new IdentityHashMap<>(Map.of(scan, level)), columns));
+        IdentityHashMap<Scan, Integer> levels = new IdentityHashMap<>();
+        levels.put(scan, level);
+        keys.add(new Key(schemes.get(level).method(), levels, columns));
       }
     }
     return new Divisible(keys, scan, List.of(), List.of(), List.of()).withKeys(keys);
@@ -256,7 +256,7 @@ public final class FindPartitionWise {
           columns.add(both);
         }
         if (isAlike) {
-          Map<Scan, Integer> levels = new IdentityHashMap<>(left.levels);
+          IdentityHashMap<Scan, Integer> levels = new IdentityHashMap<>(left.levels);
           levels.putAll(right.levels);
           keys.add(new Key(left.method, levels, columns));
         }

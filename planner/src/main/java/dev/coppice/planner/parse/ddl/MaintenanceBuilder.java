@@ -107,7 +107,7 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
     return new PartitionMaintenance.Move(
         move.partitionRef() == null ? null : partitions.name(move.partitionRef()),
         move.moveKey().stream().map(MaintenanceBuilder::sortKey).toList(),
-        move.allow == null && move.disallow == null ? null : Boolean.valueOf(move.allow != null));
+        (move.allow == null && move.disallow == null) ? null : Boolean.valueOf(move.allow != null));
   }
 
   private static PartitionMaintenance.SortKey sortKey(MoveKeyContext key) {

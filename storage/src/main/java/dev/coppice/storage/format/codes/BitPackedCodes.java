@@ -102,7 +102,7 @@ public final class BitPackedCodes extends Codes {
     int step = lanes == 1 ? words : 1 << Math.min(width - 1, 20);
     long evens = 0;
     for (int lane = 0; lane < lanes; lane += 2) {
-      evens |= Unpacking.mask(width) << lane * width;
+      evens |= Unpacking.mask(width) << (lane * width);
     }
     long total = 0;
     for (int done = 0; done < words; done += step) {
@@ -117,7 +117,7 @@ public final class BitPackedCodes extends Codes {
               ? sumPairs(packed.asLongBuffer(), bit / Long.SIZE, width, some, evens)
               : sumPairs(packed, bit, width, lanes * width, some, evens);
       for (int lane = 0; lane < lanes; lane += 2) {
-        total += (sums >>> lane * width) & Unpacking.mask(2 * width);
+        total += (sums >>> (lane * width)) & Unpacking.mask(2 * width);
       }
     }
     return width == 0
