@@ -19,7 +19,7 @@ public final class Count implements AlgebraicAccumulator {
   public void add(GroupIds groups, List<Vector> arguments) {
     counts = groups.fit(counts);
     if (groups.isSingle()) {
-      counts[0] += groups.ids().length;
+      counts[0] += groups.size();
     } else if (groups.isArranged()) {
       for (int group = 0; group < groups.groupCount(); group++) {
         counts[group] += groups.startOf(group + 1) - groups.startOf(group);
@@ -39,7 +39,7 @@ public final class Count implements AlgebraicAccumulator {
   @Override
   public void addPartials(GroupIds groups, Vector partials, long[] rows) {
     counts = groups.fit(counts);
-    for (int at = 0; at < groups.ids().length; at++) {
+    for (int at = 0; at < groups.size(); at++) {
       counts[groups.ids()[at]] += rows[at];
     }
   }

@@ -8,12 +8,16 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Which group each row of a batch belongs to. */
 public final class GroupIds {
   private static final int ROWS_PER_GROUP = 32;
 
-  private final int[] ids;
+  /** Null until they are asked for, if there is just one group. */
+  private int @Nullable [] ids;
+
+  private final int size;
   private final int groupCount;
 
   /** The rows of each group in turn, and where each group's begin; empty unless arranged. */
@@ -23,8 +27,18 @@ public final class GroupIds {
 
   /** There is an id for each row and no more, and the count is that of the groups so far. */
   public GroupIds(int[] ids, int groupCount) {
+    this(ids, ids.length, groupCount);
+  }
+
+  private GroupIds(int @Nullable [] ids, int size, int groupCount) {
     this.ids = ids;
+    this.size = size;
     this.groupCount = groupCount;
+  }
+
+  /** Rows without keys, which may be a whole morsel that the scan has summed. */
+  public static GroupIds ofOneGroup(int size) {
+    return new GroupIds(null, size, 1);
   }
 
   /** No rows, for fitting states to all the groups. */
@@ -33,7 +47,13 @@ public final class GroupIds {
   }
 
   public int[] ids() {
+    ids = ids == null ? new int[size] : ids;
     return ids;
+  }
+
+  /** The count of rows. */
+  public int size() {
+    return size;
   }
 
   public int groupCount() {
@@ -42,7 +62,7 @@ public final class GroupIds {
 
   /** Whether the batch has many rows for each group, so that work for every group costs little. */
   boolean areFew() {
-    return groupCount <= ids.length / 8 && ids.length >= 64;
+    return groupCount <= size / 8 && size >= 64;
   }
 
   /** If so, an accumulator can total the batch in a register. */
@@ -56,9 +76,9 @@ public final class GroupIds {
    * share it.
    */
   public void arrangeIfFew() {
-    if (!isArranged() && groupCount > 1 && groupCount <= ids.length / ROWS_PER_GROUP) {
+    if (!isArranged() && groupCount > 1 && groupCount <= size / ROWS_PER_GROUP) {
       starts = new int[groupCount + 1];
-      rowsByGroup = RowSorter.bySlot(ids, starts);
+      rowsByGroup = RowSorter.bySlot(ids(), starts);
     }
   }
 
@@ -77,9 +97,9 @@ public final class GroupIds {
 
   /** The ids, to be kept in a batch beside their rows. */
   public Vector asColumn() {
-    long[] column = new long[ids.length];
-    Arrays.setAll(column, row -> ids[row]);
-    return new LongVector(DataType.BIGINT, column, ids.length, null);
+    long[] column = new long[size];
+    Arrays.setAll(column, row -> ids()[row]);
+    return new LongVector(DataType.BIGINT, column, size, null);
   }
 
   public static int[] idsIn(Vector column) {
@@ -87,13 +107,13 @@ public final class GroupIds {
   }
 
   public GroupIds slice(int from, int count) {
-    return count == ids.length
+    return count == size
         ? this
-        : new GroupIds(Arrays.copyOfRange(ids, from, from + count), groupCount);
+        : new GroupIds(Arrays.copyOfRange(ids(), from, from + count), groupCount);
   }
 
   public GroupIds take(int[] rows) {
-    return new GroupIds(RowNumbers.take(ids, rows, rows.length), groupCount);
+    return new GroupIds(RowNumbers.take(ids(), rows, rows.length), groupCount);
   }
 
   /** The array, or a longer copy, with a place for each group. */

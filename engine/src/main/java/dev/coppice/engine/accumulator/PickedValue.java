@@ -73,7 +73,7 @@ public final class PickedValue implements Accumulator {
   @Override
   public void add(GroupIds groups, List<Vector> arguments) {
     places = groups.fit(places);
-    Batch batch = new Batch(arguments, groups.ids().length);
+    Batch batch = new Batch(arguments, groups.size());
     held.add(batch);
     long[] values = keys == null || sign == 0 ? null : asLongs(lastOf(batch));
     keys = values == null || keys == null ? null : groups.fit(keys);

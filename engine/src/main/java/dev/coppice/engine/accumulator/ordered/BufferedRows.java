@@ -29,7 +29,7 @@ final class BufferedRows {
   }
 
   void add(GroupIds groups, List<Vector> arguments) {
-    Batch batch = new Batch(arguments, groups.ids().length).compacted();
+    Batch batch = new Batch(arguments, groups.size()).compacted();
     pieces.add(new Contents(batch, groups.ids().clone()));
     groupCount = Math.max(groupCount, groups.groupCount());
     bytes += batch.bytes() + 4L * batch.size();

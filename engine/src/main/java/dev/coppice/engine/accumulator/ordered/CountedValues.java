@@ -45,7 +45,7 @@ final class CountedValues {
   }
 
   static CountedValues of(GroupIds groups, long[] values) {
-    int size = groups.ids().length;
+    int size = groups.size();
     boolean isSingle = groups.groupCount() == 1 && size <= ONE_GROUP.length;
     return new CountedValues(isSingle ? ONE_GROUP : groups.ids().clone(), values, null, size);
   }

@@ -58,7 +58,7 @@ final class DistinctAggregate implements Accumulator {
     if (reservation.bytes() > memory.room() * 3 / 2) {
       spill();
     }
-    seen.insert(new Batch(List.of(groups.asColumn()), groups.ids().length).plus(arguments));
+    seen.insert(new Batch(List.of(groups.asColumn()), groups.size()).plus(arguments));
   }
 
   @Override

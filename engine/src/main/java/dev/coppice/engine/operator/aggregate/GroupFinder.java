@@ -29,7 +29,6 @@ final class GroupFinder {
   private final boolean keysAreColumns;
   private final CodeTable bySources;
   private final CodeTable byKeys;
-  private int[] zeros = new int[0];
 
   GroupFinder(Projection keys, GroupTable table) {
     this.table = table;
@@ -50,8 +49,7 @@ final class GroupFinder {
 
   GroupIds groupsOf(Batch batch) {
     if (table.keyCount() == 0) {
-      zeros = zeros.length == batch.size() ? zeros : new int[batch.size()];
-      return new GroupIds(zeros, 1);
+      return GroupIds.ofOneGroup(batch.size());
     }
     Batch columns = batch.select(sources);
     int[] ids =

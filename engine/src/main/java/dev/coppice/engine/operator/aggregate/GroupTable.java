@@ -122,8 +122,9 @@ final class GroupTable implements Sink {
 
   /** Each row's group, adding those that are new. */
   GroupIds groupsOf(Batch keyColumns) {
-    int[] ids = keyPositions.length == 0 ? new int[keyColumns.size()] : keys.insert(keyColumns);
-    return new GroupIds(ids, keys.size());
+    return keyPositions.length == 0
+        ? GroupIds.ofOneGroup(keyColumns.size())
+        : new GroupIds(keys.insert(keyColumns), keys.size());
   }
 
   /** One for each call. */

@@ -235,7 +235,7 @@ final class PartialsLoop {
       cells = Arrays.copyOf(cells, length);
     }
     left = left.length < batch.size() ? new int[batch.size()] : left;
-    return Arrays.copyOf(left, (int) loop.run(cells, groups.ids(), left));
+    return Arrays.copyOf(left, (int) loop.run(cells, hasKeys ? groups.ids() : left, left));
   }
 
   void close() {

@@ -158,11 +158,9 @@ final class DeltaCodes extends Codes {
     void unpack(ByteBuffer deltas, byte[] lanes, int offset) {
       long pair = start + ((start + step) << 32);
       long steps = 2 * step * Lanes.ones(Integer.BYTES);
-      long mask = Unpacking.mask(width);
       int words = (count + 1) / 2;
       for (int i = 0, at = bit; i < words; i++, at += 2 * width, pair += steps) {
-        long both = Unpacking.halve(Unpacking.wordAt(deltas, at), mask, width, 32);
-        LittleEndian.set(lanes, offset + 8 * i, both + pair);
+        LittleEndian.set(lanes, offset + 8 * i, Unpacking.twoInts(deltas, at, width) + pair);
       }
     }
   }

@@ -21,7 +21,8 @@ public final class Unpacking {
   }
 
   public static long mask(int width) {
-    return width == Long.SIZE ? -1L : (1L << width) - 1;
+    // Without a branch, so that C2 lifts it out of loops.
+    return ((1L << width) - 1) | -(width >>> 6);
   }
 
   /** At least 57 bits from the given one on. */
@@ -29,37 +30,49 @@ public final class Unpacking {
     return packed.getLong(bit >>> 3) >>> (bit & 7);
   }
 
+  // Adding a multiple of some bits moves them up: here, the upper half of what each lane holds.
+
   static void toBytes(ByteBuffer packed, int bit, int width, int count, byte[] lanes) {
-    long fours = mask(4 * width);
-    long twos = mask(2 * width) * Lanes.ones(4);
-    long singles = mask(width) * Lanes.ones(2);
+    long all = mask(8 * width);
+    long fours = upperHalf(4 * width);
+    long twos = upperHalf(2 * width) * Lanes.ones(4);
+    long singles = upperHalf(width) * Lanes.ones(2);
     int words = (count + 7) / 8;
-    for (int i = 0; i < words; i++, bit += 8 * width) {
-      long word = halve(wordAt(packed, bit), fours, 4 * width, 32);
-      LittleEndian.set(lanes, 8 * i, halve(halve(word, twos, 2 * width, 16), singles, width, 8));
+    int shift = bit & 7;
+    for (int i = 0, at = bit >>> 3; i < words; i++, at += width) {
+      long word = (packed.getLong(at) >>> shift) & all;
+      word += (word & fours) * mask(32 - 4 * width);
+      word += (word & twos) * mask(16 - 2 * width);
+      LittleEndian.set(lanes, 8 * i, word + (word & singles) * mask(8 - width));
     }
   }
 
   static void toShorts(ByteBuffer packed, int bit, int width, int count, byte[] lanes) {
-    long twos = mask(2 * width);
-    long singles = mask(width) * Lanes.ones(4);
+    long all = mask(4 * width);
+    long twos = upperHalf(2 * width);
+    long singles = upperHalf(width) * Lanes.ones(4);
     int words = (count + 3) / 4;
     for (int i = 0; i < words; i++, bit += 4 * width) {
-      long word = halve(wordAt(packed, bit), twos, 2 * width, 32);
-      LittleEndian.set(lanes, 8 * i, halve(word, singles, width, 16));
+      long word = wordAt(packed, bit) & all;
+      word += (word & twos) * mask(32 - 2 * width);
+      LittleEndian.set(lanes, 8 * i, word + (word & singles) * mask(16 - width));
     }
+  }
+
+  private static long upperHalf(int halfBits) {
+    return mask(halfBits) << halfBits;
   }
 
   static void toInts(ByteBuffer packed, int bit, int width, int count, byte[] lanes) {
-    long single = mask(width);
     int words = (count + 1) / 2;
     for (int i = 0; i < words; i++, bit += 2 * width) {
-      LittleEndian.set(lanes, 8 * i, halve(wordAt(packed, bit), single, width, 32));
+      LittleEndian.set(lanes, 8 * i, twoInts(packed, bit, width));
     }
   }
 
-  /** Moves the upper half of what each lane holds into the upper half of the lane. */
-  static long halve(long word, long lowerHalves, int halfBits, int halfLane) {
-    return (word & lowerHalves) | ((word >>> halfBits) & lowerHalves) << halfLane;
+  /** Two numbers, each in a half of the long. */
+  static long twoInts(ByteBuffer packed, int bit, int width) {
+    long word = wordAt(packed, bit);
+    return (word & mask(width)) | ((word >>> width) & mask(width)) << 32;
   }
 }
