@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.snapshot.Warehouse;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,6 +103,30 @@ class ReadTest {
     assertThatThrownBy(() -> sides.sparkRows("SHOW TABLES IN typo"))
         .hasMessageContaining(typo.toString());
     assertThat(typo).doesNotExist();
+  }
+
+  @Test
+  void readsSegmentsOfBothFormatsInOneTable() throws IOException, SQLException {
+    Path fixture = Path.of("../tests/src/test/fixture/format-1/database");
+    Path copy = sides.directory().resolveSibling("old");
+    try (Stream<Path> paths = Files.walk(fixture)) {
+      for (Path path : paths.toList()) {
+        Files.copy(path, copy.resolve(fixture.relativize(path)));
+      }
+    }
+    sides.spark().conf().set("spark.sql.catalog.old", CoppiceCatalog.class.getName());
+    sides.spark().conf().set("spark.sql.catalog.old.path", copy.toString());
+    try (Connection connection = DriverManager.getConnection("jdbc:coppice:" + copy)) {
+      Sides old = new Sides(copy, connection, sides.spark());
+      for (String table : List.of("types", "compressed", "indexed")) {
+        List<String> before = old.jdbcRows("SELECT * FROM " + table);
+        old.jdbc("INSERT INTO " + table + " SELECT * FROM " + table);
+        assertThat(old.sparkRows("SELECT * FROM old.main." + table))
+            .isEqualTo(before.stream().flatMap(row -> Stream.of(row, row)).toList());
+      }
+    }
+    assertThat(sides.sparkRows("SELECT sparse FROM old.main.indexed WHERE dense = 3"))
+        .containsExactly("213", "213");
   }
 
   @Test
