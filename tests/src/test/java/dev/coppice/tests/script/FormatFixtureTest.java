@@ -25,7 +25,7 @@ class FormatFixtureTest {
     "format-1-views, 3",
     "format-1-sums, 2",
     "format-1-values, 4",
-    "format-2, 15"
+    "format-2, 20"
   })
   void aCopyOfTheFixtureIsWhole(String format, int tables) throws IOException, SQLException {
     Path original = FIXTURES.resolve(format).resolve("database");
