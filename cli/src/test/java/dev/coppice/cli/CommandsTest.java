@@ -29,7 +29,7 @@ class CommandsTest {
           PARTITION later VALUES LESS THAN (MAXVALUE));
         COMMENT ON COLUMN sales.price IS 'net';
         CREATE BITMAP INDEX sales_note ON sales (note) LOCAL;
-        INSERT INTO sales (k) SELECT n FROM generate_series(1, 3000) AS g(n);
+        INSERT INTO sales (k, price) SELECT n, MOD(n * n * 37, 9999991) * 0.01 FROM generate_series(1, 3000) AS g(n);
         CREATE VIEW "low sales" AS SELECT k FROM sales;
         CREATE SCHEMA other;
         CREATE TABLE other.t (n INT) PARTITION BY LIST (n) (PARTITION one VALUES (1));

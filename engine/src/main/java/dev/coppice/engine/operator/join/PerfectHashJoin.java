@@ -5,7 +5,6 @@ import dev.coppice.engine.operator.join.table.PerfectHashTable;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.join.JoinKey;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.storage.core.vector.LongVector;
@@ -43,15 +42,9 @@ final class PerfectHashJoin {
       BuildSide build,
       List<Variable> fetched,
       MemoryAccount memory) {
-    if (!(key.left() instanceof Variable left) || !(key.right() instanceof Variable right)) {
-      return null;
-    }
-    DataType one = probe.typeOf(left);
-    DataType other = build.layout().typeOf(right);
-    boolean isOneUnit =
-        one.scale() == other.scale()
-            && (one.kind() == other.kind() || (one.isExactNumber() && other.isExactNumber()));
-    if (!isOneUnit) {
+    if (!(key.left() instanceof Variable left)
+        || !(key.right() instanceof Variable right)
+        || !probe.typeOf(left).hasUnitOf(build.layout().typeOf(right))) {
       return null;
     }
     Batch rows = build.rows().select(build.layout().positionsOf(fetched));

@@ -37,10 +37,7 @@ public final class BloomFilter {
   public static boolean suits(Vector keys, DataType column) {
     DataType type = keys.type();
     if (keys instanceof LongVector) {
-      return (column.kind() == type.kind() || (column.isExactNumber() && type.isExactNumber()))
-          && column.scale() == type.scale()
-          && !column.isFloating()
-          && !type.isFloating();
+      return column.hasUnitOf(type) && !type.isFloating();
     }
     return keys instanceof TextVector
         ? column.isText()

@@ -126,6 +126,12 @@ public record DataType(TypeKind kind, int precision, int scale) {
     return isNumber() && isDiscrete();
   }
 
+  /** Whether equal values of both types are the same count of their unit. */
+  public boolean hasUnitOf(DataType other) {
+    return (kind() == other.kind() || (isExactNumber() && other.isExactNumber()))
+        && scale() == other.scale();
+  }
+
   public boolean isNumber() {
     return kind.family() == Family.NUMBER;
   }
