@@ -54,7 +54,7 @@ final class PerfectHashJoin {
         () -> PerfectHashTable.of(build.valuesOf(right), rows, memory));
   }
 
-  /** Notes that so many rows have each found just one row, which shows that the keys are unique. */
+  /** Notes that so many rows have each found their row. The build side's keys must be unique. */
   void noteMatched(int rows) {
     long before = rowsToWait.get() > 0 ? rowsToWait.getAndAdd(-rows) : 0;
     if (before > 0 && before <= rows) {
