@@ -7,16 +7,21 @@ import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.MappingLease;
 import dev.coppice.storage.file.VerificationPolicy;
+import dev.coppice.storage.write.SegmentRows;
 import dev.coppice.storage.write.TableWriter;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -29,6 +34,7 @@ final class DimensionRanks {
   private final ScratchQueries queries;
   private final List<DataType> types = new ArrayList<>();
   private final String query;
+  private final Map<DataFile, Boolean> soundFiles = new HashMap<>();
 
   DimensionRanks(Table fact, Clustering.Group group, Table dimension, ScratchQueries queries) {
     this.dimension = dimension;
@@ -90,10 +96,13 @@ final class DimensionRanks {
                 .toList());
     List<KeyRanks> known =
         snapshot.keyRanks().filter(each -> each.definition() == definition).toList();
-    Optional<KeyRanks> current = known.stream().filter(each -> each.state() == state).findFirst();
+    Optional<KeyRanks> current =
+        known.stream().filter(each -> each.state() == state && areSound(each)).findFirst();
     if (current.isPresent()) {
       return current.get();
-    } else if (!known.isEmpty() && rows * KEYS_PER_ROW < dimension.rowCount()) {
+    } else if (!known.isEmpty()
+        && rows * KEYS_PER_ROW < dimension.rowCount()
+        && areSound(known.get(known.size() - 1))) {
       return known.get(known.size() - 1);
     }
     List<Segment> made = rank();
@@ -102,10 +111,35 @@ final class DimensionRanks {
         definition,
         state,
         known.stream()
+            .filter(old -> checksumsOf(old.segments()).equals(checksumsOf(made)) && areSound(old))
             .map(KeyRanks::segments)
-            .filter(old -> checksumsOf(old).equals(checksumsOf(made)))
             .findFirst()
             .orElse(made));
+  }
+
+  /** Damaged ranks are made anew, so that they stop no load, and MOVE gets rid of them. */
+  private boolean areSound(KeyRanks ranks) {
+    return ranks.segments().stream()
+        .allMatch(segment -> soundFiles.computeIfAbsent(segment.file(), file -> canRead(segment)));
+  }
+
+  private boolean canRead(Segment ranks) {
+    List<Segment> rows = List.of(ranks);
+    try {
+      return queries
+          .files()
+          .verification()
+          .verifying(
+              () -> {
+                SegmentRows.read(asTable("R", rows), rows, queries.files(), batch -> {});
+                return true;
+              });
+    } catch (CoppiceException e) {
+      if (e.code() != ErrorCode.DAMAGED_FILE) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   private static long digestOf(List<?> parts) {
@@ -132,7 +166,7 @@ final class DimensionRanks {
   private record RankFiles(DataFiles files) implements DataFiles {
     @Override
     public String write(String extension, List<ByteBuffer> content) {
-      return files.write(KeyRanks.EXTENSION, content);
+      return files.write(DataFile.RANKS_EXTENSION, content);
     }
 
     @Override

@@ -23,7 +23,7 @@ public record CheckReport(
         tables.size(),
         tables.stream().mapToLong(table -> table.partitions().size()).sum(),
         segments.size(),
-        files.size() - segments.size(),
+        files.stream().filter(file -> !file.holdsRanks()).count() - segments.size(),
         tables.stream().mapToLong(Table::rowCount).sum(),
         files.stream().mapToLong(DataFile::length).sum());
   }

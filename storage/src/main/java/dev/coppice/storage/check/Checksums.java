@@ -1,6 +1,5 @@
 package dev.coppice.storage.check;
 
-import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.arrow.ArrowColumn;
@@ -16,7 +15,7 @@ public final class Checksums {
 
   /** Throws unless these are the bytes of that one of the segment's files. */
   public static void verify(Segment segment, DataFile file, ByteBuffer bytes) {
-    if (segment.columnFiles().contains(file) || KeyRanks.isRankFile(file)) {
+    if (segment.columnFiles().contains(file) || file.holdsRanks()) {
       columnsOf(file, bytes);
     } else {
       indexOf(file, bytes);

@@ -2,7 +2,6 @@ package dev.coppice.storage.check;
 
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
@@ -80,7 +79,7 @@ public final class DatabaseCheck {
       attempt(placed.place(), segment.file(), () -> checkBounds(placed));
     }
     for (DataFile file :
-        segment.files().filter(KeyRanks::isRankFile).filter(rankFiles::add).toList()) {
+        segment.files().filter(DataFile::holdsRanks).filter(rankFiles::add).toList()) {
       attempt(
           placed.place() + ", zone map",
           file,

@@ -10,7 +10,9 @@ import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Replaces damaged and missing data files by their copies in a backup. A file is replaced by a
@@ -36,8 +38,9 @@ public final class Restore {
    * @return a line for each file that was restored
    */
   public List<String> run(Snapshot snapshot) {
+    Set<DataFile> seen = new HashSet<>(); // Segments share files of ranks.
     for (PlacedSegment placed : PlacedSegment.allIn(snapshot)) {
-      for (DataFile file : placed.segment().files().toList()) {
+      for (DataFile file : placed.segment().files().filter(seen::add).toList()) {
         YieldPoint.pass();
         if (!isSound(placed, file)) {
           restore(placed, file);

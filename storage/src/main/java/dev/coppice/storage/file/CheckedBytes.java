@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A data file's bytes, which are handed out only in slices whose checksums hold. */
 public record CheckedBytes(String fileName, ByteBuffer bytes) {
-  static final String REMEDY =
-      "run RESTORE DAMAGED FILES FROM a backup, or drop the partition or index that it belongs to";
+  static String remedyFor(String fileName) {
+    return "run RESTORE DAMAGED FILES FROM a backup, or "
+        + (fileName.endsWith("." + DataFile.RANKS_EXTENSION)
+            ? "ALTER TABLE ... MOVE on the clustered tables that use it"
+            : "drop the partition or index that it belongs to");
+  }
 
   public static int checksum(ByteBuffer buffer) {
     CRC32C crc = new CRC32C();
@@ -34,7 +38,7 @@ public record CheckedBytes(String fileName, ByteBuffer bytes) {
     return new CoppiceException(
         ErrorCode.DAMAGED_FILE,
         "data file %s is damaged: its bytes do not match their checksum; %s"
-            .formatted(fileName, REMEDY),
+            .formatted(fileName, remedyFor(fileName)),
         cause);
   }
 }

@@ -152,7 +152,7 @@ public record DataDirectory(Disk disk, Path path) {
   private static CoppiceException damaged(Path file, String finding) {
     return new CoppiceException(
         ErrorCode.DAMAGED_FILE,
-        "data file %s %s; %s".formatted(file, finding, CheckedBytes.REMEDY));
+        "data file %s %s; %s".formatted(file, finding, CheckedBytes.remedyFor(file.toString())));
   }
 
   public List<String> list() throws IOException {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The blocks that clustered tables skip, and the files of ranks that their segments share. */
 class ClusteringTest {
@@ -134,6 +137,32 @@ class ClusteringTest {
     assertThat(skipped(IN_REGION)).isEqualTo("7 of 8");
     execute(user, "DELETE FROM f");
     assertThat(rankFiles()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void damagedRanksStopNoLoadAndAMoveReplacesThem(boolean isMissing) throws Exception {
+    execute(user, "CREATE TABLE f CLUSTERING f " + BY_REGION + " AS " + rows(4));
+    Path ranks = rankFiles().get(0);
+    user.close();
+    if (isMissing) {
+      Files.delete(ranks);
+    } else {
+      Files.write(ranks, new byte[(int) Files.size(ranks)]);
+    }
+    user = Jdbc.open(directory.resolve("db"));
+    assertThatThrownBy(() -> query(user, IN_REGION)).hasMessageContaining("ALTER TABLE ... MOVE");
+    execute(user, "INSERT INTO f " + rows(4), "ALTER TABLE f MOVE");
+    try (Statement check = user.createStatement();
+        ResultSet report = check.executeQuery("CHECK DATABASE")) {
+      report.next();
+      assertThat(report.getLong("INDEX_FILES")).isZero();
+    }
+    assertThat(skipped(IN_REGION)).isEqualTo("7 of 8");
+    assertThat(query(user, IN_REGION))
+        .isEqualTo(
+            query(user, IN_REGION.replace("SUM(v) FROM f", "2 * SUM(v) FROM (" + rows(4) + ") f")));
+    assertThat(rankFiles()).hasSize(1).doesNotContain(ranks);
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.coppice.storage.catalog.segment;
 
-import dev.coppice.storage.file.DataFile;
 import java.util.List;
 
 /**
@@ -13,12 +12,6 @@ import java.util.List;
  *     many keys have that rank
  */
 public record KeyRanks(long definition, long state, List<Segment> segments) {
-  public static final String EXTENSION = "ranks";
-
-  public static boolean isRankFile(DataFile file) {
-    return file.name().endsWith("." + EXTENSION);
-  }
-
   public long keyCount() {
     return segments.stream().mapToLong(Segment::rowCount).sum();
   }

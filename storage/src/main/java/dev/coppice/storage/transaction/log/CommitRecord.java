@@ -14,7 +14,6 @@ import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
 import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.change.WholeTableChange.TruncateTable;
-import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
@@ -68,8 +67,7 @@ public record CommitRecord(long baseVersion, List<Change> changes) {
             change ->
                 change
                     .namedFiles()
-                    .filter(
-                        file -> change instanceof RestoreSegments || KeyRanks.isRankFile(file)));
+                    .filter(file -> change instanceof RestoreSegments || file.holdsRanks()));
   }
 
   ByteBuffer toPayload() {

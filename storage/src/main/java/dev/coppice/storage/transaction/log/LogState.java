@@ -5,7 +5,6 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.Materialize;
 import dev.coppice.storage.catalog.change.WholeTableChange.SetClustering;
-import dev.coppice.storage.catalog.segment.KeyRanks;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Clustering;
 import dev.coppice.storage.catalog.table.Table;
@@ -69,7 +68,7 @@ final class LogState {
       next = change.applyTo(next);
     }
     next = next.atVersion(snapshot.version() + 1);
-    if (released.stream().anyMatch(KeyRanks::isRankFile)) {
+    if (released.stream().anyMatch(DataFile::holdsRanks)) {
       released.removeAll(rankFilesOf(next));
     }
     commit
