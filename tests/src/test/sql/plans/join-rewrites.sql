@@ -74,3 +74,13 @@ SELECT COUNT(*), SUM(refund) FROM sold s LEFT JOIN returned r ON r.id = s.id JOI
 SELECT COUNT(*) FROM (SELECT 's' AS kind, id FROM sold UNION ALL SELECT 'r', id FROM returned) WHERE kind = 'r';
 --| 300
 --> never TABLE ACCESS FULL|SOLD
+
+-- A left join comes before a join that multiplies its rows, unless it can fail: that join is its guard.
+CREATE TABLE evens AS SELECT 2 * n AS k, n - 1 AS v FROM generate_series(1, 10) AS g(n);
+CREATE TABLE odds AS SELECT 2 * MOD(n, 10) + 1 AS k, n AS z FROM generate_series(1, 1000) AS g(n);
+SELECT COUNT(*), MAX(q + z) FROM evens e JOIN odds o ON o.k = e.k
+LEFT JOIN (SELECT k, MAX(1 / v) AS q FROM evens GROUP BY k) r ON r.k = e.k JOIN sold s ON s.id = o.z;
+--| 0 | NULL
+SELECT COUNT(*), MAX(q + z) FROM (
+  SELECT z, (SELECT MAX(1 / v) FROM evens r WHERE r.k = e.k) AS q FROM evens e JOIN odds o ON o.k = e.k) JOIN sold s ON s.id = z;
+--| 0 | NULL

@@ -231,7 +231,9 @@ public final class ReorderJoins {
             input ->
                 withBuildSideChosen(
                     Plans.join(JoinKind.LEFT, input, optional, outer.residual(), null));
+        // A side that can fail stays behind the joins that guard it.
         relationsFor(outer.residual(), optional)
+            .filter(at -> !FailureAnalysis.canFail(optional))
             .filter(at -> FAN_OUT * estimator.of(relations.get(at)).rows() < joinedRows())
             .findFirst()
             .ifPresentOrElse(
