@@ -32,3 +32,9 @@ SELECT COUNT(*) FROM totals a JOIN totals b USING (shop) WHERE a.n = 3571 AND b.
 WITH dice AS (SELECT id, RANDOM() AS r FROM sales) SELECT COUNT(*) FROM dice a JOIN dice b ON a.id = b.id AND a.r = b.r;
 --| 100000
 --> plan LOAD AS SELECT
+
+-- Each reader would compute the function again.
+WITH codes AS (SELECT REGEXP_REPLACE('c' || id, '0+', '') AS code FROM sales) SELECT MIN(code) FROM codes UNION ALL SELECT MAX(code) FROM codes ORDER BY 1;
+--| c1
+--| c99999
+--> plan LOAD AS SELECT

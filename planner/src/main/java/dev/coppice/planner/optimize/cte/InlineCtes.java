@@ -4,6 +4,7 @@ import static dev.coppice.planner.list.ShortLists.anyMatch;
 import static dev.coppice.planner.list.ShortLists.mapList;
 
 import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -61,7 +62,7 @@ public record InlineCtes(Snapshot snapshot, Variables variables, PushFilters pus
         || !body.nodesOf(Recursion.class).isEmpty()
         || definition.flatten().anyMatch(PlanTrait.NONDETERMINISTIC::holdsFor)) {
       return false;
-    } else if (definition.nodesOf(Plan.Grouping.class).isEmpty()
+    } else if (definition.flatten().noneMatch(InlineCtes::computes)
         && new Estimator(snapshot).of(definition).rows() >= scanned / 2.0) {
       return true;
     } else if (anyMatch(
@@ -86,6 +87,12 @@ public record InlineCtes(Snapshot snapshot, Variables variables, PushFilters pus
     }
     slices.forEach(one -> slices.forEach(other -> one.keySet().retainAll(other.keySet())));
     return Set.copyOf(slices).size() == readers;
+  }
+
+  /** Whether a node groups rows or calls a function, which each copy would do again. */
+  private static boolean computes(Plan node) {
+    return node instanceof Plan.Grouping
+        || anyMatch(node.expressions(), each -> each.contains(Call.class::isInstance));
   }
 
   private static long lateFilters(Plan plan) {
