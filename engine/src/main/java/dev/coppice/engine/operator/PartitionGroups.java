@@ -11,6 +11,7 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PositionRange;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.storage.partition.PartitionAlignment;
 import dev.coppice.storage.partition.Partitioner;
@@ -31,7 +32,7 @@ import java.util.stream.IntStream;
  */
 final class PartitionGroups {
   /** Fewer rows do not repay opening the plan. */
-  private static final int LEAST_STEP_ROWS = 1 << 16;
+  private static final int LEAST_STEP_ROWS = BatchSizes.orTiny(1 << 16, 1);
 
   /** A hash table of so many rows stays in the cache, so there is no need for it to be smaller. */
   private static final int CACHED_ROWS = 1 << 14;
@@ -81,6 +82,13 @@ final class PartitionGroups {
             }
           }
         });
+  }
+
+  /** Whether some leaves of a table would make just one step, however they are grouped. */
+  static boolean areOneStep(Table table, BitSet leaves) {
+    List<Partition> all = table.partitions();
+    return leaves.cardinality() <= 1
+        || leaves.stream().mapToLong(at -> all.get(at).rowCount()).sum() <= LEAST_STEP_ROWS;
   }
 
   /** Adds each leaf's group under one key to its code. Should codes collide, groups only unite. */

@@ -58,6 +58,14 @@ final class PartitionWiseOperator {
   }
 
   Pipeline open() {
+    Snapshot snapshot = outer.sources().snapshot();
+    // Grouping all of a table's partitions would take longer than reading these few.
+    if (part.joins().isEmpty()
+        && PartitionGroups.areOneStep(
+            part.leader().tableIn(snapshot),
+            TableScan.leavesOf(part.leader(), snapshot, outer.sources().compiler()))) {
+      return outer.openStep(top, demand);
+    }
     // A run over no partitions builds the shared sides, and gives the layout.
     ScanFeedback feedback = outer.sources().feedback();
     BatchLayout layout = open(scan -> new BitSet(), outer.runner(), feedback).layout();
@@ -73,7 +81,6 @@ final class PartitionWiseOperator {
         known.putAll(hashed.runtimeFilters());
       }
     }
-    Snapshot snapshot = outer.sources().snapshot();
     part.scans()
         .forEach(scan -> outer.profiler().countersOf(scan).startWith(scan.tableIn(snapshot)));
     PartitionGroups groups =

@@ -87,11 +87,11 @@ record PipelineBuilder(
     YieldPoint.pass();
     QueryPlan.PartitionWise part = partitionWise.get(node);
     return part == null
-        ? profiler.record(node, profiler.start(node), node.accept(new Opener(ALL_ROWS, demand)))
+        ? openStep(node, demand)
         : new PartitionWiseOperator(node, part, demand, this).open();
   }
 
-  /** Opens the top of a partition-wise join or aggregate, for the partitions of one step. */
+  /** Opens a node as it is, even the top of a partition-wise join or aggregate. */
   Pipeline openStep(Plan node, ColumnDemand demand) {
     return profiler.record(node, profiler.start(node), node.accept(new Opener(ALL_ROWS, demand)));
   }
