@@ -122,3 +122,17 @@ SELECT COUNT(*) FROM f JOIN kinds k ON f.a = k.a AND f.b = k.b WHERE kind = 'inn
 --| 1
 --> never *ZONEMAP
 --> reads F: P1 P2
+
+-- Leaves of like size share a plan, though their values, scales and NULLs differ.
+CREATE TABLE shops_by_name AS SELECT * FROM (VALUES (1, 'z'), (9999999999, 'a')) AS v(shop, name);
+CREATE TABLE leaves (p INTEGER, shop BIGINT, v NUMBER)
+CLUSTERING leaves JOIN shops_by_name ON (leaves.shop = shops_by_name.shop) BY ORDER (name, v)
+PARTITION BY RANGE (p) (PARTITION a VALUES LESS THAN (2), PARTITION b VALUES LESS THAN (3), PARTITION c VALUES LESS THAN (4));
+INSERT INTO leaves VALUES (1, 1, 7), (1, 1, 7), (2, NULL, 0.125), (2, 9999999999, NULL), (3, 1, 1.5), (3, 9999999999, 123456789012);
+SELECT * FROM leaves;
+--| 1 | 1 | 7
+--| 1 | 1 | 7
+--| 2 | 9999999999 | NULL
+--| 2 | NULL | 0.125
+--| 3 | 9999999999 | 123456789012
+--| 3 | 1 | 1.5

@@ -16,6 +16,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,7 +25,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Runs queries over tables that are in no catalog. Their columns are called C0, C1 and so on. */
-record ScratchQueries(Planner planner, DataFiles files, StatementControl control) {
+record ScratchQueries(
+    Planner planner, DataFiles files, StatementControl control, Map<List<?>, QueryPlan> plans) {
+  ScratchQueries(Planner planner, DataFiles files, StatementControl control) {
+    this(planner, files, control, new HashMap<>());
+  }
 
   /** Texts are read as they are stored: a CHAR key of format 1 was placed with its blanks. */
   static Table table(String name, List<DataType> types, List<Segment> rows) {
@@ -52,9 +57,15 @@ record ScratchQueries(Planner planner, DataFiles files, StatementControl control
       catalog = catalog.with(lookup);
       planned = planned.with(lookup.holding(List.of()));
     }
-    SessionContext session = SessionContext.defaults();
-    Statement.RowSource query = (Statement.RowSource) planner.parse(sql, session).statement();
-    QueryPlan plan = planner.plan(query, planned, session, List.of(), FileCatalog.NONE).plan();
+    // Planning costs more than sorting a small leaf, so leaves of like size share a plan.
+    List<?> key = List.of(sql, source.columns(), Long.highestOneBit(source.rowCount()));
+    QueryPlan plan = plans.get(key);
+    if (plan == null) {
+      SessionContext session = SessionContext.defaults();
+      Statement.RowSource query = (Statement.RowSource) planner.parse(sql, session).statement();
+      plan = planner.plan(query, planned, session, List.of(), FileCatalog.NONE).plan();
+      plans.put(key, plan);
+    }
     try (Execution rows = Execution.overTables(plan, catalog, files, control)) {
       files
           .verification()
