@@ -67,7 +67,10 @@ class InstrumentsTest {
     try (Connection coppice =
         DriverManager.getConnection("jdbc:coppice:" + databases.resolve("coppice"))) {
       long tables = Sql.number(coppice, "SELECT SUM(bytes) FROM user_tables");
-      assertThat(numberIn(report, "Coppice ([\\d,]+) and")).isBetween(1.0 * tables, 1.1 * tables);
+      long data = new BenchDirectory(databases, false, 1).bytesOf("coppice/data", "");
+      long all = new BenchDirectory(databases, false, 1).bytesOf("coppice", "");
+      assertThat(numberIn(report, "Coppice ([\\d,]+) and"))
+          .isEqualTo((double) (tables + all - data));
       assertThat(numberIn(report, "([\\d,]+) of indexes"))
           .isPositive()
           .isEqualTo((double) Sql.number(coppice, "SELECT SUM(bytes) FROM user_indexes"));

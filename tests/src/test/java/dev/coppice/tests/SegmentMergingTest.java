@@ -89,7 +89,10 @@ class SegmentMergingTest {
 
   @Test
   void aSegmentThatIsHalfDeletedShrinks() throws SQLException {
-    execute(user, "INSERT INTO t SELECT n, n FROM generate_series(1, 10000) AS g(n)");
+    // In no order, since rising numbers take next to no room.
+    execute(
+        user,
+        "INSERT INTO t SELECT n, n FROM generate_series(1, 10000) AS g(n) ORDER BY MOD(n * 7919, 10007)");
     String size = "SELECT bytes FROM user_tables WHERE table_name = 'T'";
     long before = Long.parseLong(query(user, size).get(0));
     execute(user, "DELETE FROM t WHERE MOD(k, 4) > 0");

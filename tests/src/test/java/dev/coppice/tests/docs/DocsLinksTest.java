@@ -68,7 +68,7 @@ class DocsLinksTest {
             "`(?:([A-Z][a-z]\\w+)(?:\\.[A-Za-z]\\w+)?|((?:storage|planner|engine)(?:\\.[a-z]+)+))`")
         .matcher(Files.readString(Pages.ROOT.resolve(page)))
         .results()
-        .filter(name -> !name.group().matches("`(Unsafe|Coppice.g4)`"))
+        .filter(name -> !name.group().matches("`(Unsafe|Coppice.g4|Names.g4)`"))
         .map(
             name ->
                 name.group(1) == null ? ".coppice." + name.group(2) : "." + name.group(1) + ".java")

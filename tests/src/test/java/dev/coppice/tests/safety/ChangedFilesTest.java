@@ -125,7 +125,8 @@ class ChangedFilesTest {
 
   @Test
   void soDoesAnAutomaticMerge() throws SQLException, IOException {
-    String insert = "INSERT INTO sales SELECT 1, 1, n * n FROM generate_series(1, 20000) AS g(n)";
+    String insert =
+        "INSERT INTO sales SELECT 1, 1, MOD(n * 7919, 100003) * 9973 FROM generate_series(1, 20000) AS g(n)";
     execute(connection, "TRUNCATE TABLE sales", insert, SUMS);
     Path first = Sales.pathOf(database, Sales.segment(database, 0).file());
     rot(first);

@@ -24,6 +24,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +148,7 @@ final class ArrowEncoder implements RowEncoder {
   public byte[] tail() {
     ByteSink out = new ByteSink().put(ArrowIpc.endOfStream());
     if (!isStream) {
-      ArrowIpc.fileEnd(this::schema, batches).forEach(out::put);
+      ArrowIpc.fileEnd(this::schema, batches, Map.of()).forEach(out::put);
     }
     return out.toArray();
   }

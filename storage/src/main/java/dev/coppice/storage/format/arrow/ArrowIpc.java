@@ -5,11 +5,14 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
@@ -65,7 +68,9 @@ public final class ArrowIpc {
 
   /** The footer, and then what ends a file: the footer's length and the magic word. */
   public static List<ByteBuffer> fileEnd(
-      ToIntFunction<FlatBufferBuilder> schema, List<Location> batches) {
+      ToIntFunction<FlatBufferBuilder> schema,
+      List<Location> batches,
+      Map<String, String> metadata) {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     int fields = schema.applyAsInt(builder);
     Footer.startDictionariesVector(builder, 0);
@@ -73,10 +78,30 @@ public final class ArrowIpc {
     Footer.startRecordBatchesVector(builder, batches.size());
     int rowBlocks = blocks(builder, batches);
     builder.finish(
-        Footer.createFooter(builder, MetadataVersion.V5, fields, dictionaryBlocks, rowBlocks, 0));
+        Footer.createFooter(
+            builder,
+            MetadataVersion.V5,
+            fields,
+            dictionaryBlocks,
+            rowBlocks,
+            properties(builder, metadata)));
     ByteBuffer footer = builder.dataBuffer().slice();
     ByteBuffer end = ArrowColumn.allocate(4 + MAGIC.length()).putInt(footer.remaining());
     return List.of(footer, end.put(MAGIC.getBytes(StandardCharsets.US_ASCII)).flip());
+  }
+
+  /** The vector of a field's or footer's metadata, or 0 for none. */
+  static int properties(FlatBufferBuilder builder, Map<String, String> metadata) {
+    int[] properties = new int[metadata.size()];
+    int at = 0;
+    for (Map.Entry<String, String> entry : metadata.entrySet()) {
+      properties[at++] =
+          KeyValue.createKeyValue(
+              builder,
+              builder.createString(entry.getKey()),
+              builder.createString(entry.getValue()));
+    }
+    return at == 0 ? 0 : Field.createCustomMetadataVector(builder, properties);
   }
 
   private static Frame frame(

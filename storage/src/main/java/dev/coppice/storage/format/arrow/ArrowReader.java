@@ -28,8 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the columns of a segment's file, of either format, as views of its bytes.
  *
- * <p>The catalog has the footer's checksum, and the footer has those of the buffers. The messages
- * between have none: they only say where buffers lie, and a wrong place fails the buffer's check.
+ * <p>The catalog has the footer's checksum, and the footer has those of the buffers and the
+ * messages before them. In format 1 the messages have none, but a wrong place fails a buffer's
+ * check.
  */
 public final class ArrowReader {
   /** Validity, offsets and data. */
@@ -44,6 +45,12 @@ public final class ArrowReader {
     int footerLength = bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN).getInt(footerEnd);
     footerBytes =
         file.piece((long) footerEnd - footerLength, footerLength, identity.footerChecksum());
+    Footer footer = footer();
+    if (footer.customMetadataLength() > 0) {
+      Block batch = footer.recordBatches(0);
+      int checksum = Integer.parseUnsignedInt(footer.customMetadata(0).value(), 16);
+      file.piece(0, batch.offset() + batch.metaDataLength(), checksum);
+    }
   }
 
   public int columnCount() {

@@ -5,6 +5,7 @@ import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.file.FileImage;
 import dev.coppice.storage.format.arrow.ArrowIpc.Array;
 import dev.coppice.storage.format.arrow.ArrowIpc.Frame;
+import dev.coppice.storage.format.arrow.ArrowIpc.Location;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,9 +13,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.zip.CRC32C;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
-import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Type;
 
@@ -46,18 +47,27 @@ public final class ArrowWriter {
         arrays.add(new Array(1, 0, List.of(NO_NULLS, offsets, part)));
       }
     }
-    ByteBuffer start = ArrowIpc.fileStart();
+    List<ByteBuffer> pieces = new ArrayList<>(List.of(ArrowIpc.fileStart()));
     Frame schema = ArrowIpc.schema(this::schema);
     Frame batch = ArrowIpc.batch(arrays);
-    List<ByteBuffer> end =
-        ArrowIpc.fileEnd(
-            this::schema, List.of(batch.at(start.remaining() + schema.metadataLength())));
-    List<ByteBuffer> pieces = new ArrayList<>(List.of(start));
+    Location rows = batch.at(pieces.get(0).remaining() + schema.metadataLength());
     pieces.addAll(schema.pieces());
     pieces.addAll(batch.pieces());
+    String header = checksumOfFirst(rows.offset() + rows.metadataLength(), pieces);
+    List<ByteBuffer> end =
+        ArrowIpc.fileEnd(this::schema, List.of(rows), Map.of(FieldProperties.CHECKSUMS, header));
     pieces.add(ArrowIpc.endOfStream());
     pieces.addAll(end);
     return new FileImage(pieces, CheckedBytes.checksum(end.get(0)));
+  }
+
+  private static String checksumOfFirst(long length, List<ByteBuffer> pieces) {
+    CRC32C crc = new CRC32C();
+    for (int at = 0; length > 0; at++) {
+      length -= pieces.get(at).remaining();
+      crc.update(pieces.get(at).duplicate());
+    }
+    return Long.toHexString(crc.getValue());
   }
 
   private int schema(FlatBufferBuilder builder) {
@@ -81,15 +91,6 @@ public final class ArrowWriter {
       byte type,
       int[] children,
       Map<String, String> metadata) {
-    int[] properties = new int[metadata.size()];
-    int at = 0;
-    for (Map.Entry<String, String> entry : metadata.entrySet()) {
-      properties[at++] =
-          KeyValue.createKeyValue(
-              builder,
-              builder.createString(entry.getKey()),
-              builder.createString(entry.getValue()));
-    }
     builder.startTable(0);
     int noParameters = builder.endTable();
     return Field.createField(
@@ -100,7 +101,7 @@ public final class ArrowWriter {
         noParameters,
         0,
         Field.createChildrenVector(builder, children),
-        metadata.isEmpty() ? 0 : Field.createCustomMetadataVector(builder, properties));
+        ArrowIpc.properties(builder, metadata));
   }
 
   private static Map<String, String> metadataOf(ArrowColumn column) {

@@ -26,7 +26,7 @@ public final class FieldProperties {
   /** The names of the column's encodings, the outermost first. */
   static final String ENCODING = "coppice.encoding";
 
-  /** The CRC32C of each part, in hex. */
+  /** The CRC32C of each part, in hex. In the footer, that of all bytes before the first part. */
   static final String CHECKSUMS = "coppice.crc32c";
 
   private FieldProperties() {}

@@ -298,7 +298,8 @@ class SegmentTest {
       }
       bytes[at] ^= 0x55;
     }
-    assertThat(caught).isGreaterThan(100);
+    // What is left is padding, the offsets of the parts, and the markers at the end.
+    assertThat(caught).isGreaterThan(bytes.length - 120);
   }
 
   private Segment write(DataType type, List<Object> values) {
