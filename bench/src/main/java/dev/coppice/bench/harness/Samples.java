@@ -22,8 +22,9 @@ final class Samples {
     byQuery.put(query, sample);
   }
 
-  int count() {
-    return byQuery.size();
+  /** Of the runs that gave an answer. */
+  long count() {
+    return byQuery.values().stream().filter(sample -> sample.failure() == null).count();
   }
 
   /** In milliseconds, over the runs of all queries. */

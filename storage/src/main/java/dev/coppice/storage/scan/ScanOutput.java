@@ -50,16 +50,19 @@ public final class ScanOutput {
     return SelectionVector.CHUNK_ROWS / (summed.cardinality() == positions.length ? 8 : 2);
   }
 
-  /** Whether rows that need no test may come in runs of any length. */
+  /** Whether it has columns, and nothing but their totals is wanted. */
+  public boolean hasOnlySums() {
+    return positions.length > 0 && summed.cardinality() == positions.length;
+  }
+
+  /** Whether every column can add up a run of any length. */
   boolean sumsAnyRun(OpenSegment open) {
     for (int at = 0; at < positions.length; at++) {
-      if (positions[at] == ROW_ID
-          || !summed.get(at)
-          || !open.column(positions[at]).sumsAnyRun(types.get(at))) {
+      if (positions[at] == ROW_ID || !open.column(positions[at]).sumsAnyRun(types.get(at))) {
         return false;
       }
     }
-    return positions.length > 0;
+    return true;
   }
 
   /** Fetches some rows of the segment that has this ordinal in the table. */

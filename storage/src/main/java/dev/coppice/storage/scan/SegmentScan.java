@@ -285,7 +285,8 @@ public final class SegmentScan {
         next += RowFilter.BLOCK_ROWS;
         return;
       }
-      boolean isAllSummed = tests.isEmpty() && workspace.output.sumsAnyRun(open);
+      boolean isAllSummed =
+          tests.isEmpty() && workspace.output.hasOnlySums() && workspace.output.sumsAnyRun(open);
       chunk.setRun(next, isAllSummed ? end - next : Math.min(chunkRows, end - next));
       next += chunk.size();
       filter(chunk, blockTests);

@@ -194,7 +194,11 @@ public final class TableScan {
     int[] firstMorsels = new int[candidates.size() + 1];
     List<Morsel> morsels =
         morsels(
-            candidates, pruning == null ? new BitSet() : pruning.leaders(), threads, firstMorsels);
+            candidates,
+            pruning == null ? new BitSet() : pruning.leaders(),
+            output,
+            threads,
+            firstMorsels);
     Stage stage =
         new Stage(
             morsels.size(),
@@ -307,20 +311,27 @@ public final class TableScan {
   /**
    * Each thread that enters a segment looks its keys up in the index. So a segment that may be read
    * by bitmap is one morsel, except for the last few, which are cut so that the threads end
-   * together.
+   * together. So is a segment that is only summed, which is quickly done.
    *
    * @param leaders the candidates that are cut into blocks, so that a threshold soon takes effect
    * @param firstMorsels receives that of each candidate, and then their count
    */
   private List<Morsel> morsels(
-      List<CandidateSegment> candidates, BitSet leaders, int threads, int[] firstMorsels) {
+      List<CandidateSegment> candidates,
+      BitSet leaders,
+      ScanOutput output,
+      int threads,
+      int[] firstMorsels) {
     List<Morsel> morsels = new ArrayList<>();
     for (int at = 0; at < candidates.size(); at++) {
       CandidateSegment candidate = candidates.get(at);
       int rowCount = candidate.segment().rowCount();
+      List<ScanPredicate> tests = candidate.predicates();
       boolean whole =
-          (at < candidates.size() - threads || scan.countsByIndex())
-              && candidate.predicates().stream().anyMatch(ScanPredicate::indexed);
+          tests.isEmpty()
+              ? output.hasOnlySums() && at < candidates.size() - threads
+              : (at < candidates.size() - threads || scan.countsByIndex())
+                  && tests.stream().anyMatch(ScanPredicate::indexed);
       int step = leaders.get(at) ? RowFilter.BLOCK_ROWS : whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
         int to = Math.min(rowCount, from + step);

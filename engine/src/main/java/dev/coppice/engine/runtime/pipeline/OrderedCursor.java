@@ -31,6 +31,7 @@ final class OrderedCursor implements BatchCursor {
   private record Parked(int morsel, Runnable resume) {}
 
   private final int morselCount;
+  private final int taskCount;
   private final StatementControl control;
   private final WorkClock clock;
   private final long aheadBytes;
@@ -50,6 +51,7 @@ final class OrderedCursor implements BatchCursor {
   OrderedCursor(
       Stage stage, int taskCount, StatementControl control, MemoryAccount memory, WorkClock clock) {
     this.morselCount = stage.morselCount();
+    this.taskCount = taskCount;
     this.control = control;
     this.clock = clock;
     this.aheadBytes = Math.min(taskCount * (16L << 20), memory.room() / 2);
@@ -112,15 +114,19 @@ final class OrderedCursor implements BatchCursor {
   private void resumeTasks() {
     for (Iterator<Parked> each = parked.iterator(); each.hasNext(); ) {
       Parked task = each.next();
-      if (bufferedBytes <= aheadBytes / 2 || isAwaited(task.morsel())) {
+      if (mayGoOn(task.morsel(), aheadBytes / 2)) {
         each.remove();
         control.execute(task.resume());
       }
     }
   }
 
-  private boolean isAwaited(int morsel) {
-    return morsel <= head && morsel(head).batches.size() < 4;
+  /**
+   * The distance starts short and grows, so that a reader who wants few rows causes little work.
+   */
+  private boolean mayGoOn(int morsel, long mostBytes) {
+    boolean isAwaited = morsel <= head && morsel(head).batches.size() < 4;
+    return isAwaited || (bufferedBytes <= mostBytes && morsel < taskCount + 3L * head);
   }
 
   private Morsel morsel(int number) {
@@ -160,7 +166,7 @@ final class OrderedCursor implements BatchCursor {
     @Override
     public boolean blocks(int morsel, Runnable resume) {
       synchronized (lock) {
-        boolean full = !closed && bufferedBytes > aheadBytes && !isAwaited(morsel);
+        boolean full = !closed && !mayGoOn(morsel, aheadBytes);
         if (full) {
           parked.add(new Parked(morsel, resume));
         }

@@ -15,6 +15,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.file.ScratchFile;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +70,23 @@ class PipelineRunnerTest {
       other.drain(numbers(1_000_000), () -> (batch, morsel) -> {});
       assertThat(made.get() - ahead).isBetween(1_000_000L, 1_200_000L);
     }
+  }
+
+  @Test
+  void aCursorRunsOnlyAFewMorselsAheadAtFirst() {
+    Stage weightless =
+        Stage.ofRows(
+            1000L * Stage.MORSEL_ROWS,
+            (first, size) -> {
+              made.addAndGet(size);
+              return new Batch(List.of(), size);
+            });
+    try (BatchCursor rows = runner.open(new Pipeline(NUMBERS.select(List.of()), weightless))) {
+      assertThat(rows.next()).isNotNull();
+      // Meanwhile the cursor's tasks go as far as they may.
+      runner.inParallel(IntStream.range(0, 100_000).boxed().toList(), String::valueOf);
+    }
+    assertThat(made.get()).isLessThanOrEqualTo(2L * runner.threads() * Stage.MORSEL_ROWS);
   }
 
   @Test
