@@ -352,7 +352,7 @@
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
-                <id>rewrite-classes</id>
+                <id>desugar</id>
                 <phase>package</phase>
                 <goals>
                   <goal>exec</goal>
@@ -363,9 +363,9 @@
                     <argument>-XX:TieredStopAtLevel=1</argument>
                     <argument>-cp</argument>
                     <argument>${project.build.directory}/asm/*</argument>
-                    <argument>${project.basedir}/../release/src/build/RewriteClasses.java</argument>
+                    <argument>${project.basedir}/../release/src/build/Desugar.java</argument>
                     <argument>${project.build.directory}/coppice-jdbc.jar</argument>
-                    <argument>${project.build.directory}/rewritten.zip</argument>
+                    <argument>${project.build.directory}/desugared.zip</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -380,7 +380,7 @@
                   <arguments>
                     <argument>-XX:TieredStopAtLevel=1</argument>
                     <argument>${project.basedir}/../release/src/build/ListClasses.java</argument>
-                    <argument>${project.build.directory}/rewritten.zip</argument>
+                    <argument>${project.build.directory}/desugared.zip</argument>
                     <argument>${project.basedir}/../cli/src/main/start-up.sql</argument>
                     <argument>${project.build.directory}/coppice-jdbc.jar</argument>
                   </arguments>

@@ -64,7 +64,7 @@ class PackagedJarsIT {
   }
 
   @Test
-  void everyClassOfTheRewrittenDriverVerifies() throws IOException, ClassNotFoundException {
+  void everyClassOfTheDesugaredDriverVerifies() throws IOException, ClassNotFoundException {
     URL[] jar = {DRIVER.toUri().toURL()};
     List<String> files = filesIn(DRIVER);
     assertThat(files)

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -22,38 +21,30 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FrameNode;
-import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Copies a jar, with bytecode that the JVM gets up to speed sooner.
- *
- * <ul>
- *   <li>Lambdas, and the {@code equals} and {@code hashCode} of records, become plain bytecode. The
- *       JVM would generate classes for each of these when it first runs, and a first query meets
- *       some 1,500 of them. Android's D8 does the same, but is not in Maven Central.
- *   <li>Most of Coppice's methods that are not called for each row are kept from being inlined.
- * </ul>
+ * Copies a jar, with plain bytecode for lambdas and for the {@code equals} and {@code hashCode} of
+ * records. The JVM would generate classes for each of these when it first runs, and a first query
+ * meets some 1,500 of them. Android's D8 does the same, but is not in Maven Central.
  *
  * <p>Its arguments are the jar to read and the jar to write.
  */
-final class RewriteClasses {
+final class Desugar {
   private static final Type OBJECT = Type.getType(Object.class);
 
   private final Map<String, byte[]> files = new LinkedHashMap<>();
 
   public static void main(String[] arguments) throws IOException {
-    RewriteClasses jar = new RewriteClasses();
+    Desugar jar = new Desugar();
     jar.read(Path.of(arguments[0]));
-    jar.nests().forEach(jar::rewrite);
+    jar.nests().forEach(jar::desugar);
     jar.write(Path.of(arguments[1]));
   }
 
@@ -89,7 +80,7 @@ final class RewriteClasses {
         .toList();
   }
 
-  private void rewrite(List<String> nest) {
+  private void desugar(List<String> nest) {
     Map<String, ClassNode> classes = new LinkedHashMap<>();
     for (String name : nest) {
       ClassNode type = parse(files.get(name));
@@ -120,9 +111,6 @@ final class RewriteClasses {
         .values()
         .forEach(each -> files.put(each.self.getInternalName() + ".class", each.bytes()));
     for (ClassNode type : classes.values()) {
-      if (type.name.startsWith("dev/coppice/") && !type.name.startsWith("dev/coppice/shaded/")) {
-        type.methods.forEach(Inlining::preventIfCoarse);
-      }
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
       type.accept(writer);
       files.put(type.name + ".class", writer.toByteArray());
@@ -245,7 +233,7 @@ final class RewriteClasses {
      */
     static List<Object> keyOf(ClassNode host, InvokeDynamicInsnNode site) {
       Type signature = (Type) site.bsmArgs[0];
-      return Arrays.stream(signature.getArgumentTypes()).anyMatch(RewriteClasses::isPrimitive)
+      return Arrays.stream(signature.getArgumentTypes()).anyMatch(Desugar::isPrimitive)
           ? List.of(site)
           : List.of(host, Type.getReturnType(site.desc), site.name, signature);
     }
@@ -396,46 +384,6 @@ final class RewriteClasses {
       } else if (!from.equals(to)) {
         code.checkCast(to);
       }
-    }
-  }
-
-  /**
-   * C2 would inline a pipeline's operators, with all their loops, into each of their callers. That
-   * saves nothing on a call for each batch, but takes it seconds, while the loops wait for their
-   * turn. Only the JDK may say {@code DontInline}, so a method gets dead code until it is too long.
-   */
-  private static final class Inlining {
-    // HotSpot's MaxInlineSize and FreqInlineSize.
-    private static final int ALWAYS_INLINED = 35;
-    private static final int LONGEST_INLINED = 325;
-
-    private static final Pattern MANY_ROWS =
-        Pattern.compile("/(Batch|BatchStream|SelectionVector|OpenSegment|Lanes|GroupIds);");
-
-    static void preventIfCoarse(MethodNode method) {
-      CodeSizeEvaluator code = new CodeSizeEvaluator(null);
-      method.accept(code);
-      int size = code.getMinSize();
-      if (size > ALWAYS_INLINED && size <= LONGEST_INLINED && isCoarse(method.desc)) {
-        Object[] thrown = {Type.getInternalName(Throwable.class)};
-        method.instructions.add(new FrameNode(F_FULL, 0, new Object[0], 1, thrown));
-        for (; size < LONGEST_INLINED; size++) {
-          method.instructions.add(new InsnNode(NOP));
-        }
-        method.instructions.add(new InsnNode(ATHROW));
-      }
-    }
-
-    /** Work on one row nearly always takes a number: the row's, or its value. */
-    private static boolean isCoarse(String descriptor) {
-      Type[] parameters = Type.getArgumentTypes(descriptor);
-      return MANY_ROWS.matcher(descriptor).find()
-          || (Arrays.stream(parameters).allMatch(Inlining::isReference)
-              && (parameters.length > 0 || isReference(Type.getReturnType(descriptor))));
-    }
-
-    private static boolean isReference(Type type) {
-      return type.getSort() == Type.OBJECT || type.getSort() == Type.ARRAY;
     }
   }
 }
