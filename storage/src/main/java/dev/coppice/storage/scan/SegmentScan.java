@@ -269,10 +269,13 @@ public final class SegmentScan {
 
   private final class ByTesting extends Batcher {
 
+    private final boolean isAllSummed;
     private @Nullable List<Test> blockTests;
 
     ByTesting(int from, int to) {
       super(from, to);
+      isAllSummed =
+          tests.isEmpty() && workspace.output.hasOnlySums() && workspace.output.sumsAnyRun(open);
     }
 
     @Override
@@ -285,8 +288,6 @@ public final class SegmentScan {
         next += RowFilter.BLOCK_ROWS;
         return;
       }
-      boolean isAllSummed =
-          tests.isEmpty() && workspace.output.hasOnlySums() && workspace.output.sumsAnyRun(open);
       chunk.setRun(next, isAllSummed ? end - next : Math.min(chunkRows, end - next));
       next += chunk.size();
       filter(chunk, blockTests);

@@ -96,8 +96,11 @@ public final class BitPackedCodes extends Codes {
 
   /** The sum of a run of any length and width, without unpacking it. It wraps around. */
   public long sum(int first, int count) {
+    if (width == 0) {
+      return 0;
+    }
     int lanes = 8 / laneBytes();
-    int words = width == 0 ? 0 : count / lanes;
+    int words = count / lanes;
     // Every other code has its neighbour's place to grow into, which lasts for so many words.
     int step = lanes == 1 ? words : 1 << Math.min(width - 1, 20);
     long evens = 0;
@@ -120,9 +123,7 @@ public final class BitPackedCodes extends Codes {
         total += (sums >>> (lane * width)) & Unpacking.mask(2 * width);
       }
     }
-    return width == 0
-        ? 0
-        : total + sumSingles(packed, (first + words * lanes) * width, width, count % lanes);
+    return total + sumSingles(packed, (first + words * lanes) * width, width, count % lanes);
   }
 
   private static long sumSingles(ByteBuffer packed, int bit, int width, int count) {

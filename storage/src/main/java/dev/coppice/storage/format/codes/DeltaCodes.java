@@ -38,7 +38,7 @@ final class DeltaCodes extends Codes {
       plain.read(first, size, 0, 1, group);
       long step = Math.floorDiv(group[size - 1] - group[0] + size / 2, Math.max(1, size - 1));
       LongBounds sloped = boundsAlong(step, group, size);
-      LongBounds level = boundsAlong(0, group, size);
+      LongBounds level = LongBounds.of(group, null, 0, size);
       step = sloped.spanBits() < level.spanBits() ? step : 0;
       LongBounds bounds = step == 0 ? level : sloped;
       // Codes of 64 bits wrap around, and so does reading them.
